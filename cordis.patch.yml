@@ -1,0 +1,3 @@
+- insert:
+    - id: shell-switch
+      name: dsh-shell-switch

@@ -1,0 +1,50 @@
+// Builds lib/: the plugin and its command line, the browser half, and the type declarations.
+// Plain JavaScript, because `prepare` runs it on whatever Node the user has.
+import { execFileSync } from 'node:child_process'
+import { rmSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { parseArgs } from 'node:util'
+import { build } from 'esbuild'
+
+const root = fileURLToPath(new URL('..', import.meta.url))
+const { values } = parseArgs({
+  options: { out: { type: 'string', default: 'lib' }, 'no-types': { type: 'boolean', default: false } },
+})
+const out = resolve(root, values.out)
+const common = { absWorkingDir: root, bundle: true, target: 'es2023', logLevel: 'warning' }
+
+rmSync(out, { recursive: true, force: true })
+
+// Bundled so that DSH's start pays for a few files; what is imported on demand stays in chunks of its own.
+await build({
+  ...common,
+  entryPoints: ['src/index.ts', 'src/cli.ts'],
+  outdir: out,
+  platform: 'node',
+  format: 'esm',
+  packages: 'external',
+  splitting: true,
+})
+
+// DSH loads the browser half as one classic script, and supplies React through `require`.
+await build({
+  ...common,
+  entryPoints: ['src/ui/index.ts'],
+  outfile: join(out, 'client.js'),
+  platform: 'browser',
+  format: 'cjs',
+  external: ['react', 'react/jsx-runtime'],
+  loader: { '.css': 'text' },
+  sourcemap: true,
+  banner: {
+    js: 'window.__ModuleLoader__.load({ id: "dsh-shell-switch", factory: (require) => { const module = { exports: {} };',
+  },
+  footer: { js: 'return module.exports } });' },
+})
+
+if (!values['no-types']) {
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
+  execFileSync(process.execPath, [tsc, '--outDir', join(out, 'types')], { cwd: root, stdio: 'inherit' })
+}
