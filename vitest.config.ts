@@ -1,0 +1,40 @@
+import { defineConfig } from 'vitest/config'
+
+const SECOND_MS = 1000
+const REAL_HOST_SUITES = ['host', 'browser', 'windows', 'stress']
+
+export default defineConfig({
+  // tsconfig.json covers only src, and tests use tsyringe's decorators too.
+  oxc: { decorator: { legacy: true }, jsx: { runtime: 'automatic' } },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.{ts,tsx}'],
+          exclude: ['**/node_modules/**', ...REAL_HOST_SUITES.map((name) => `test/${name}/**`)],
+          testTimeout: 30 * SECOND_MS,
+        },
+      },
+      realHostProject('host', 120 * SECOND_MS),
+      realHostProject('browser', 180 * SECOND_MS),
+      realHostProject('windows', 300 * SECOND_MS),
+      realHostProject('stress', 1800 * SECOND_MS),
+    ],
+  },
+})
+
+function realHostProject(name: string, timeoutMs: number) {
+  return {
+    extends: true as const,
+    test: {
+      name,
+      include: [`test/${name}/**/*.test.{ts,tsx}`],
+      globalSetup: ['test/support/global-setup.ts'],
+      testTimeout: timeoutMs,
+      hookTimeout: timeoutMs,
+      expect: { poll: { timeout: 30 * SECOND_MS } },
+    },
+  }
+}
