@@ -1,12 +1,16 @@
-import { defineConfig } from 'vitest/config'
+import { configDefaults, defineConfig } from 'vitest/config'
+import { failOnSkip } from './test/support/fail-on-skip.ts'
 
 const SECOND_MS = 1000
 const REAL_HOST_SUITES = ['host', 'browser', 'windows', 'stress']
+const MUST_RUN_EVERY_TEST = Boolean(process.env.CI) && process.platform === 'linux'
 
 export default defineConfig({
   // tsconfig.json covers only src, and tests use tsyringe's decorators too.
   oxc: { decorator: { legacy: true }, jsx: { runtime: 'automatic' } },
   test: {
+    reporters: [...configDefaults.reporters, ...(MUST_RUN_EVERY_TEST ? [failOnSkip] : [])],
+    maxWorkers: '100%',
     projects: [
       {
         extends: true,

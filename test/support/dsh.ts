@@ -5,12 +5,11 @@ import { stringify } from 'yaml'
 import { Agent, type SandboxMode } from './agent.ts'
 import { DshProcess } from './dsh-process.ts'
 import type { Environment } from './environment.ts'
-import { privateFolder, removeFolder } from './folders.ts'
 import { PROFILE, profileFolder, templateHome } from './install/home.ts'
 import { packedPlugin } from './install/plugin.ts'
-import { nativeMachine, type Machine } from './machine.ts'
+import { openMachine, runNode, type Machine, type MachineOptions } from './machine.ts'
 import { Model } from './model/model.ts'
-import { finished, type Finished } from './run.ts'
+import type { Finished } from './run.ts'
 
 const ROW = 'shell-switch'
 const DRIVER = join(import.meta.dirname, 'driver', 'plugin.ts')
@@ -25,17 +24,19 @@ export interface BootOptions {
   permissionMode?: SandboxMode
 }
 
-export interface DshOptions extends BootOptions {
+export interface DshOptions extends BootOptions, MachineOptions {
   /** More plugins: npm specs, or absolute paths of package folders, tarballs or single module files. */
   plugins?: string[]
   withoutPlugin?: boolean
+  /** Lets DSH open its page in the default browser. */
+  openBrowser?: boolean
   /** An existing home (a local path) to use as it is, in place of a scratch one. It is never deleted. */
   home?: string
 }
 
 /** Boots real DSH's web profile with the packed plugin, a scratch home and workspace, and a scripted model. */
 export async function startDsh(options: DshOptions = {}): Promise<Dsh> {
-  const dsh = new Dsh(await nativeMachine(), options)
+  const dsh = new Dsh(await openMachine(options), options)
   try {
     if (!options.home) cpSync(await templateFor(options), dsh.home, { recursive: true, verbatimSymlinks: true })
     await dsh.model.listen()
@@ -62,7 +63,7 @@ export class Dsh {
   constructor(machine: Machine, options: DshOptions) {
     this.machine = machine
     this.#options = options
-    this.folder = privateFolder(machine.scratch)
+    this.folder = machine.folder
     this.home = options.home ?? join(this.folder, 'home')
     this.workspace = join(this.folder, 'workspace')
     this.diagnosticsFile = join(this.folder, 'diagnostics.log')
@@ -131,7 +132,9 @@ export class Dsh {
 
   /** Runs the `dsh` command line against this home. */
   cli(args: string[], env: Environment = {}): Promise<Finished> {
-    return finished(this.#spawn(args, env))
+    // The home is a copy, which pnpm would take for a reason to install again before `exec`.
+    const quietPnpm = { pnpm_config_verify_deps_before_run: 'false' }
+    return runNode(this.machine, ...this.#command(args, { ...quietPnpm, ...env }))
   }
 
   /** Starts DSH again on the same home, with `changes` laid over the earlier options. Also works after `kill()`. */
@@ -143,8 +146,9 @@ export class Dsh {
 
     const token = randomUUID()
     const overlay = this.machine.path(this.#writeOverlay(token))
-    const child = this.#spawn(['--profile', PROFILE, '--patch', overlay, '--no-open', '--port', '0'])
-    this.#process = new DshProcess(child, token)
+    const args = ['--profile', PROFILE, '--patch', overlay, '--port', '0']
+    if (!this.#options.openBrowser) args.push('--no-open')
+    this.#process = new DshProcess(this.machine.spawnNode(...this.#command(args)), token)
     await this.#process.ready()
   }
 
@@ -162,7 +166,7 @@ export class Dsh {
   async stop(): Promise<void> {
     await this.shutDown()
     this.model.close()
-    removeFolder(this.folder)
+    await this.machine.close()
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -182,7 +186,7 @@ export class Dsh {
     return overlay
   }
 
-  #spawn(args: string[], moreEnv: Environment = {}) {
+  #command(args: string[], moreEnv: Environment = {}): Parameters<Machine['spawnNode']> {
     const env = {
       DSH_HOME: this.machine.path(this.home),
       DSH_PERMISSION_MODE: this.#options.permissionMode,
@@ -193,7 +197,7 @@ export class Dsh {
       ...this.#options.env,
       ...moreEnv,
     }
-    return this.machine.spawnNode([...this.machine.dshArguments, ...args], { cwd: this.workspace, env })
+    return [[...this.machine.dshArguments, ...args], { cwd: this.workspace, env }]
   }
 }
 

@@ -2,5 +2,7 @@
 export type { Agent, CallResult, Turn } from './agent.ts'
 export { startDsh, type Dsh, type DshOptions } from './dsh.ts'
 export { packedPlugin } from './install/plugin.ts'
+export { openMachine, runNode, USES_WINE, type Machine } from './machine.ts'
 export { bash, runCode, tool, type ModelRequest, type Step } from './model/script.ts'
+export { oldBash } from './old-bash.ts'
 export { until } from './until.ts'

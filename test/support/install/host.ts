@@ -4,44 +4,58 @@ import { parse, stringify } from 'yaml'
 import { baseEnvironment } from '../environment.ts'
 import { CACHE, ROOT } from '../folders.ts'
 import { mustRun } from '../run.ts'
+import { digest } from './cache.ts'
 
-export const LOCKED_HOST = join(ROOT, 'test', 'dsh')
+const LOCKED_HOST = join(ROOT, 'test', 'dsh')
+const PNPM = join(ROOT, 'node_modules', 'pnpm', 'bin', 'pnpm.mjs')
+
+/** A version or tag to test in place of the locked one. A tag is resolved once, until its folder is deleted. */
+const VERSION = process.env.DSH_TEST_VERSION
+
+export const HOST_NAME = VERSION ? encodeURIComponent(VERSION) : 'locked'
 export const DSH_SCRIPT = join('node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')
 
 let installing: Promise<string> | undefined
 
-/** The folder where DSH is installed: the locked version, or the one that DSH_TEST_VERSION names. */
+/** The folder where DSH is installed for this computer. */
 export function installedHost(): Promise<string> {
-  const version = process.env.DSH_TEST_VERSION
-  return (installing ??= version ? installVersion(version) : installLocked())
+  return (installing ??= VERSION ? install(join(CACHE, 'hosts', HOST_NAME), projectFiles()) : install(LOCKED_HOST, {}))
 }
 
-export function pnpm(cwd: string, args: string[]): Promise<string> {
-  const script = join(ROOT, 'node_modules', 'pnpm', 'bin', 'pnpm.mjs')
-  return mustRun(process.execPath, [script, ...args], { cwd, env: baseEnvironment() })
+/** Installs the same DSH for another platform, whose build scripts could not run here. */
+export function installHostFor(supportedArchitectures: object, folder: string): Promise<string> {
+  return install(folder, projectFiles({ supportedArchitectures, ignoreScripts: true }))
 }
 
-async function installLocked(): Promise<string> {
-  const wanted = readFileSync(join(LOCKED_HOST, 'pnpm-lock.yaml'), 'utf8')
-  const stamp = join(LOCKED_HOST, 'node_modules', '.installed-lock.yaml')
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return LOCKED_HOST
-  await pnpm(LOCKED_HOST, ['install', '--frozen-lockfile'])
-  writeFileSync(stamp, wanted)
-  return LOCKED_HOST
-}
-
-/** A tag such as `latest` is resolved once; delete the folder to resolve it again. */
-async function installVersion(version: string): Promise<string> {
-  const folder = join(CACHE, 'hosts', encodeURIComponent(version))
+async function install(folder: string, files: Record<string, string>): Promise<string> {
   const stamp = join(folder, 'node_modules', '.installed')
-  if (existsSync(stamp)) return folder
+  const wanted = digest([lockedFile('pnpm-lock.yaml'), ...Object.values(files)])
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return folder
 
-  const { overrides: _pins, ...settings } = parse(readFileSync(join(LOCKED_HOST, 'pnpm-workspace.yaml'), 'utf8'))
-  const manifest = { private: true, dependencies: { '@deepseek-ai/dsh': version } }
   mkdirSync(folder, { recursive: true })
-  writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest))
-  writeFileSync(join(folder, 'pnpm-workspace.yaml'), stringify({ ...settings, strictDepBuilds: false }))
-  await pnpm(folder, ['install', '--no-frozen-lockfile'])
-  writeFileSync(stamp, '')
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text)
+  const args = [PNPM, 'install', VERSION ? '--no-frozen-lockfile' : '--frozen-lockfile']
+  await mustRun(process.execPath, args, { cwd: folder, env: baseEnvironment() })
+  writeFileSync(stamp, wanted)
   return folder
+}
+
+function projectFiles(moreSettings: object = {}): Record<string, string> {
+  const settings = { ...parse(lockedFile('pnpm-workspace.yaml')), ...moreSettings }
+  if (VERSION) {
+    return {
+      'package.json': JSON.stringify({ private: true, dependencies: { '@deepseek-ai/dsh': VERSION } }),
+      // The pins suit only the locked version, and another one may bring build scripts that are not listed.
+      'pnpm-workspace.yaml': stringify({ ...settings, overrides: undefined, strictDepBuilds: false }),
+    }
+  }
+  return {
+    'package.json': lockedFile('package.json'),
+    'pnpm-lock.yaml': lockedFile('pnpm-lock.yaml'),
+    'pnpm-workspace.yaml': stringify(settings),
+  }
+}
+
+function lockedFile(name: string): string {
+  return readFileSync(join(LOCKED_HOST, name), 'utf8')
 }

@@ -1,0 +1,2 @@
+export const name = 'shell-switch'
+export function apply(): void {}

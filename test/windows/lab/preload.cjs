@@ -1,0 +1,18 @@
+// Loaded into each node.exe that a test starts in the lab.
+const fs = require('node:fs')
+const { syncBuiltinESMExports } = require('node:module')
+
+// Wine drops or rewrites some Linux variables, PATH and TEMP among them, so a test's own arrive here. null removes one.
+for (const [name, value] of Object.entries(JSON.parse(process.env.LAB_ENV ?? '{}'))) {
+  if (value === null) delete process.env[name]
+  else process.env[name] = value
+}
+delete process.env.LAB_ENV
+
+// Wine 10 has no junctions, so DSH's links to its own packages are skipped. Scratch homes lie inside DSH's
+// install folder, where Node finds those packages anyway.
+const { symlinkSync } = fs
+fs.symlinkSync = (target, path, type) => {
+  if (!String(path).includes('\\profiles\\node_modules\\')) symlinkSync(target, path, type)
+}
+syncBuiltinESMExports()
