@@ -57,9 +57,6 @@ jobs:
           sudo apt-get install --yes --no-install-recommends bubblewrap fonts-noto-cjk zsh
           # Ubuntu forbids the user namespaces that bubblewrap needs.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - name: Install micromamba, which supplies an old bash
-        if: runner.os == 'Linux'
-        uses: mamba-org/setup-micromamba@v2
 
       - run: npm ci
       - run: npm test

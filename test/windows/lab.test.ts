@@ -43,7 +43,8 @@ describe.runIf(USES_WINE)('the Wine lab', () => {
   }
 
   async function outputOfBash(machine: Machine, command: string): Promise<string> {
-    const script = `child_process.execFileSync('C:/Program Files/Git/bin/bash.exe', ['-c', process.env.C]).toString()`
+    // The lab's Node has no console, and windowsHide gives bash one. Without it chcp reports 0.
+    const script = `child_process.execFileSync('C:/Program Files/Git/bin/bash.exe', ['-c', process.env.C], { windowsHide: true }).toString()`
     return (await runNode(machine, ['-p', script], { env: { C: command } })).stdout.trim()
   }
 
@@ -54,7 +55,22 @@ describe.runIf(USES_WINE)('the Wine lab', () => {
 
   test('runs Python, whose output follows the code page', async () => {
     const machine = await open({ codePage: 936 })
-    expect(await outputOfBash(machine, 'python -c "import sys; print(sys.platform, sys.stdout.encoding)"')).toBe('win32 gbk')
+    expect(await outputOfBash(machine, 'python -c "import sys; print(sys.platform, sys.stdout.encoding)"')).toBe(
+      'win32 gbk',
+    )
+  })
+
+  test('runs DSH with the plugin under code page 936', async () => {
+    await using dsh = await startDsh({ platform: 'windows', codePage: 936 })
+    const [isLoaded, codePage] = await dsh.evaluate(async (ctx) => {
+      const { execFileSync } = await import('node:child_process')
+      return [
+        [...ctx.loader.entries()].some(({ options, fiber }) => options.id === 'shell-switch' && fiber),
+        execFileSync('chcp.com', { windowsHide: true, encoding: 'latin1' }).trim(),
+      ]
+    })
+    expect(isLoaded, dsh.stderr).toBe(true)
+    expect(codePage).toMatch(/936$/)
   })
 
   test('keeps sessions apart, each with its own code page', async () => {
@@ -65,7 +81,9 @@ describe.runIf(USES_WINE)('the Wine lab', () => {
 
   test("closing a session ends its processes and no other's", async () => {
     const [closed, kept] = await Promise.all([openMachine({ platform: 'windows' }), open()])
-    const [doomed, survivor] = [closed, kept].map((machine) => machine.spawnNode(['-e', 'process.stdin.pipe(process.stdout)']))
+    const [doomed, survivor] = [closed, kept].map((machine) =>
+      machine.spawnNode(['-e', 'process.stdin.pipe(process.stdout)']),
+    )
     const echo = (child) => new Promise((resolve) => child.stdin.write('ping') && child.stdout.once('data', resolve))
     await Promise.all([echo(doomed), echo(survivor)])
 

@@ -5,6 +5,7 @@ import { baseEnvironment } from '../environment.ts'
 import { CACHE, ROOT } from '../folders.ts'
 import { mustRun } from '../run.ts'
 import { digest } from './cache.ts'
+import { withLock } from './lock.ts'
 
 const LOCKED_HOST = join(ROOT, 'test', 'dsh')
 const PNPM = join(ROOT, 'node_modules', 'pnpm', 'bin', 'pnpm.mjs')
@@ -30,13 +31,18 @@ export function installHostFor(supportedArchitectures: object, folder: string): 
 async function install(folder: string, files: Record<string, string>): Promise<string> {
   const stamp = join(folder, 'node_modules', '.installed')
   const wanted = digest([lockedFile('pnpm-lock.yaml'), ...Object.values(files)])
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return folder
+  const isInstalled = () => existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted
+  if (isInstalled()) return folder
 
   mkdirSync(folder, { recursive: true })
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text)
-  const args = [PNPM, 'install', VERSION ? '--no-frozen-lockfile' : '--frozen-lockfile']
-  await mustRun(process.execPath, args, { cwd: folder, env: baseEnvironment() })
-  writeFileSync(stamp, wanted)
+  mkdirSync(CACHE, { recursive: true })
+  await withLock(join(CACHE, `install-${digest([folder])}.lock`), async () => {
+    if (isInstalled()) return
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text)
+    const args = [PNPM, 'install', VERSION ? '--no-frozen-lockfile' : '--frozen-lockfile']
+    await mustRun(process.execPath, args, { cwd: folder, env: baseEnvironment() })
+    writeFileSync(stamp, wanted)
+  })
   return folder
 }
 
