@@ -65,6 +65,8 @@ jobs:
         if: runner.os == 'Linux'
       - run: npm run test:unit
         if: runner.os == 'Windows'
+      - run: node scripts/with-node.mjs vitest run --project host test/host/install.test.ts
+        if: runner.os == 'Windows' && !cancelled()
       - run: npm run test:windows
         if: runner.os == 'Windows' && !cancelled()
       - run: npm run demo

@@ -108,20 +108,16 @@ describe.skipIf(process.platform === 'win32')("the harness, against DSH's own ba
 
 test('installs the packed plugin with its config, and unloads and loads it', async () => {
   await using dsh = await startDsh({ config: { prestart: false } })
-  const isLoaded = () =>
-    dsh.evaluate((ctx) =>
-      [...ctx.loader.entries()].some(({ options, fiber }) => options.id === 'shell-switch' && fiber),
-    )
 
   expect((await dsh.cli(['--profile', 'web', '--dump-config'])).stdout).toMatch(
     /dsh-shell-switch\s+config:\s+prestart: false/,
   )
-  expect(await isLoaded()).toBe(true)
+  expect(await dsh.isPluginActive()).toBe(true)
   await dsh.unloadPlugin()
-  expect(await isLoaded()).toBe(false)
+  expect(await dsh.isPluginActive()).toBe(false)
   await dsh.loadPlugin()
-  expect(await isLoaded()).toBe(true)
+  expect(await dsh.isPluginActive()).toBe(true)
 
   await dsh.kill()
-  await expect(isLoaded()).rejects.toThrow('DSH did not answer')
+  await expect(dsh.isPluginActive()).rejects.toThrow('DSH did not answer')
 })

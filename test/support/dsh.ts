@@ -117,6 +117,11 @@ export class Dsh {
     return this.#send('updateSettings', { namespace, values })
   }
 
+  /** False also for a row that is still waiting for a service, or whose start failed. */
+  isPluginActive(row = ROW): Promise<boolean> {
+    return this.#send('isRowActive', { row })
+  }
+
   unloadPlugin(row = ROW): Promise<void> {
     return this.#send('setRowDisabled', { row, disabled: true })
   }

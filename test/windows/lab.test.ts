@@ -62,14 +62,11 @@ describe.runIf(USES_WINE)('the Wine lab', () => {
 
   test('runs DSH with the plugin under code page 936', async () => {
     await using dsh = await startDsh({ platform: 'windows', codePage: 936 })
-    const [isLoaded, codePage] = await dsh.evaluate(async (ctx) => {
+    const codePage = await dsh.evaluate(async () => {
       const { execFileSync } = await import('node:child_process')
-      return [
-        [...ctx.loader.entries()].some(({ options, fiber }) => options.id === 'shell-switch' && fiber),
-        execFileSync('chcp.com', { windowsHide: true, encoding: 'latin1' }).trim(),
-      ]
+      return execFileSync('chcp.com', { windowsHide: true, encoding: 'latin1' }).trim()
     })
-    expect(isLoaded, dsh.stderr).toBe(true)
+    expect(await dsh.isPluginActive(), dsh.stderr).toBe(true)
     expect(codePage).toMatch(/936$/)
   })
 
@@ -77,6 +74,13 @@ describe.runIf(USES_WINE)('the Wine lab', () => {
     const [western, chinese] = await Promise.all([open(), open({ codePage: 936 })])
     expect(await outputOfBash(western, 'chcp.com')).toMatch(/437$/)
     expect(await outputOfBash(chinese, 'chcp.com')).toMatch(/936$/)
+  })
+
+  test('gives each session its own temp folder', async () => {
+    const [first, second] = await Promise.all([open(), open()])
+    await outputOfBash(first, 'echo first > /tmp/note')
+    await outputOfBash(second, 'echo second > /tmp/note')
+    expect(await outputOfBash(first, 'cat /tmp/note')).toBe('first')
   })
 
   test("closing a session ends its processes and no other's", async () => {

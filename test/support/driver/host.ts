@@ -1,7 +1,11 @@
 import { liveAgent } from './agents.ts'
 
+const FIBER_ACTIVE = 2
+
 /** Operations on DSH as a whole. */
 export function hostOperations(ctx) {
+  const entryOf = (row: string) => [...ctx.loader.entries()].find(({ options }) => options.id === row)
+
   return {
     evaluate({ source, arg, id }) {
       // vitest rewrites `import()` in a test's functions to this name.
@@ -14,8 +18,13 @@ export function hostOperations(ctx) {
       await ctx.get('settings').update(namespace, values)
     },
 
+    async isRowActive({ row }) {
+      await ctx.loader.await()
+      return entryOf(row)?.fiber?.state === FIBER_ACTIVE
+    },
+
     async setRowDisabled({ row, disabled }) {
-      const entry = [...ctx.loader.entries()].find(({ options }) => options.id === row)
+      const entry = entryOf(row)
       if (!entry) throw new Error(`DSH has no row with the id ${row}`)
       await entry.update({ disabled })
       await ctx.loader.await()

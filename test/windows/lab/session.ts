@@ -20,11 +20,15 @@ export function buildLab(): Promise<void> {
   return (building ??= build())
 }
 
-/** A Wine of its own, with its own processes and registry. Only the files on drive C: are shared. */
+/** A Wine of its own, with its own processes, registry and temp folder. Only the other files on drive C: are shared. */
 export async function openLabSession({ codePage, node = 24 }: MachineOptions): Promise<Machine> {
   await buildLab()
   const prefix = createPrefix()
   const folder = privateFolder(join(HOST, 'scratch'))
+  // Process ids repeat from one Wine to the next, so files named after them would collide in a shared folder.
+  const temp = join(folder, 'Temp')
+  mkdirSync(temp)
+  const defaults = { DSH_TELEMETRY_DISABLED: '1', TEMP: windowsPath(temp), TMP: windowsPath(temp) }
   const wineEnvironment = {
     LAB,
     LAB_LOCALE: codePage === 936 ? 'zh_CN.UTF-8' : undefined,
@@ -40,7 +44,10 @@ export async function openLabSession({ codePage, node = 24 }: MachineOptions): P
     folder,
     dshArguments: [windowsPath(join(HOST, DSH_SCRIPT))],
     spawnNode: (args, { cwd = folder, env } = {}) =>
-      spawn(WINE, [...nodeCommand, ...args], { cwd, env: { ...wineEnvironment, LAB_ENV: forPreload(env) } }),
+      spawn(WINE, [...nodeCommand, ...args], {
+        cwd,
+        env: { ...wineEnvironment, LAB_ENV: forPreload({ ...defaults, ...env }) },
+      }),
     path: windowsPath,
     fileUrl: (path) => pathToFileURL(windowsPath(path), { windows: true }).href,
     localPath,
@@ -68,8 +75,8 @@ function createPrefix(): string {
   return prefix
 }
 
-function forPreload(env: Environment = {}): string {
-  return JSON.stringify({ DSH_TELEMETRY_DISABLED: '1', ...env }, (_name, value) => value ?? null)
+function forPreload(env: Environment): string {
+  return JSON.stringify(env, (_name, value) => value ?? null)
 }
 
 function windowsPath(path: string): string {
