@@ -17,17 +17,19 @@ test("installs from `npm pack`'s tarball, and loads", { timeout }, async () => {
   await mustRun('npm pack', [], { cwd: folder, env: baseEnvironment(), shell: true })
   const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz'))
 
-  await expectToInstall(dsh, [join(folder, tarball)])
+  await installAndRestart(dsh, [join(folder, tarball)])
+  expect(await dsh.isPluginActive(), dsh.stderr).toBe(true)
 })
 
 test('installs from a git URL, builds itself there, and loads', { timeout }, async () => {
   await using dsh = await startDsh({ withoutPlugin: true })
   const url = await commitAll(await copyOfWorkTree())
 
-  await expectToInstall(dsh, [`--allow-build=dsh-shell-switch@${url}`, url])
+  await installAndRestart(dsh, [`--allow-build=dsh-shell-switch@${url}`, url])
+  expect(await dsh.isPluginActive(), dsh.stderr).toBe(true)
 })
 
-async function expectToInstall(dsh: Dsh, addArguments: string[]): Promise<void> {
+async function installAndRestart(dsh: Dsh, addArguments: string[]): Promise<void> {
   expect(await dsh.isPluginActive()).toBe(false)
   const added = await dsh.cli(['plugin', '--profile', 'web', 'add', ...addArguments])
   expect(added.exitCode, added.stdout + added.stderr).toBe(0)
@@ -38,7 +40,6 @@ async function expectToInstall(dsh: Dsh, addArguments: string[]): Promise<void> 
   expect(entryPoints.filter((file) => !existsSync(join(installed, file)))).toEqual([])
 
   await dsh.restart()
-  expect(await dsh.isPluginActive(), dsh.stderr).toBe(true)
 }
 
 /** The files that git does not ignore. Inside the repository, so that a build there finds its node_modules. */
