@@ -1,0 +1,117 @@
+import { randomUUID } from 'node:crypto'
+import { ROW_ID } from '../shared/names.ts'
+import type { Host } from './host.ts'
+import type { Agent, Disposer, SystemPrompt, ToolCall, ToolDefinition, Tools, ToolStages } from './types.ts'
+
+/** DSH 0.1 has no `getSectionOrder`, and puts both shells' sections here. */
+const LEGACY_SHELL_SECTION_ORDER = 105
+const MAX_NOTICE_SUMMARY_LENGTH = 120
+
+/** One agent, and what we may add to it. Whatever is added outlives the plugin until its disposer is called. */
+export class HostAgent {
+  constructor(
+    private readonly host: Host,
+    readonly raw: Agent,
+  ) {}
+
+  get id(): string {
+    return this.raw.id
+  }
+
+  get isSubagent(): boolean {
+    return this.raw.session.header.origin === 'subagent'
+  }
+
+  get parentId(): string | undefined {
+    return this.raw.session.header.parentSession
+  }
+
+  get workspace(): string | undefined {
+    return this.raw.session.header.cwd
+  }
+
+  get hasHistory(): boolean {
+    return this.raw.session.requestHeader() !== undefined
+  }
+
+  /** A fork copies its source's events, so this time links the two where the host names no parent. */
+  get firstRequestTime(): number | undefined {
+    const { session } = this.raw
+    return (session.snapshotEvents?.() ?? session.events)?.find((event) => event.type === 'request/header')?.time
+  }
+
+  get hasUnreadSteering(): boolean {
+    return this.raw.inbox?.nextStep.some((message) => message.source.kind === 'user') ?? false
+  }
+
+  /** The tool registry as this agent's scope sees it. */
+  get tools(): Tools {
+    return this.raw.ctx.get('tools') as Tools
+  }
+
+  get systemPrompt(): SystemPrompt {
+    return this.raw.ctx.get('systemPrompt') as SystemPrompt
+  }
+
+  visibleTool(name: string): ToolDefinition | undefined {
+    return this.tools.get(name, this.raw)
+  }
+
+  hideTool(name: string): Disposer {
+    return this.tools.restrict({ deny: [name] })
+  }
+
+  /** Replaces the section of that tool's name; empty text removes it. */
+  setShellSection(toolName: string, text: string | (() => string)): Disposer {
+    const order = this.systemPrompt.getSectionOrder?.(toolName === 'pwsh' ? 'TOOL_PWSH' : 'TOOL_BASH')
+    return this.systemPrompt.section({ name: `tool:${toolName}`, order: order ?? LEGACY_SHELL_SECTION_ORDER, text })
+  }
+
+  /** Stands in one stage of this agent's tool calls, ahead of the listeners that are already there. */
+  intercept<Stage extends keyof ToolStages>(
+    stage: Stage,
+    listener: (call: ToolCall, next: () => Promise<ToolStages[Stage]>) => Promise<ToolStages[Stage]>,
+  ): Disposer {
+    const stop = this.host.ctx.on(
+      stage,
+      (call: ToolCall, next: () => Promise<ToolStages[Stage]>) =>
+        call.agent === this.raw ? listener(call, next) : next(),
+      { prepend: true },
+    )
+    return () => void stop()
+  }
+
+  /** Also fires for a message that is already waiting. */
+  onSteering(listener: () => void): Disposer {
+    const check = (): void => {
+      if (this.hasUnreadSteering) listener()
+    }
+    const stop = this.host.on('agent/inbox/inserted', ({ agent }) => {
+      if (agent === this.raw) check()
+    })
+    check()
+    return stop
+  }
+
+  /** Runs when the agent ends, even if the plugin was unloaded before. */
+  onEnd(cleanUp: () => void): void {
+    this.raw.ctx.effect(() => cleanUp, ROW_ID)
+  }
+
+  async currentDirectory(signal?: AbortSignal): Promise<string> {
+    return (await this.host.find('workingDirectory')?.ensure(this.raw, signal)) ?? this.workspace ?? process.cwd()
+  }
+
+  /** Shows the user a notice in the conversation. The model reads it too. */
+  notify(summary: string, text: string): void {
+    const source = { kind: ROW_ID, form: 'notice', summary: summary.slice(0, MAX_NOTICE_SUMMARY_LENGTH) }
+    // Deferred, because a session refuses to grow from inside one of its own events.
+    queueMicrotask(() => {
+      try {
+        this.raw.inject({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source })
+      } catch (error) {
+        this.host.warn(`a notice was not delivered: ${String(error)}`)
+      }
+    })
+  }
+}

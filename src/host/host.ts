@@ -1,0 +1,60 @@
+import { PACKAGE_NAME } from '../shared/names.ts'
+import type { Disposer, HostContext, HostEvents, HostServices } from './types.ts'
+
+/** What the swap cannot do without: a service, and the methods we call on it. */
+const REQUIRED_SEAMS = {
+  tools: ['register', 'restrict', 'get'],
+  systemPrompt: ['section'],
+  subprocess: ['spawn'],
+  shell: ['resolve'],
+} as const
+
+/** The running DSH. Services come and go, so each is looked up when it is needed. */
+export class Host {
+  constructor(readonly ctx: HostContext) {}
+
+  find<Name extends keyof HostServices>(name: Name): HostServices[Name] | undefined {
+    return this.ctx.get(name) as HostServices[Name] | undefined
+  }
+
+  require<Name extends keyof HostServices>(name: Name): HostServices[Name] {
+    const service = this.find(name)
+    if (!service) throw new Error(`DSH's "${name}" service is not available`)
+    return service
+  }
+
+  missingSeams(): string[] {
+    return Object.entries(REQUIRED_SEAMS).flatMap(([name, methods]) => {
+      const service = this.ctx.get(name) as Record<string, unknown> | undefined
+      if (!service) return [name]
+      return methods.filter((method) => typeof service[method] !== 'function').map((method) => `${name}.${method}`)
+    })
+  }
+
+  /** The listener can neither throw into DSH nor return a value, which would stop a serial dispatch. */
+  on<Event extends keyof HostEvents>(event: Event, listener: (...args: HostEvents[Event]) => void): Disposer {
+    const stop = this.ctx.on(event, (...args) => {
+      try {
+        listener(...(args as unknown as HostEvents[Event]))
+      } catch (error) {
+        this.warn(`a listener for ${event} failed: ${String(error)}`)
+      }
+    })
+    return () => void stop()
+  }
+
+  /** Runs `setUp` each time these optional services are all there. A throw would stop DSH 0.1, so it is only logged. */
+  whenAvailable(names: string[], setUp: (ctx: HostContext) => Disposer): void {
+    this.ctx.inject(names, (ctx) => {
+      try {
+        ctx.effect(() => setUp(ctx))
+      } catch (error) {
+        this.warn(`could not use ${names.join(', ')}: ${String(error)}`)
+      }
+    })
+  }
+
+  warn(message: string): void {
+    this.ctx.logger?.warn('%s: %s', PACKAGE_NAME, message)
+  }
+}

@@ -1,0 +1,223 @@
+// The parts of DSH that we call, as narrow as they can be. Optional members exist in one generation only.
+import type { Readable, Writable } from 'node:stream'
+
+export type Disposer = () => void
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json }
+export type JsonSchema = Record<string, unknown>
+
+/** A cordis context, from DSH's fork or from upstream. */
+export interface HostContext {
+  get(name: string): unknown
+  on(event: string, listener: (...args: never[]) => unknown, options?: { prepend?: boolean }): () => unknown
+  effect(setUp: () => () => unknown, label?: string): () => unknown
+  inject(names: string[], callback: (ctx: HostContext) => void): unknown
+  provide(name: string, value: unknown): unknown
+  emit(event: string, ...args: unknown[]): void
+  fiber?: unknown
+  logger?: { warn(format: string, ...values: unknown[]): void }
+}
+
+export interface SessionEvent {
+  type: string
+  time: number
+  data?: unknown
+}
+
+export interface Session {
+  id: string
+  header: { cwd?: string; parentSession?: string; origin?: string; isSeeded?: boolean }
+  requestHeader(): unknown
+  events?: readonly SessionEvent[]
+  snapshotEvents?(): readonly SessionEvent[]
+}
+
+export interface Agent {
+  id: string
+  ctx: HostContext
+  session: Session
+  inbox?: { nextStep: readonly { source: { kind: string } }[] }
+  inject(message: object): void
+}
+
+export interface TextBlock {
+  type: 'text'
+  text: string
+}
+
+export interface ToolCall {
+  callId: string
+  rootCallId?: string
+  name: string
+  arguments: unknown
+  agent?: Agent
+  /** Set inside a PTC program. */
+  parent?: unknown
+  signal: AbortSignal
+}
+
+export interface ToolResult {
+  isError: boolean
+  value?: unknown
+  content?: readonly { type: string; text?: string }[]
+  error?: { message: string; info?: { name?: string; code?: string } }
+  meta?: unknown
+}
+
+export interface ToolSchema {
+  name: string
+  description: string
+  parameters: JsonSchema
+}
+
+export interface ToolDefinition<Value = unknown> extends ToolSchema {
+  output: {
+    schema: JsonSchema
+    render(args: unknown, value: Value): TextBlock[]
+    presentationMeta?(args: unknown, value: Value): unknown
+  }
+  execute(args: unknown, call: ToolCall): Promise<Value>
+  isConcurrencySafe?(args: unknown): boolean
+  presentCall?(args: unknown): object | undefined
+  presentResult?(args: unknown, result: ToolResult): object | undefined
+}
+
+export interface Tools {
+  register(definition: ToolDefinition): Disposer
+  restrict(filter: { deny: string[] }): Disposer
+  get(name: string, agent?: Agent): ToolDefinition | undefined
+  schemas(agent?: Agent): ToolSchema[]
+  /** Returning a string denies the call with that reason. */
+  guard(check: (call: ToolCall) => string | undefined): Disposer
+}
+
+export interface SystemPrompt {
+  section(section: { name: string; order: number; text: string | (() => string) }): Disposer
+  getSectionOrder?(name: string): number
+}
+
+export interface ProcessExit {
+  exitCode: number | null
+  signal: string | null
+}
+
+export interface ProcessHandle {
+  /** DSH 0.1.0 only. */
+  pid?: number
+  stdin?: Writable
+  stdout?: Readable
+  stderr?: Readable
+  done: Promise<ProcessExit>
+  terminate(): void
+  waitForExit(signal?: AbortSignal): Promise<boolean>
+}
+
+export interface Subprocess {
+  spawn(spec: {
+    argv: string[]
+    cwd: string
+    graceMs: number
+    env: Record<string, string | undefined>
+    stdio: { stdin: 'pipe'; stdout: 'pipe'; stderr: 'pipe' }
+  }): ProcessHandle
+}
+
+/** Later hosts add fields, so a policy is always passed on whole. */
+export interface SandboxPolicy {
+  mode: string
+  workspaceRoot: string
+}
+
+export interface RunnerFailureRule {
+  allowedExitCodes?: readonly number[]
+  fatalSignatures: readonly string[]
+  informationalLines?: readonly string[]
+}
+
+export interface Confinement {
+  argv: string[]
+  enforcement: string
+  denialSignatures: readonly string[]
+  runnerFailureRules: readonly RunnerFailureRule[]
+}
+
+export interface Approval {
+  request(request: {
+    agent: Agent
+    toolName: string
+    callId: string
+    reason: string
+    displayReason: { en: string; zh: string }
+    signal: AbortSignal
+  }): Promise<string>
+  overrideOf?(session: Session): string | undefined
+  config?: { policy?: string }
+}
+
+export interface OutputStream {
+  text: string
+  truncated: boolean
+  spillPath?: string
+}
+
+export interface SandboxReport {
+  mode: string
+  denied: boolean
+  enforcement?: string
+  runnerFailed?: boolean
+}
+
+export interface HostShellResult extends ProcessExit {
+  timedOut: boolean
+  aborted: boolean
+  timeoutMs: number
+  stdout: OutputStream
+  stderr: OutputStream
+  sandbox?: SandboxReport
+}
+
+export interface HostShell {
+  /** Defined when the host confines commands. */
+  sandboxMode?: string
+  resolve(request: { command: string; timeoutMs?: number } & Record<string, unknown>): { timeoutMs: number }
+  run?(spec: object): Promise<HostShellResult>
+  execute?(spec: object): Promise<{ result(): Promise<HostShellResult> }>
+}
+
+export interface Jobs {
+  start(spec: object): string
+  /** `caller` is the agent on 0.1 and its id on 0.2. */
+  list(caller: Agent | string): readonly { id: string; status: string }[]
+  remove?: unknown
+}
+
+export interface HostServices {
+  agents: { list(): Agent[] }
+  approval: Approval
+  jobs: Jobs
+  sandbox: { confine(argv: string[], policy: SandboxPolicy, signal?: AbortSignal): Confinement | Promise<Confinement> }
+  sandboxPolicy: { resolve(request: { session?: Session }): SandboxPolicy }
+  shell: HostShell
+  shellEnv: { collect(call: ToolCall): Record<string, string> }
+  subprocess: Subprocess
+  systemPrompt: SystemPrompt
+  tools: Tools
+  workingDirectory: { ensure(agent: Agent, signal?: AbortSignal): Promise<string> }
+}
+
+export interface HostEvents {
+  'agent/created': [{ agent: Agent }]
+  'agent/disposed': [{ agent: Agent }]
+  'agent/inbox/inserted': [{ agent: Agent }]
+  'agent-preset/selected': [sessionId: string]
+  'loader/volatile-update': []
+  'session/event': [session: Session, event: SessionEvent]
+  'tools/result': [call: ToolCall, result: ToolResult]
+}
+
+export type PreDecision = { kind: 'allow' } | { kind: 'deny'; reason: string } | { kind: 'ask' | 'cancel' }
+
+/** The stages of a tool call that a listener can stand in, with what each yields. */
+export interface ToolStages {
+  'tools/pre-execute': PreDecision
+  'tools/execute': ToolResult
+}

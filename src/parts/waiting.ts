@@ -1,0 +1,6 @@
+import { WaitingRules } from '../services/waiting/waiting-rules.ts'
+import type { Part } from './part.ts'
+
+export const waiting: Part = {
+  agentServices: [WaitingRules],
+}

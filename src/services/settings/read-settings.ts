@@ -1,0 +1,84 @@
+import type { Reason } from '../../shared/reason.ts'
+import {
+  DEFAULT_SETTINGS,
+  dialectFitsPlatform,
+  SETTING_KEYS,
+  type SettingKey,
+  type Settings,
+} from '../../shared/settings.ts'
+import { READERS } from './readers.ts'
+
+export interface SettingProblem {
+  /** As it was saved, if it is not one of ours. */
+  key: string
+  reason: Reason
+}
+
+export interface SettingsReading {
+  /** A key with a problem has its default. */
+  settings: Settings
+  /** The keys that the user gave a good value. */
+  chosen: ReadonlySet<SettingKey>
+  problems: SettingProblem[]
+}
+
+const MAX_QUOTED_LENGTH = 80
+const KEYS_BY_LETTERS = new Map(SETTING_KEYS.map((key) => [lettersOf(key), key]))
+
+export function readSettings(saved: Record<string, unknown>, platform: string): SettingsReading {
+  const values: Partial<Record<SettingKey, unknown>> = {}
+  const problems: SettingProblem[] = []
+  for (const [savedKey, savedValue] of Object.entries(saved)) {
+    const key = KEYS_BY_LETTERS.get(lettersOf(savedKey))
+    if (!key) problems.push({ key: savedKey, reason: unknownKey(savedKey) })
+    // The settings page saves the exact key, and overrides another spelling of it in the file.
+    if (!key || isBlank(savedValue) || (key !== savedKey && saved[key] !== undefined)) continue
+    const value = READERS[key].read(savedValue)
+    if (value === undefined) problems.push({ key, reason: badValue(key, savedValue) })
+    else values[key] = value
+  }
+  const settings = { ...DEFAULT_SETTINGS, ...values } as Settings
+  if (!dialectFitsPlatform(settings.dialect, platform)) {
+    problems.push({ key: 'dialect', reason: wrongPlatform(settings.dialect, platform) })
+  }
+  return { settings, chosen: new Set(Object.keys(values) as SettingKey[]), problems }
+}
+
+function lettersOf(key: string): string {
+  return key.replace(/[-_\s]/g, '').toLowerCase()
+}
+
+function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === 'string' && value.trim() === '')
+}
+
+function unknownKey(key: string): Reason {
+  return {
+    code: 'unknown-setting',
+    en: `${quoted(key)} is not a setting of this plugin, and is ignored.`,
+    zh: `${quoted(key)} 不是本插件的设置项，已忽略。`,
+  }
+}
+
+function badValue(key: SettingKey, value: unknown): Reason {
+  const { en, zh } = READERS[key].expected
+  return {
+    code: 'bad-setting',
+    en: `${key} must be ${en}, not ${quoted(value)}.`,
+    zh: `${key} 应为 ${zh}，而不是 ${quoted(value)}。`,
+  }
+}
+
+function wrongPlatform(dialect: string, platform: string): Reason {
+  const [en, zh] = platform === 'win32' ? ['macOS and Linux', 'macOS 和 Linux'] : ['Windows', 'Windows']
+  return {
+    code: 'wrong-platform',
+    en: `dialect "${dialect}" works only on ${en}.`,
+    zh: `dialect "${dialect}" 只能在 ${zh} 上使用。`,
+  }
+}
+
+function quoted(value: unknown): string {
+  const json = JSON.stringify(value) ?? String(value)
+  return json.length > MAX_QUOTED_LENGTH ? `${json.slice(0, MAX_QUOTED_LENGTH)}…` : json
+}

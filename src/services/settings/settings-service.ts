@@ -1,0 +1,65 @@
+import { isDeepStrictEqual } from 'node:util'
+import { inject, injectable } from 'tsyringe'
+import type { SettingsSource } from '../../host/settings.ts'
+import type { Reason } from '../../shared/reason.ts'
+import type { SettingKey, Settings } from '../../shared/settings.ts'
+import { DiagnosticLog } from '../diagnostics/diagnostic-log.ts'
+import type { Feature } from '../scope/feature.ts'
+import { Signal } from '../signal.ts'
+import { Machine } from '../system/machine.ts'
+import { readSettings, type SettingProblem, type SettingsReading } from './read-settings.ts'
+
+export const SETTINGS_SOURCE = Symbol('settings source')
+
+/** A default in place of one of these could run commands in a shell that the user did not choose. */
+const KEYS_THAT_CHOOSE_THE_SHELL: readonly string[] = ['dialect', 'bashPath', 'wslDistribution']
+
+@injectable()
+export class SettingsService implements Feature {
+  readonly changed = new Signal()
+  private reading: SettingsReading
+
+  constructor(
+    @inject(SETTINGS_SOURCE) private readonly source: SettingsSource,
+    @inject(Machine) private readonly machine: Machine,
+    @inject(DiagnosticLog) private readonly log: DiagnosticLog,
+  ) {
+    this.reading = readSettings(source.read(), machine.platform)
+  }
+
+  attach(): void {
+    this.reportProblems([])
+    this.source.watch(() => this.reread())
+  }
+
+  get current(): Settings {
+    return this.reading.settings
+  }
+
+  get problems(): SettingProblem[] {
+    return this.reading.problems
+  }
+
+  /** Set when the settings do not say clearly which shell to use. DSH then keeps its own tool. */
+  get shellProblem(): Reason | undefined {
+    return this.problems.find(({ key }) => KEYS_THAT_CHOOSE_THE_SHELL.includes(key))?.reason
+  }
+
+  isChosenByUser(key: SettingKey): boolean {
+    return this.reading.chosen.has(key)
+  }
+
+  private reread(): void {
+    const previous = this.reading
+    this.reading = readSettings(this.source.read(), this.machine.platform)
+    if (isDeepStrictEqual(previous, this.reading)) return
+    this.reportProblems(previous.problems)
+    this.changed.emit()
+  }
+
+  private reportProblems(known: SettingProblem[]): void {
+    for (const { reason } of this.problems) {
+      if (!known.some((problem) => problem.reason.en === reason.en)) this.log.warn('setting', reason.en)
+    }
+  }
+}

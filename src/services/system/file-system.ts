@@ -1,0 +1,42 @@
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+
+export interface FileInfo {
+  isDirectory: boolean
+  isExecutable: boolean
+  /** Changes when the file is rewritten, or when a folder is replaced by another of the same name. */
+  identity: string
+}
+
+/** Looks at shells and folders. A path that is missing or unreadable gives `undefined`, never an error. */
+export interface FileSystem {
+  stat(path: string): FileInfo | undefined
+  realPath(path: string): string | undefined
+  list(path: string): string[] | undefined
+  read(path: string): Buffer | undefined
+}
+
+export const systemFileSystem: FileSystem = {
+  stat: (path) => orUndefined(() => describe(path)),
+  realPath: (path) => orUndefined(() => realpathSync.native(path)),
+  list: (path) => orUndefined(() => readdirSync(path)),
+  read: (path) => orUndefined(() => readFileSync(path)),
+}
+
+function describe(path: string): FileInfo | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false })
+  if (!stats) return undefined
+  const isDirectory = stats.isDirectory()
+  return {
+    isDirectory,
+    isExecutable: process.platform === 'win32' || (stats.mode & 0o111) !== 0,
+    identity: `${stats.dev}:${stats.ino}:${isDirectory ? stats.birthtimeMs : `${stats.size}:${stats.mtimeMs}`}`,
+  }
+}
+
+function orUndefined<Value>(look: () => Value): Value | undefined {
+  try {
+    return look()
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,5 @@
+/** The Windows registry. */
+export interface Registry {
+  /** The text values of a key such as `HKCU\SOFTWARE\GitForWindows`, by name; empty if it is missing. */
+  values(key: string): Promise<Record<string, string>>
+}
