@@ -1,5 +1,6 @@
 import type { ShellCheck } from '../../shared/shell.ts'
 import { Signal } from '../signal.ts'
+import type { DiscoveryReport, ShellCandidate } from './candidate.ts'
 
 export interface ShellChoice {
   dialect: 'auto' | 'bash' | 'zsh' | 'wsl'
@@ -14,5 +15,23 @@ export class DiscoveryService {
   choose(choice: ShellChoice, _workspace?: string): ShellCheck {
     const kind = choice.dialect === 'zsh' ? 'zsh' : 'bash'
     return { ok: true, shell: { kind, path: choice.bashPath || `/usr/bin/${kind}`, root: '/' } }
+  }
+
+  /** Every usable bash, best first. */
+  async list(): Promise<ShellCandidate[]> {
+    return (await this.report()).candidates
+  }
+
+  /** Looks again, and gives the new list. */
+  async refresh(): Promise<ShellCandidate[]> {
+    return this.list()
+  }
+
+  async report(): Promise<DiscoveryReport> {
+    return { candidates: [], rejected: [] }
+  }
+
+  async wslDistributions(): Promise<string[]> {
+    return []
   }
 }
