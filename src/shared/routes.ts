@@ -1,0 +1,74 @@
+// What the settings row and `doctor --url` can ask the running plugin. Every request is a POST of JSON.
+import type { AgentDecision, Decision } from './decision.ts'
+import { ROW_ID } from './names.ts'
+import type { Reason } from './reason.ts'
+import type { Settings } from './settings.ts'
+import type { Shell, ShellCheck } from './shell.ts'
+
+export interface Status {
+  /** Of the machine that DSH runs on, which the browser may not be. */
+  platform: string
+  version: string
+  /** What a new conversation would get. */
+  forecast: Decision
+  /** As the plugin understood them. */
+  settings: Settings
+  problems: { key: string; reason: Reason }[]
+  /** One warning for each hook that matches `pwsh` and not `bash`, and that the swap therefore silences. */
+  silencedHooks: Reason[]
+  /** Newest first. */
+  recent: readonly AgentDecision[]
+}
+
+/** Every usable bash, best first, or else what to install. */
+export type Discovered = { ok: true; shells: Shell[] } | { ok: false; reason: Reason }
+
+export type TestResult = { ok: true; shell: Shell; version: string; ms: number } | { ok: false; reason: Reason }
+
+type Nothing = Record<string, never>
+
+/** No request carries a command. Only `test` starts a shell, and only the one that the saved settings choose. */
+export interface Operations {
+  status: { request: Nothing; response: Status }
+  discover: { request: Nothing; response: Discovered }
+  check: { request: { path: string }; response: ShellCheck }
+  distributions: { request: Nothing; response: string[] }
+  test: { request: Nothing; response: TestResult }
+}
+
+export type Operation = keyof Operations
+export const OPERATIONS: readonly Operation[] = ['status', 'discover', 'check', 'distributions', 'test']
+
+/** The shape of DSH 0.1's RPC results, used on both generations. */
+export type Reply<Value = unknown> =
+  { ok: true; value: Value } | { ok: false; error: { code: string; message: string; details: object } }
+
+export interface Transport {
+  /** Relative, because DSH 0.2 can be served under a prefix. */
+  path(operation: Operation): string
+  body(operation: Operation, request: object): object
+  reply(responseBody: unknown): Reply | undefined
+}
+
+export const RPC_CHANNEL = `/${ROW_ID}`
+
+/** DSH 0.2's `connection.fetch`. */
+export const FETCH_TRANSPORT: Transport = {
+  path: (operation) => `api/${ROW_ID}/${operation}`,
+  body: (_operation, request) => request,
+  reply: asReply,
+}
+
+/** DSH 0.1's `connection.rpc`. */
+export const RPC_TRANSPORT: Transport = {
+  path: (operation) => `${ROW_ID}/${operation}`,
+  body: (method, payload) => ({ type: 'client-request', rpcId: ROW_ID, method, payload }),
+  reply: (responseBody) => asReply((responseBody as { result?: unknown } | null | undefined)?.result),
+}
+
+/** A host serves one of these, so a caller tries each in turn. */
+export const TRANSPORTS: readonly Transport[] = [FETCH_TRANSPORT, RPC_TRANSPORT]
+
+function asReply(body: unknown): Reply | undefined {
+  return typeof (body as Partial<Reply> | null | undefined)?.ok === 'boolean' ? (body as Reply) : undefined
+}
