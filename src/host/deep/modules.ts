@@ -1,0 +1,18 @@
+import type { Host } from '../host.ts'
+
+/** A function from the first of DSH's own packages that exports it. Packages were split and renamed between versions. */
+export async function hostFunction<Signature>(
+  host: Host,
+  packages: string[],
+  name: string,
+): Promise<Signature | undefined> {
+  for (const specifier of packages) {
+    try {
+      const exports = (await host.find('loader')?.import(specifier)) as Record<string, unknown> | undefined
+      if (typeof exports?.[name] === 'function') return exports[name] as Signature
+    } catch {
+      // This version of DSH has no such package.
+    }
+  }
+  return undefined
+}

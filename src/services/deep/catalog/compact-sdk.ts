@@ -1,0 +1,54 @@
+import { inject, injectable } from 'tsyringe'
+import { HostAgent } from '../../../host/agent.ts'
+import { editSdkSection, sdkRenderer, type SdkRenderer } from '../../../host/deep/sdk.ts'
+import { Host } from '../../../host/host.ts'
+import { DiagnosticLog } from '../../diagnostics/diagnostic-log.ts'
+import type { DisposerStack } from '../../scope/disposers.ts'
+import type { Feature } from '../../scope/feature.ts'
+import { SettingsService } from '../../settings/settings-service.ts'
+import { messageOf } from '../../unknown.ts'
+import { ToolLedger } from '../tool-ledger.ts'
+import { CATALOG_TOOL, ToolCatalog } from './tool-catalog.ts'
+
+const MORE_TOOLS = `Plugins offer more tools than are declared above. Search for them with \`${CATALOG_TOOL}\`, and load one before you call it.`
+
+/** Keeps plugin tools out of the PTC preset's SDK section until they are loaded. They can be called all the same. */
+@injectable()
+export class CompactSdk implements Feature {
+  /** Why the last SDK section was left whole. */
+  problem: string | undefined
+  private renderer: Promise<SdkRenderer | undefined> | undefined
+
+  constructor(
+    @inject(Host) private readonly host: Host,
+    @inject(HostAgent) private readonly agent: HostAgent,
+    @inject(ToolCatalog) private readonly catalog: ToolCatalog,
+    @inject(ToolLedger) private readonly ledger: ToolLedger,
+    @inject(SettingsService) private readonly settings: SettingsService,
+    @inject(DiagnosticLog) private readonly log: DiagnosticLog,
+  ) {}
+
+  attach(steps: DisposerStack): void {
+    const edit = (text: string): Promise<string> =>
+      this.compact(text).catch((error) => this.leave(text, messageOf(error)))
+    steps.push(editSdkSection(this.host, this.agent, edit))
+  }
+
+  private async compact(text: string): Promise<string> {
+    if (!this.settings.current.compactToolCatalog) return this.leave(text)
+    const all = await this.catalog.entries()
+    const kept = all.filter(({ name, isPlugin }) => !isPlugin || this.ledger.loaded.includes(name))
+    if (kept.length === all.length) return this.leave(text)
+    const render = await (this.renderer ??= sdkRenderer(this.host))
+    if (!render) return this.leave(text, 'unsupported, because this DSH does not export its SDK renderer')
+    if (render(all) !== text) return this.leave(text, 'another plugin rewrote it')
+    this.problem = undefined
+    return `${render(kept)}\n\n${MORE_TOOLS}`
+  }
+
+  private leave(text: string, problem?: string): string {
+    if (problem && problem !== this.problem) this.log.record('deep', { message: `SDK section left whole: ${problem}` })
+    this.problem = problem
+    return text
+  }
+}
