@@ -1,0 +1,32 @@
+import { ROW_ID } from '../../shared/names.ts'
+import { RUN_SHELL_TOOL } from '../../shared/run-shell.ts'
+import { withPage } from '../context.tsx'
+import { addStyles, fillSlot, guarded, type Disposer, type PageContext } from '../host.ts'
+import type { SettingsStore } from '../settings-store.ts'
+import styles from './card.css'
+import { Card } from './card.tsx'
+
+// The lowest priority shows, and two equal ones throw. These keep clear of the 0 and -1 that other plugins use.
+const UNLESS_ANOTHER_CARD = 17
+const OVER_OTHER_CARDS = -17
+
+export function applyCard(ctx: PageContext, store: SettingsStore): void {
+  const view = withPage(store, Card)
+  const show = (tools: string[], priority: number): Disposer[] =>
+    tools.map((key) => fillSlot(ctx, { name: 'tool.call.toolview', key, priority, locale: ROW_ID }, view))
+
+  let takenOver: Disposer[] | undefined
+  function followSetting(): void {
+    if (store.getSnapshot().settings.commandCard) {
+      takenOver ??= guarded('the card for bash and pwsh', () => show(['bash', 'pwsh'], OVER_OTHER_CARDS)) ?? []
+    } else {
+      takenOver?.forEach((giveBack) => giveBack())
+      takenOver = undefined
+    }
+  }
+
+  addStyles(ctx, styles)
+  show([RUN_SHELL_TOOL, 'zsh'], UNLESS_ANOTHER_CARD)
+  ctx.effect(() => store.subscribe(followSetting))
+  followSetting()
+}

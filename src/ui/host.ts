@@ -1,0 +1,53 @@
+// The parts of DSH's page that we call, and the guard that keeps our faults from stopping it.
+import type { ComponentType } from 'react'
+import { PACKAGE_NAME } from '../shared/names.ts'
+
+export type Disposer = () => void
+
+export interface SlotEntry {
+  name: string
+  /** In a list slot. */
+  id?: string
+  order?: number
+  /** In a keyed slot, where the lowest priority shows. */
+  key?: string
+  priority?: number
+  /** Gives the component a `t` prop for this namespace. */
+  locale?: string
+}
+
+export interface PageContext {
+  get(name: string): unknown
+  effect(setUp: () => Disposer): unknown
+  inject(names: string[], callback: (ctx: PageContext) => void): unknown
+  slots: {
+    inject(slot: string, setUp: () => Disposer): Disposer
+    register<Props>(entry: SlotEntry, component: ComponentType<Props>): Disposer
+  }
+  locale: { register(namespace: string, dictionaries: Record<string, Record<string, string>>): Disposer }
+}
+
+/** DSH's page refuses to boot if any plugin throws while it loads. */
+export function guarded<Result>(what: string, setUp: () => Result): Result | undefined {
+  try {
+    return setUp()
+  } catch (error) {
+    console.error(`${PACKAGE_NAME}: ${what} did not load`, error)
+    return undefined
+  }
+}
+
+/** Shows the component whenever the page has that slot. */
+export function fillSlot<Props>(ctx: PageContext, entry: SlotEntry, component: ComponentType<Props>): Disposer {
+  const register = (): Disposer => ctx.slots.register(entry, component)
+  return ctx.slots.inject(entry.name, () => guarded(`the entry in ${entry.name}`, register) ?? (() => {}))
+}
+
+export function addStyles(ctx: PageContext, css: string): void {
+  ctx.effect(() => {
+    const style = Object.assign(document.createElement('style'), { textContent: css })
+    style.dataset.plugin = PACKAGE_NAME
+    document.head.append(style)
+    return () => style.remove()
+  })
+}

@@ -1,0 +1,110 @@
+import { useId, useRef, useState, type ReactNode } from 'react'
+import { SHELL_LABELS, type ShellCheck } from '../../shared/shell.ts'
+import { causeOf } from '../ask.ts'
+import { usePage, type Page } from '../context.tsx'
+import { Menu } from './menu.tsx'
+import { Note, SaveFailure, type Message } from './note.tsx'
+import { useAnswer, type Answer } from './use-answer.ts'
+import { useDraft } from './use-draft.ts'
+
+const TYPING_PAUSE_MS = 300
+
+/** The path field, its list of what was found, and Discover. */
+export function BashPath(): ReactNode {
+  const page = usePage()
+  const { t, store, settings, access } = page
+  const noteId = useId()
+  const [outcome, setOutcome] = useState<Message>()
+  // Leaving the field for the list or for Discover starts two saves, and the one asked for last must win.
+  const latestAction = useRef(0)
+  const draft = useDraft(settings.bashPath, (text) => act((isLatest) => saveTyped(text.trim(), isLatest)))
+  const typed = draft.text?.trim() || undefined
+  const check = useAnswer(typed, () => store.ask('check', { path: typed ?? '' }), TYPING_PAUSE_MS)
+  const message = outcome ?? checkMessage(check, page)
+  const disabled = access !== 'editable'
+
+  async function act(action: (isLatest: () => boolean) => Promise<boolean>): Promise<boolean> {
+    const turn = ++latestAction.current
+    setOutcome(undefined)
+    try {
+      return await action(() => turn === latestAction.current)
+    } catch (error) {
+      setOutcome({ tone: 'error', text: t('requestFailed', { cause: causeOf(error) }) })
+      return false
+    }
+  }
+
+  async function saveTyped(path: string, isLatest: () => boolean): Promise<boolean> {
+    const isUsable = path === '' || (await store.ask('check', { path })).ok
+    return isUsable && isLatest() && store.save('bashPath', path)
+  }
+
+  async function replaceTyped(path: string): Promise<boolean> {
+    const isSaved = await store.save('bashPath', path)
+    if (isSaved) draft.discard()
+    return isSaved
+  }
+
+  async function discover(isLatest: () => boolean): Promise<boolean> {
+    setOutcome({ tone: 'plain', text: t('discover.busy') })
+    const found = await store.ask('discover', {})
+    const shells = found.ok ? found.shells : []
+    await store.save(
+      'bashCandidates',
+      shells.map(({ path }) => path),
+    )
+    const [first] = shells
+    const isSaved = first !== undefined && isLatest() && (await replaceTyped(first.path))
+    if (!isLatest()) return isSaved
+    if (!found.ok) setOutcome({ tone: 'error', text: page.say(found.reason) })
+    else if (!isSaved) setOutcome(undefined)
+    else if (shells.length > 1) setOutcome({ tone: 'success', text: t('discover.several', { count: shells.length }) })
+    else setOutcome({ tone: 'success', text: t('discover.one', { name: SHELL_LABELS[first.kind] }) })
+    return isSaved
+  }
+
+  return (
+    <div>
+      <div className="ssw-line">
+        <div className="ssw-path">
+          <input
+            {...draft.inputProps}
+            onInput={() => setOutcome(undefined)}
+            className="ssw-input"
+            disabled={disabled}
+            placeholder={t('bashPath.placeholder')}
+            aria-label={t('bashPath')}
+            aria-describedby={noteId}
+            aria-invalid={check.value?.ok === false}
+          />
+          {settings.bashCandidates.length > 1 && (
+            <Menu
+              aria-label={t('bashPath.candidates')}
+              disabled={disabled}
+              value={draft.inputProps.value}
+              choices={[...new Set(settings.bashCandidates)].map((path) => ({ value: path, label: path }))}
+              onChoose={(path) => void act(() => replaceTyped(path))}
+            />
+          )}
+        </div>
+        <button type="button" className="ssw-button" disabled={disabled} onClick={() => void act(discover)}>
+          {t('discover')}
+        </button>
+      </div>
+      <Note id={noteId} tone={message?.tone}>
+        {message?.text}
+      </Note>
+      <SaveFailure of={page.unsaved.bashPath === undefined ? 'bashCandidates' : 'bashPath'} />
+    </div>
+  )
+}
+
+function checkMessage({ value, failure }: Answer<ShellCheck>, { t, say }: Page): Message | undefined {
+  if (failure !== undefined) return { tone: 'error', text: t('requestFailed', { cause: failure }) }
+  if (!value) return undefined
+  if (!value.ok) return { tone: 'error', text: t('bashPath.unusable', { cause: say(value.reason) }) }
+  return {
+    tone: 'success',
+    text: t('bashPath.usable', { name: SHELL_LABELS[value.shell.kind], path: value.shell.path }),
+  }
+}
