@@ -1,5 +1,6 @@
 import { RESET_COMMAND } from '../../shared/deep.ts'
 import { ROW_ID } from '../../shared/names.ts'
+import { fillSlot, guarded, type PageContext } from '../host.ts'
 import { DICTIONARIES } from './locales.ts'
 import { ResetButton, type ConversationTools } from './reset-button.tsx'
 
@@ -17,29 +18,14 @@ interface RemoteCommands {
   ): Remote<{ result: { kind: string; text?: string } } | undefined>
 }
 
-interface PageContext {
-  effect(setUp: () => () => void): unknown
-  locale: { register(namespace: string, dictionaries: object): () => void }
-  remote: { commands: RemoteCommands }
-  slots: {
-    inject(slot: string, register: () => unknown): unknown
-    register(entry: object, component: unknown): unknown
-  }
-}
-
-/** Puts the reset button under the composer. A page without these services goes without it. */
-export function applyDeepMode(root: object): void {
-  const { inject } = root as { inject(services: string[], setUp: (ctx: PageContext) => void): unknown }
-  inject.call(root, ['slots', 'locale', 'remote', 'remote.commands'], (ctx) => {
-    ctx.effect(() => ctx.locale.register(NAMESPACE, DICTIONARIES))
-    const entry = {
-      name: SLOT,
-      id: NAMESPACE,
-      order: 100,
-      locale: NAMESPACE,
-      inject: (sessionId: string) => ({ tools: conversationTools(ctx.remote.commands, sessionId) }),
-    }
-    ctx.slots.inject(SLOT, () => ctx.slots.register(entry, ResetButton))
+/** Puts the reset button under the composer. A page that cannot run commands goes without it. */
+export function applyDeepMode(root: PageContext): void {
+  root.effect(() => root.locale.register(NAMESPACE, DICTIONARIES))
+  root.inject(['remote', 'remote.commands'], (ctx) => {
+    const { remote } = ctx as PageContext & { remote: { commands: RemoteCommands } }
+    const inject = (sessionId: string): object => ({ tools: conversationTools(remote.commands, sessionId) })
+    const entry = { name: SLOT, id: NAMESPACE, order: 100, locale: NAMESPACE, inject }
+    guarded('the reset button', () => fillSlot(ctx, entry, ResetButton))
   })
 }
 

@@ -39,7 +39,7 @@ const EXCUSES = [
   /\b(?:aborted|cancell?ed)\b|取消/i,
   // Empty results and other negative answers
   /\bnot found\b|\bno (?:such|results?|match|data)|\bno .{1,40} found\b|\bnothing (?:to|found)\b|\bis empty\b|\bempty result/i,
-  /(?:does not|doesn't|already) exists?\b|\b(?:could not|couldn't|cannot) find\b|\b(?:tests?|checks?|build) failed\b/i,
+  /(?:does not|doesn't|already) exists?\b|\b(?:could not|couldn't|cannot) find (?!module|package)|\b(?:tests?|checks?|build) failed\b/i,
   /\b(?:HTTP|status(?: code)?):? (?:40[0134]|409|410|422)\b|未找到|找不到|没有找到|不存在|已存在|无结果|没有结果|为空/i,
 ]
 
@@ -67,7 +67,9 @@ function verdictOnMissing([words, subject]: RegExpExecArray, args: unknown): Ver
   return isBuiltInMethod ? 'fault' : 'unavailable'
 }
 
+/** A plain name must be a whole word. */
 function mentions(value: unknown, text: string): boolean {
-  if (typeof value === 'string') return value.includes(text)
+  if (typeof value === 'string')
+    return value.split(/[^\w$]+/).includes(text) || (/\W/.test(text) && value.includes(text))
   return typeof value === 'object' && value !== null && Object.values(value).some((inner) => mentions(inner, text))
 }

@@ -9,11 +9,14 @@ export interface Binding {
   isReassigned: boolean
 }
 
+const BRANCHES = /^(?:IfStatement|SwitchStatement|ConditionalExpression|LogicalExpression)$/
 const BLOCK_SCOPES = /^(?:BlockStatement|StaticBlock|SwitchStatement|For(?:In|Of)?Statement|Program)$/
 
 /** What each name in a program refers to, and the calls that the program makes. */
 export class Bindings {
   readonly calls: CallExpression[] = []
+  /** The functions that hold a branch. */
+  readonly branching = new Set<Node>()
   private readonly parents = new Map<Node, Node | undefined>()
   private readonly scopes = new Map<Node, Map<string, Binding>>()
   private readonly callsByFunction = new Map<Node, CallExpression[]>()
@@ -56,6 +59,7 @@ export class Bindings {
 
   private read(node: AnyNode, ancestors: AnyNode[], assigned: Identifier[]): void {
     if (node.type === 'CallExpression') this.calls.push(node)
+    if (BRANCHES.test(node.type)) for (const outer of ancestors) if ('params' in outer) this.branching.add(outer)
     if ('params' in node) for (const parameter of node.params) this.declare(node, parameter)
     if (node.type === 'CatchClause' && node.param) this.declare(node, node.param)
     if (node.type === 'FunctionDeclaration' && node.id) this.declare(nearestBlock(ancestors), node.id, node)

@@ -76,10 +76,10 @@ function originOf(node: AnyNode | null | undefined, bindings: Bindings): string 
   }
 }
 
-/** The program's own function that is called, such as `sleep`. */
+/** The program's own function that is called, such as `sleep`. One that branches may never set its timer. */
 function helperOf(callee: AnyNode, bindings: Bindings): FunctionNode | undefined {
   const value = callee.type === 'Identifier' ? bindings.valueAt(callee) : callee
-  return value && 'params' in value ? value : undefined
+  return value && 'params' in value && !bindings.branching.has(value) ? value : undefined
 }
 
 function passedValues(call: CallExpression, helper: FunctionNode, bindings: Bindings, known: KnownValues): KnownValues {
