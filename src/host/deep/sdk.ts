@@ -13,7 +13,7 @@ export interface SdkSchema extends ToolSchema {
   output: JsonSchema
 }
 
-export type SdkRenderer = (schemas: SdkSchema[]) => string
+type SdkRenderer = (schemas: SdkSchema[]) => string
 
 interface Assembly {
   sections: { name: string; text: string }[]

@@ -1,6 +1,6 @@
 import { inject, injectable } from 'tsyringe'
 import { HostAgent } from '../../../host/agent.ts'
-import { editSdkSection, sdkRenderer, type SdkRenderer } from '../../../host/deep/sdk.ts'
+import { editSdkSection, sdkRenderer } from '../../../host/deep/sdk.ts'
 import { Host } from '../../../host/host.ts'
 import { DiagnosticLog } from '../../diagnostics/diagnostic-log.ts'
 import type { DisposerStack } from '../../scope/disposers.ts'
@@ -17,7 +17,6 @@ const MORE_TOOLS = `Plugins offer more tools than are declared above. Search for
 export class CompactSdk implements Feature {
   /** Why the last SDK section was left whole. */
   problem: string | undefined
-  private renderer: Promise<SdkRenderer | undefined> | undefined
 
   constructor(
     @inject(Host) private readonly host: Host,
@@ -39,7 +38,7 @@ export class CompactSdk implements Feature {
     const all = await this.catalog.entries()
     const kept = all.filter(({ name, isPlugin }) => !isPlugin || this.ledger.loaded.includes(name))
     if (kept.length === all.length) return this.leave(text)
-    const render = await (this.renderer ??= sdkRenderer(this.host))
+    const render = await sdkRenderer(this.host)
     if (!render) return this.leave(text, 'unsupported, because this DSH does not export its SDK renderer')
     if (render(all) !== text) return this.leave(text, 'another plugin rewrote it')
     this.problem = undefined

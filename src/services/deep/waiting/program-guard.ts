@@ -3,6 +3,7 @@ import { HostAgent } from '../../../host/agent.ts'
 import { isJobRunning } from '../../../host/deep/jobs.ts'
 import { PROGRAM_TOOL, programRuntime } from '../../../host/deep/sdk.ts'
 import { Host } from '../../../host/host.ts'
+import { JOB_OUTPUT_TOOL } from '../../../host/job-tools.ts'
 import type { ToolCall } from '../../../host/types.ts'
 import type { DisposerStack } from '../../scope/disposers.ts'
 import type { Feature } from '../../scope/feature.ts'
@@ -49,7 +50,7 @@ export class ProgramGuard implements Feature {
   }
 
   private pollRefusal({ name, arguments: args, parent, rootCallId }: ToolCall): string | undefined {
-    const jobId = name === 'job_output' && isRecord(args) ? args.job_id : undefined
+    const jobId = name === JOB_OUTPUT_TOOL && isRecord(args) ? args.job_id : undefined
     if (typeof jobId !== 'string' || parent === undefined || rootCallId === undefined) return undefined
     if (!isJobRunning(this.host, this.agent, jobId)) return undefined
     const counts = this.polls.get(rootCallId) ?? new Map<string, number>()
