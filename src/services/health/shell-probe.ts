@@ -31,7 +31,11 @@ export class ShellProbe {
   /** `script` travels in argv, so it has no backslashes and nothing that came from outside. */
   async ask(shell: Shell, script: string): Promise<ProbeAnswer> {
     const kind = SHELL_KINDS[shell.kind]
-    const env = { ...kind.environment?.(shell, this.machine, this.files), ...NO_START_UP_CODE }
+    const env = {
+      ...kind.environment?.(shell, this.machine, this.files),
+      ...NO_START_UP_CODE,
+      ...(kind.runtime === 'cygwin' && { LC_ALL: 'C.UTF-8' }),
+    }
     const start = this.clock.now()
     const argv = kind.argv(shell, `echo ${KNOWN_WORD}; ${script}`)
     const result = await this.programs.run(argv, { timeoutMs: TIMEOUT_MS, env })

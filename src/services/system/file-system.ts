@@ -15,11 +15,14 @@ export interface FileSystem {
   read(path: string): Buffer | undefined
 }
 
+/** Several times the largest shell. Reads block DSH, and a person can name any file. */
+const MAX_READ_BYTES = 32 * 1024 * 1024
+
 export const systemFileSystem: FileSystem = {
   stat: (path) => orUndefined(() => describe(path)),
   realPath: (path) => orUndefined(() => realpathSync.native(path)),
   list: (path) => orUndefined(() => readdirSync(path)),
-  read: (path) => orUndefined(() => readFileSync(path)),
+  read: (path) => orUndefined(() => readSmallFile(path)),
 }
 
 function describe(path: string): FileInfo | undefined {
@@ -31,6 +34,12 @@ function describe(path: string): FileInfo | undefined {
     isExecutable: process.platform === 'win32' || (stats.mode & 0o111) !== 0,
     identity: `${stats.dev}:${stats.ino}:${isDirectory ? stats.birthtimeMs : `${stats.size}:${stats.mtimeMs}`}`,
   }
+}
+
+/** A pipe or a device might never end. */
+function readSmallFile(path: string): Buffer | undefined {
+  const stats = statSync(path)
+  return stats.isFile() && stats.size <= MAX_READ_BYTES ? readFileSync(path) : undefined
 }
 
 function orUndefined<Value>(look: () => Value): Value | undefined {

@@ -1,0 +1,97 @@
+import type { Reason } from '../../shared/reason.ts'
+import type { Language } from './shell-files.ts'
+
+export const MAX_PATH_LENGTH = 4096
+
+export const emptyPath: Reason = { code: 'empty-path', en: 'No path was given.', zh: '没有填写路径。' }
+
+export const pathTooLong: Reason = {
+  code: 'path-too-long',
+  en: `The path is longer than ${MAX_PATH_LENGTH} characters.`,
+  zh: `路径超过 ${MAX_PATH_LENGTH} 个字符。`,
+}
+
+export function controlCharacter(text: string): Reason {
+  const shown = JSON.stringify(text)
+  return {
+    code: 'control-character',
+    en: `${shown} holds a line break or another control character. In YAML, put a path with backslashes in single quotes.`,
+    zh: `${shown} 含有换行或其他控制字符。在 YAML 中，带反斜杠的路径请用单引号。`,
+  }
+}
+
+export function notFullPath(path: string, example: string): Reason {
+  return {
+    code: 'relative-path',
+    en: `"${path}" is not a full path, such as ${example}.`,
+    zh: `"${path}" 不是完整路径，完整路径形如 ${example}。`,
+  }
+}
+
+export function notFound(path: string): Reason {
+  return { code: 'not-found', en: `${path} does not exist.`, zh: `${path} 不存在。` }
+}
+
+export function wslLauncher(path: string): Reason {
+  return {
+    code: 'wsl-launcher',
+    en: `${path} starts WSL, and is not Git Bash. To use WSL, choose the shell "wsl".`,
+    zh: `${path} 启动的是 WSL，不是 Git Bash。如需使用 WSL，请把 shell 选为 "wsl"。`,
+  }
+}
+
+export function noShellInFolder(folder: string, language: Language): Reason {
+  return {
+    code: 'no-shell-in-folder',
+    en: `The folder ${folder} holds no ${language}.`,
+    zh: `文件夹 ${folder} 中没有 ${language}。`,
+  }
+}
+
+export function gitWithoutBash(git: string): Reason {
+  return {
+    code: 'git-without-bash',
+    en: `${git} is not in a Git install that has GNU bash.`,
+    zh: `${git} 所在的 Git 安装目录中没有 GNU bash。`,
+  }
+}
+
+export function notThatShell(path: string, language: Language): Reason {
+  const name = language === 'bash' ? 'GNU bash' : language
+  return { code: `not-${language}`, en: `${path} is not ${name}.`, zh: `${path} 不是 ${name}。` }
+}
+
+export function notExecutable(path: string): Reason {
+  return { code: 'not-executable', en: `${path} is not executable.`, zh: `${path} 没有执行权限。` }
+}
+
+export function noRuntime(path: string): Reason {
+  return {
+    code: 'no-runtime',
+    en: `${path} has neither msys-2.0.dll nor cygwin1.dll beside it. Use the bash inside a Git, MSYS2 or Cygwin install.`,
+    zh: `${path} 旁边没有 msys-2.0.dll 或 cygwin1.dll。请使用 Git、MSYS2 或 Cygwin 安装目录中的 bash。`,
+  }
+}
+
+export function anotherShellNow(path: string): Reason {
+  return {
+    code: 'shell-changed',
+    en: `${path} is no longer the shell that was chosen.`,
+    zh: `${path} 已不是当初选择的 shell。`,
+  }
+}
+
+export const noWsl: Reason = {
+  code: 'no-wsl',
+  en: 'WSL is not installed. Run "wsl --install" in a terminal.',
+  zh: '未安装 WSL。请在终端中运行 "wsl --install"。',
+}
+
+export function badDistributionName(name: string): Reason {
+  const shown = JSON.stringify(name.slice(0, 80))
+  return {
+    code: 'bad-distribution',
+    en: `${shown} cannot be the name of a WSL distribution.`,
+    zh: `${shown} 不是有效的 WSL 发行版名称。`,
+  }
+}
