@@ -9,6 +9,8 @@ export interface Syntax {
 }
 
 const LITERAL_PARTS = new Set(['Literal', 'SingleQuoted', 'AnsiCQuoted', 'Glob'])
+/** The parser reads a substitution once for each level around it, on DSH's only thread. */
+const MAX_SUBSTITUTION_DEPTH = 12
 
 let parser: typeof import('unbash') | undefined
 
@@ -21,8 +23,7 @@ export async function parseCommand(source: string): Promise<Syntax | undefined> 
   }
   try {
     const script = parse(source)
-    const isBroken = nodesOf(script).some((node) => node.type === 'Script' && node.errors?.length)
-    return isBroken ? undefined : { source, script, nodesOf }
+    return isSound(script, nodesOf, MAX_SUBSTITUTION_DEPTH) ? { source, script, nodesOf } : undefined
   } catch {
     // The shell has the last word on text that defeats the parser.
     return undefined
@@ -42,6 +43,13 @@ export function literalOf(word: CommandArgument | undefined): string | undefined
 export function programOf(name: string): string {
   const file = name.slice(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1)
   return file.toLowerCase().replace(/\.(exe|com)$/, '')
+}
+
+function isSound(script: ParsedScript, nodesOf: Syntax['nodesOf'], levelsLeft: number): boolean {
+  if (script.errors?.length || levelsLeft < 0) return false
+  return nodesOf(script, (node) => node === script || node.type !== 'Script').every(
+    (node) => node === script || node.type !== 'Script' || isSound(node, nodesOf, levelsLeft - 1),
+  )
 }
 
 function isLiteral(part: WordPart): boolean {

@@ -66,7 +66,8 @@ export class JobWaits implements Feature {
     const output = (await tool.execute({ ...(call.arguments as object), wait: false }, call)) as JobOutput
     const { job } = output
     const detail = job.detail === undefined ? why : `${job.detail}; ${why}`
-    return { isError: false, value: isActive(job) ? { ...output, job: { ...job, detail } } : output }
+    const value = isActive(job) ? { ...output, job: { ...job, detail } } : output
+    return { isError: false, value, content: tool.output.render(call.arguments, value) }
   }
 }
 

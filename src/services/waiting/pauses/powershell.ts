@@ -34,9 +34,12 @@ interface Level {
 export function longestPowerShellPause(command: string): number {
   const outer: Level[] = []
   let level = newLevel(true)
+  let previous = ''
   for (const [token] of `${command}\n`.matchAll(TOKEN)) {
     if (/^(?:<?#|`\r?\n)/.test(token)) continue
-    if (!SEPARATOR.test(token) || (token === '&' && level.words.length === 0)) level.words.push(token)
+    const isCallOperator = token === '&' && level.words.length === 0 && previous !== '}'
+    previous = token
+    if (!SEPARATOR.test(token) || isCallOperator) level.words.push(token)
     else if (token === '(' || token === '{') {
       outer.push(level)
       level = newLevel(token === '(' || runsItsBlock(level.words))

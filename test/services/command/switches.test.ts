@@ -1,0 +1,127 @@
+// Which calls are wrapped, and how the wrappers behave as shell code. What MSYS2 then does is in test/windows.
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { prepareCommand } from '../../../src/services/command/prepare.ts'
+import { quote } from '../../../src/services/command/quote.ts'
+import { SHELL_KINDS } from '../../../src/services/shells/kinds.ts'
+
+const prepare = (command: string, kind = 'git-bash') => prepareCommand(command, SHELL_KINDS[kind])
+
+test.each([
+  'git status && git log origin/main -- src/a.ts',
+  'git clone https://example.test/a/b /c/work/b',
+  'node /c/p/a.js /tmp "$HOME"',
+  'cmd //c dir',
+  'docker build -t team/app .',
+  'echo /c; cd /usr; echo "cmd /c x" # cmd /c x',
+  'cat <<END\ncmd /c x\nEND',
+  'cmd /c x; if',
+  '"$tool" /c; "a b" /c; "a;b" /c',
+])('%j needs no prelude', async (command) => {
+  expect(await prepare(command)).toMatchObject({ text: command, prelude: '' })
+})
+
+test.each(['cygwin', 'bash', 'zsh', 'wsl'])('%s converts nothing, so it gets no prelude', async (kind) => {
+  expect((await prepare('cmd /c x', kind)).prelude).toBe('')
+})
+
+// macOS has bash 3.2, and MSYS2's is never older than 4.4.
+describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => {
+  let folder: string
+  beforeAll(() => {
+    folder = mkdtempSync(join(tmpdir(), 'switches-'))
+    for (const name of ['windows/taskkill', 'windows/sort', 'bin/sort', 'bin/docker', 'bin/git', 'later/adb']) {
+      mkdirSync(join(folder, name, '..'), { recursive: true })
+      const report = '#!/bin/sh\necho "$* [${MSYS2_ARG_CONV_EXCL-}]"\nexit ${STATUS-0}\n'
+      writeFileSync(join(folder, name), report, { mode: 0o755 })
+    }
+  })
+  afterAll(() => rmSync(folder, { recursive: true }))
+
+  /** Runs the commands in one shell, as a persistent shell would. */
+  async function run(...commands: string[]): Promise<string[]> {
+    const prepared = await Promise.all(commands.map((command) => prepare(command)))
+    const script = prepared.map(({ prelude, text }) => `eval ${quote(prelude)}; eval ${quote(text)}`).join('\n')
+    const env = { PATH: `${folder}/bin:${folder}/windows:/usr/bin:/bin`, SYSTEMROOT: `${folder}/Windows` }
+    const { stdout } = spawnSync('bash', ['--norc', '-c', `exec 2>&1\n${script}`], {
+      cwd: folder,
+      env,
+      encoding: 'utf8',
+    })
+    return stdout.trim().split('\n')
+  }
+
+  test.each([
+    'taskkill /F /PID 1',
+    'true && echo "$(taskkill /F /PID 1)" | cat',
+    'f() { taskkill /F /PID "$1"; }; f 1',
+    'flags=(/F /PID); taskkill "${flags[@]}" 1',
+    'taskkill /F /PID 1 & wait',
+    'TIMEFORMAT=; time taskkill /F /PID 1',
+    'command taskkill /F /PID 1',
+    'timeout -s KILL 9s env -u B A=/x nice -n 1 taskkill /F /PID 1',
+    'echo 1 | xargs -n 1 taskkill /F /PID',
+    'echo 1 | xargs -I % taskkill /F /PID %',
+  ])('%s', async (command) => {
+    expect(await run(command)).toEqual(['//F /PID 1 [/PID]'])
+  })
+
+  test("a program that hides Windows' own is not wrapped", async () => {
+    expect(await run('sort /R; type -t sort')).toEqual(['/R []', 'file'])
+  })
+
+  test('a missing program stays missing, unless the command may bring it', async () => {
+    expect(await run('command -v adb || echo none; false && adb shell ls /sdcard')).toEqual(['none'])
+    expect(await run('PATH=$PATH:later; adb shell ls /sdcard')).toEqual(['shell ls /sdcard [/sdcard]'])
+  })
+
+  test.each([
+    ['export MSYS2_ARG_CONV_EXCL=mine; taskkill /F', '/F [mine]'],
+    ['MSYS2_ARG_CONV_EXCL= taskkill /F', '/F []'],
+    ['MSYS_NO_PATHCONV=1 taskkill /F /PID', '/F /PID []'],
+    ['env MSYS2_ARG_CONV_EXCL=mine taskkill /F', '/F [mine]'],
+    ['taskkill() { echo "mine $*"; }; taskkill /F', 'mine /F'],
+  ])("the user's choice wins: %s", async (command, output) => {
+    expect(await run(command)).toEqual([output])
+  })
+
+  test("a function of the user's is kept, whether it came before or after ours", async () => {
+    expect(await run('docker() { echo mine; }', 'docker /srv')).toEqual(['mine'])
+    expect(await run('docker /srv', 'docker() { echo mine; }', 'docker /srv')).toEqual(['/srv [/srv]', 'mine'])
+  })
+
+  test.each(['set -eu', 'set -a', 'set -f; IFS=/', 'shopt -s expand_aliases nullglob; alias git="git -p"'])(
+    'the prelude can run again and again after %s',
+    async (options) => {
+      const [first, second] = await run(options, 'git show a/b:.c', 'git show a/b:.c')
+      expect(first).toMatch(/show a\/b:\.c \[a\/b:\.c\]$/)
+      expect(second).toBe(first)
+    },
+  )
+
+  test('POSIX mode gets no wrappers, and survives', async () => {
+    expect(await run('set -o posix', 'false && /x/cmd.exe /c; git a/b:.c')).toEqual(['a/b:.c []'])
+  })
+
+  test('variables and options are as they were, and the status is passed on', async () => {
+    const state = 'compgen -v | grep -Ev "^(BASH_|PIPESTATUS|_$)" | cksum; echo $-'
+    const call = 'STATUS=3 docker run -v /tmp/a:/b >/dev/null; echo $?'
+    const output = await run('set -a', state, call, state)
+    expect(output).toEqual([...output.slice(0, 2), '3', ...output.slice(0, 2)])
+  })
+
+  test('a trace shows the call and none of the wrapper', async () => {
+    expect(await run('set -x; docker /srv')).toEqual(['++ docker /srv', '/srv [/srv]'])
+  })
+
+  test('kill $! reaches a wrapped program, which can read its input', async () => {
+    const program =
+      '#!/bin/sh\nread line; trap "echo ended $line; exit" TERM; : >ready\nfor i in $(seq 200); do sleep 0.05; done\n'
+    writeFileSync(join(folder, 'bin/kubectl'), program, { mode: 0o755 })
+    const command = 'echo input | kubectl /srv & until [ -e ready ]; do sleep 0.05; done; sleep 0.2; kill $!'
+    expect(await run(command)).toEqual(['ended input'])
+  })
+})
