@@ -40,13 +40,10 @@ export class SettingsStore {
   }
 
   connect(form: SettingsForm): Disposer {
-    let seen: string | undefined
     const onChange = (): void => {
       this.publish()
-      // DSH 0.1 also calls this when another plugin's settings change.
-      const saved = JSON.stringify(form.getSnapshot().value)
-      if (saved !== seen) void this.refresh()
-      seen = saved
+      // Even if our own values are the same: a change to DSH's default permission changes the forecast.
+      void this.refresh()
     }
     this.form = form
     const stop = form.subscribe(onChange)

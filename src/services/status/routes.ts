@@ -13,9 +13,6 @@ import { StatusService } from './status-service.ts'
 
 type Answers = { [Name in Operation]: (request: unknown) => Promise<Operations[Name]['response']> }
 
-/** The longest path that Windows has. */
-const MAX_PATH_LENGTH = 32_767
-
 /** Answers the settings row and `doctor --url`. */
 @injectable()
 export class Routes implements Feature {
@@ -33,7 +30,7 @@ export class Routes implements Feature {
       status: () => this.status.read(),
       discover: () => this.discover(),
       check: async (request) => this.validation.checkPath(pathIn(request)),
-      distributions: () => this.discovery.wslDistributions(),
+      distributions: () => this.discovery.refresh().then(() => this.discovery.wslDistributions()),
       test: () => this.testSavedChoice(),
     }
     serveRoutes(this.host, (operation, request) => answers[operation](request))
@@ -57,6 +54,5 @@ export class Routes implements Feature {
 
 function pathIn(request: unknown): string {
   if (!isRecord(request) || typeof request.path !== 'string') throw new Error('"path" must be text')
-  if (request.path.length > MAX_PATH_LENGTH) throw new Error(`"path" is longer than ${MAX_PATH_LENGTH} characters`)
   return request.path
 }

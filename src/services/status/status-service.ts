@@ -25,7 +25,7 @@ export class StatusService {
 
   async read(): Promise<Status> {
     // The forecast uses what is known now, so a search that is under way must end first.
-    await this.discovery.list()
+    await (this.settings.current.dialect === 'wsl' ? this.discovery.wslDistributions() : this.discovery.list())
     const forecast = this.planner.forecast()
     const standsInForPwsh = this.machine.isWindows && forecast.shell !== undefined
     return {

@@ -31,6 +31,18 @@ export function Advanced(): ReactNode {
         <Persistence />
         <Switch setting="loadProfile" />
         <Switch setting="runShellTool" />
+      </fieldset>
+      <fieldset>
+        <legend>{t('group.live')}</legend>
+        <Switch setting="prestart" />
+        <Typed setting="outputEncoding" text={settings.outputEncoding} parse={(text) => ({ value: text.trim() })} />
+        <Typed setting="foregroundSeconds" text={String(settings.foregroundSeconds ?? '')} parse={parseSeconds} />
+        <Switch setting="sleepGuard" />
+        <Switch setting="commandCard" />
+        <Switch setting="showSandboxNote" />
+      </fieldset>
+      <fieldset>
+        <legend>{t('group.deep')}</legend>
         <Switch setting="deepMode" />
         <div className="ssw-nested">
           <Switch setting="compactToolCatalog" />
@@ -42,15 +54,6 @@ export function Advanced(): ReactNode {
             multiline
           />
         </div>
-      </fieldset>
-      <fieldset>
-        <legend>{t('group.live')}</legend>
-        <Switch setting="prestart" />
-        <Typed setting="outputEncoding" text={settings.outputEncoding} parse={(text) => ({ value: text.trim() })} />
-        <Typed setting="foregroundSeconds" text={String(settings.foregroundSeconds ?? '')} parse={parseSeconds} />
-        <Switch setting="sleepGuard" />
-        <Switch setting="commandCard" />
-        <Switch setting="showSandboxNote" />
       </fieldset>
     </details>
   )

@@ -1,0 +1,108 @@
+import * as fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { plainText, readCall } from '../../src/ui/card/read-call.ts'
+
+function settled(toolName: string, text: string, { args = {}, ...block }: any = {}) {
+  const call = { name: toolName, argsRaw: JSON.stringify({ command: 'ls', ...args }) }
+  return { toolName, cwd: '/w', block: { kind: 'tool-result', call, content: [{ type: 'text', text }], ...block } }
+}
+
+describe('how a command ended', () => {
+  test.each([
+    ['ok\n', 'exited', '0', 'ok\n'],
+    ['(no output)', 'exited', '0', ''],
+    ['(no output)\n[exit code: 3]', 'exited', '3', ''],
+    ['a\n[stderr]\nb\n[exit code: 127]', 'exited', '127', 'a\n[stderr]\nb'],
+    ['[exit code: 3]\nlater\n', 'exited', '0', '[exit code: 3]\nlater\n'],
+    ['a\n[exit code: -1073741819]', 'exited', '-1073741819', 'a'],
+    ['a\n[killed by signal: SIGKILL]', 'killed', 'SIGKILL', 'a'],
+    ['a\n[timed out after 5ms]\n[killed by signal: SIGTERM]', 'timed-out', undefined, 'a\n[timed out after 5ms]'],
+    ['a\n[stopped: user]\n[exit code: 1]', 'stopped', undefined, 'a\n[stopped: user]'],
+    ['\x1b[31mred\x1b[0m', 'exited', '0', 'red'],
+    ['started background job 7', 'exited', '0', 'started background job 7'],
+  ])('%j is %s %s', (text, state, detail, output) => {
+    const call = readCall(settled('bash', text))
+    expect([call.outcome.state, call.outcome.detail, call.output]).toEqual([state, detail, output])
+  })
+
+  test.each([
+    ['started background job bash-1', { run_in_background: true }],
+    ['a\n[still running after 9ms; moved to background job bash-1]', {}],
+    ['[still running after 9ms; moved to background job bash-1]\nUse job_output.', {}],
+  ])('%j is a job', (text, args) => {
+    expect(readCall(settled('zsh', text, { args })).outcome).toEqual({ state: 'background', detail: 'bash-1' })
+  })
+
+  test.each(['a\n\n(Omitted 9 bytes. Full formatted result stored at: /x. Use read.)', 'a\n[shell exited: code 2]'])(
+    '%j is not called a success',
+    (text) => expect(readCall(settled('pwsh', text)).outcome).toBeUndefined(),
+  )
+
+  test('an error is a failure, and a cancellation is not', () => {
+    expect(readCall(settled('bash', 'Error: no', { isError: true })).outcome.state).toBe('failed')
+    expect(readCall(settled('bash', '', { isError: true, error: { code: 'ABORTED' } })).outcome.state).toBe('stopped')
+  })
+})
+
+describe('run_shell', () => {
+  const header = '[shell: Git Bash (C:\\Program Files (x86)\\bash.exe); ran on: direct (unsandboxed)]\n'
+
+  test('takes its facts from the metadata', () => {
+    const meta = { cwd: '/m', exitCode: 0, note: { en: 'e', zh: 'z' } }
+    expect(readCall(settled('run_shell', `${header}x\n[exit code: 9]`, { meta }))).toMatchObject({
+      directory: '/m',
+      shell: 'Git Bash (C:\\Program Files (x86)\\bash.exe)',
+      outcome: { state: 'exited', detail: '0' },
+      unsandboxed: { note: meta.note },
+    })
+  })
+
+  test('falls back on its text, as inside a PTC program', () => {
+    expect(readCall(settled('run_shell', `${header}x\n[exit code: 9]`))).toMatchObject({
+      output: 'x',
+      outcome: { detail: '9' },
+      unsandboxed: {},
+    })
+  })
+
+  test('is coloured as PowerShell when that ran it', () => {
+    const call = readCall(settled('run_shell', '[shell: pwsh (C:\\pwsh.exe); ran on: host]\nx'))
+    expect([call.grammar, call.unsandboxed]).toEqual(['powershell', undefined])
+  })
+
+  test("its first line is mere output in another tool's result", () => {
+    expect(readCall(settled('bash', header))).toMatchObject({ output: header })
+  })
+})
+
+test('only an escalation that was granted counts as outside the sandbox', () => {
+  const args = { sandbox_permissions: 'danger-full-access' }
+  expect(readCall(settled('bash', 'x', { args })).unsandboxed).toEqual({})
+  expect(readCall(settled('bash', 'rejected', { args, isError: true })).unsandboxed).toBeUndefined()
+})
+
+test.each([
+  ['0.1', { block: { argsRaw: '{"command":"ls"}' } }, 'ls'],
+  ['0.2, preparing', { phase: 'preparing', block: { phase: 'preparing' } }, ''],
+  ['0.2, started', { phase: 'start', block: { phase: 'start', argsRaw: '{"command":"ls"}' } }, 'ls'],
+])('a call on %s is running', (_host, props, command) => {
+  expect(readCall({ toolName: 'zsh', ...props })).toMatchObject({ command, outcome: { state: 'running' } })
+})
+
+test('unknown props keep their words', () => {
+  const props = { ...settled('zsh', 'out'), phase: 'replayed' }
+  expect(readCall(props)).toBeUndefined()
+  expect(plainText(props)).toBe('{"command":"ls"}\nout')
+  expect(plainText(settled('zsh', 'out', { call: null }))).toBe('out')
+})
+
+test('whatever the props hold, what is shown is text', () => {
+  const known = settled('run_shell', 'out').block
+  const field = fc.constantFrom('call', 'content', 'meta', 'error', 'isError', 'kind', 'argsRaw')
+  const property = fc.property(fc.dictionary(field, fc.anything()), fc.anything(), (damage, cwd) => {
+    const props = { toolName: 'run_shell', cwd, block: { ...known, ...damage } }
+    const { command = '', output = '', directory = '', shell = '' } = readCall(props) ?? {}
+    for (const shown of [command, output, directory, shell, plainText(props)]) expect(shown).toBeTypeOf('string')
+  })
+  fc.assert(property, { seed: 6, numRuns: 300 })
+})
