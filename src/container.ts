@@ -1,6 +1,9 @@
 import { container as rootContainer, Lifecycle, type DependencyContainer } from 'tsyringe'
 import type { Part, Registration, ServiceClass } from './parts/part.ts'
 import type { DiscoveryService } from './services/discovery/discovery-service.ts'
+import type { EscalationService } from './services/escalation/escalation-service.ts'
+import type { JobService } from './services/jobs/job-service.ts'
+import type { PromptService } from './services/prompt/prompt-service.ts'
 import { AGENT_FEATURES } from './services/scope/agent-scope.ts'
 import { PLUGIN_CONTAINER } from './services/scope/agent-scopes.ts'
 import { systemClock, type Clock } from './services/system/clock.ts'
@@ -23,6 +26,9 @@ export interface Overrides {
   clock?: Replacement<Clock>
   discovery?: Replacement<DiscoveryService>
   validation?: Replacement<ValidationService>
+  jobs?: Replacement<JobService>
+  escalation?: Replacement<EscalationService>
+  prompt?: Replacement<PromptService>
 }
 
 const SYSTEM: Overrides = {

@@ -34,6 +34,16 @@ export class HostAgent {
     return this.raw.session.requestHeader() !== undefined
   }
 
+  /** A parent that is no longer open must have had a conversation. */
+  get parentHasHistory(): boolean {
+    if (this.parentId === undefined) return false
+    const parent = this.host
+      .find('agents')
+      ?.list()
+      .find(({ id }) => id === this.parentId)
+    return !parent || parent.session.requestHeader() !== undefined
+  }
+
   /** A fork copies its source's events, so this time links the two where the host names no parent. */
   get firstRequestTime(): number | undefined {
     const { session } = this.raw
@@ -94,7 +104,7 @@ export class HostAgent {
   }
 
   /** Runs when the agent ends, even if the plugin was unloaded before. */
-  onEnd(cleanUp: () => void): void {
+  onEnd(cleanUp: () => unknown): void {
     this.raw.ctx.effect(() => cleanUp, ROW_ID)
   }
 

@@ -23,6 +23,16 @@ export class Host {
     return service
   }
 
+  /** From 0.1.7 on, jobs name their owner by id and read output from sources. */
+  get hasModernJobs(): boolean {
+    return typeof this.find('jobs')?.remove === 'function'
+  }
+
+  /** Came with the same release, and has no probe of its own. */
+  get allowsSameModeEscalation(): boolean {
+    return this.hasModernJobs
+  }
+
   missingSeams(): string[] {
     return Object.entries(REQUIRED_SEAMS).flatMap(([name, methods]) => {
       const service = this.ctx.get(name) as Record<string, unknown> | undefined

@@ -178,6 +178,8 @@ export interface HostShellResult extends ProcessExit {
 export interface HostShell {
   /** Defined when the host confines commands. */
   sandboxMode?: string
+  /** Windows only. */
+  pwshPath?: string
   resolve(request: { command: string; timeoutMs?: number } & Record<string, unknown>): { timeoutMs: number }
   run?(spec: object): Promise<HostShellResult>
   execute?(spec: object): Promise<{ result(): Promise<HostShellResult> }>

@@ -47,6 +47,7 @@ export class AgentScope {
     if (!this.conversation.started) this.refresh()
     this.conversation.start()
     if (this.isAttached) this.refresh()
+    if (this.isAttached) for (const feature of this.features) feature.onTurn?.()
   }
 
   close(): void {

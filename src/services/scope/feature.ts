@@ -6,4 +6,6 @@ export interface Feature {
   attach(steps: DisposerStack): void
   /** On an agent whose conversation has started, runs in place of `attach`. It may add tools but never take one away. */
   update?(steps: DisposerStack): void
+  /** Runs as each turn begins, after `update`. */
+  onTurn?(): void
 }

@@ -5,6 +5,7 @@ import type { FileSystem } from '../system/file-system.ts'
 import { isFullPath, pathKey } from '../system/full-path.ts'
 import { Machine } from '../system/machine.ts'
 import { Tokens } from '../tokens.ts'
+import { checkArguments, type CommandArguments } from './arguments.ts'
 import { cleanPastedPath } from './pasted-path.ts'
 import * as reasons from './reasons.ts'
 import { ShellLocator } from './shell-locator.ts'
@@ -44,6 +45,11 @@ export class ValidationService {
     const isSame =
       check.shell.kind === shell.kind && pathKey(check.shell.path, this.machine) === pathKey(shell.path, this.machine)
     return isSame ? check : { ok: false, reason: reasons.anotherShellNow(shell.path) }
+  }
+
+  /** Throws an error for the model. `parameters` names those that the tool has. */
+  checkArguments(args: unknown, parameters: readonly string[]): CommandArguments {
+    return checkArguments(args, parameters)
   }
 
   private checkWsl({ distribution }: Shell): ShellCheck {

@@ -1,0 +1,136 @@
+import { isAscii, isUtf8 } from 'node:buffer'
+import stripAnsi from 'strip-ansi'
+import { iconv } from './encoding.ts'
+
+const [NUL, LF, CR, ESC] = [0x00, 0x0a, 0x0d, 0x1b]
+const EMPTY = Buffer.alloc(0)
+/** A longer line is decoded in pieces, so that memory stays bounded. */
+const MAX_HELD_BYTES = 64 * 1024
+const MAX_ESCAPE_BYTES = 256
+// oxlint-disable-next-line no-control-regex
+const UNFINISHED_ESCAPE = /\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b]*\x1b?|[ -/]*)$/
+
+/**
+ * Turns a command's bytes into clean UTF-8, wherever the chunks split.
+ * The one rule: a line that is valid UTF-8 is UTF-8, and any other line is in `encoding`.
+ */
+export class LineDecoder {
+  /** The part of the current line that has not been passed on. */
+  private held: Buffer = EMPTY
+  private isLineOpen = false
+  /** Set once a piece of the current line was not UTF-8. */
+  private lineDecoder: { write(bytes: Buffer): string; end(): string | undefined } | undefined
+
+  constructor(
+    private readonly encoding: string,
+    private readonly emit: (utf8: Buffer) => void,
+  ) {}
+
+  write(chunk: Buffer): void {
+    const firstEnd = chunk.indexOf(LF) + 1
+    const lastEnd = chunk.lastIndexOf(LF) + 1
+    if (firstEnd > 0) {
+      this.passOn(Buffer.concat([this.held, chunk.subarray(0, firstEnd)]), true)
+      this.held = EMPTY
+      if (lastEnd > firstEnd) this.passOnLines(chunk.subarray(firstEnd, lastEnd))
+    }
+    this.held = this.held.length > 0 ? Buffer.concat([this.held, chunk.subarray(lastEnd)]) : chunk.subarray(lastEnd)
+    if (this.held.length > MAX_HELD_BYTES) this.dropOverwrittenStates()
+    if (this.held.length > MAX_HELD_BYTES) this.release()
+  }
+
+  /** True if the unfinished line reads the same whatever follows it. */
+  get isSettled(): boolean {
+    return isAscii(this.held) && isClean(this.held)
+  }
+
+  /** Passes on the unfinished line, but for a last character or escape sequence that is cut short. */
+  release(): void {
+    const end = this.lineDecoder
+      ? endOfWholeControls(this.held)
+      : endOfWholeCharacters(this.held.subarray(0, endOfWholeControls(this.held)))
+    if (end > 0) this.passOn(this.held.subarray(0, end), false)
+    this.held = this.held.subarray(end)
+  }
+
+  end(): void {
+    this.passOn(this.held, true)
+    this.held = EMPTY
+  }
+
+  private passOnLines(lines: Buffer): void {
+    if (isUtf8(lines)) return this.emit(isClean(lines) ? lines : Buffer.from(clean(lines.toString())))
+    // Neighbours of one kind are decoded together: a call for every line would stall DSH during a flood.
+    let text = ''
+    let runStart = 0
+    let runIsUtf8 = true
+    for (let start = 0, end = 0; start < lines.length; start = end) {
+      end = lines.indexOf(LF, start) + 1
+      if (isUtf8(lines.subarray(start, end)) === runIsUtf8) continue
+      text += this.decode(lines.subarray(runStart, start), runIsUtf8)
+      runStart = start
+      runIsUtf8 = !runIsUtf8
+    }
+    this.emit(Buffer.from(clean(text + this.decode(lines.subarray(runStart), runIsUtf8))))
+  }
+
+  private passOn(piece: Buffer, endsLine: boolean): void {
+    if (!this.lineDecoder && !isUtf8(piece)) this.lineDecoder = iconv().getDecoder(this.encoding)
+    const utf8 = !this.lineDecoder && isClean(piece) ? piece : Buffer.from(this.cleanPiece(piece, endsLine))
+    if (utf8.length > 0) this.emit(utf8)
+    this.isLineOpen = !endsLine && (this.isLineOpen || utf8.length > 0)
+    if (endsLine) this.lineDecoder = undefined
+  }
+
+  private cleanPiece(piece: Buffer, endsLine: boolean): string {
+    const decoder = this.lineDecoder
+    const text = decoder ? decoder.write(piece) + ((endsLine && decoder.end()) || '') : piece.toString()
+    // What was passed on cannot be overwritten, so a progress bar's next state gets a line of its own.
+    return (this.isLineOpen && /\r[^\r\n]/.test(visible(text)) ? '\n' : '') + clean(text)
+  }
+
+  /** A progress bar that never ends its line. Half of the buffer is plenty to hold its last state. */
+  private dropOverwrittenStates(): void {
+    const cut = this.held.lastIndexOf(CR, -MAX_HELD_BYTES / 2)
+    if (cut > 0) this.held = this.held.subarray(cut)
+  }
+
+  private decode(lines: Buffer, areUtf8: boolean): string {
+    return areUtf8 ? lines.toString() : iconv().decode(lines, this.encoding)
+  }
+}
+
+function isClean(bytes: Buffer): boolean {
+  return !bytes.includes(ESC) && !bytes.includes(CR) && !bytes.includes(NUL)
+}
+
+function clean(text: string): string {
+  const plain = visible(text).replaceAll('\r\n', '\n')
+  return plain.includes('\r') ? plain.split('\n').map(lastState).join('\n') : plain
+}
+
+function visible(text: string): string {
+  const withoutNul = text.replace(/\0+/g, '')
+  // An unended title sequence would otherwise swallow the lines after it.
+  return withoutNul.includes('\x1b]') ? withoutNul.split('\n').map(stripAnsi).join('\n') : stripAnsi(withoutNul)
+}
+
+function lastState(line: string): string {
+  return line.split('\r').findLast((state) => state !== '') ?? ''
+}
+
+/** A last carriage return may yet turn out to be half of a CRLF. */
+function endOfWholeControls(bytes: Buffer): number {
+  const tail = bytes.subarray(-MAX_ESCAPE_BYTES).toString('latin1')
+  const whole = tail.replace(UNFINISHED_ESCAPE, '').replace(/\r+$/, '')
+  return bytes.length - (tail.length - whole.length)
+}
+
+function endOfWholeCharacters(bytes: Buffer): number {
+  for (let back = 1; back <= 3; back++) {
+    const byte = bytes[bytes.length - back] ?? 0
+    if (byte < 0x80) break
+    if (byte >= 0xc0) return back < (byte >= 0xf0 ? 4 : byte >= 0xe0 ? 3 : 2) ? bytes.length - back : bytes.length
+  }
+  return bytes.length
+}

@@ -1,0 +1,151 @@
+import { isDeepStrictEqual } from 'node:util'
+import { inject, injectable } from 'tsyringe'
+import { HostAgent } from '../../host/agent.ts'
+import type { SandboxPolicy } from '../../host/types.ts'
+import type { Ending } from '../run/execution.ts'
+import { CHILD_STILL_RUNNING, type Run } from '../run/fresh-shells.ts'
+import { notStartedError } from '../run/launch-errors.ts'
+import { ShellLauncher } from '../run/shell-launcher.ts'
+import { SHELL_KINDS } from '../shells/kinds.ts'
+import type { Clock } from '../system/clock.ts'
+import { Tokens } from '../tokens.ts'
+import { LiveShell } from './live-shell.ts'
+import { persistentBootstrap } from './protocol.ts'
+
+const NEXT_CALL = 'the next call gets a new shell in the last directory, without the old variables and functions'
+const NOTES = {
+  ended: `the shell has ended; ${NEXT_CALL}`,
+  reset: `the shell had to be reset to stop the command; ${NEXT_CALL}`,
+  handedOver: `the shell went to the job with this command; ${NEXT_CALL}`,
+  replaced: 'this is a new shell: variables and functions from earlier calls are gone',
+}
+
+export interface LastDirectory {
+  /** As the shell spells it. */
+  path: string
+  /** The sandbox mode of the command that went there. */
+  mode: string | undefined
+}
+
+/** `fallbackDirectory` is where a new shell starts; one that is already running stays where it is. */
+export interface PersistentRun extends Run {
+  fallbackDirectory: string
+}
+
+/** One agent's lasting shell, and its successors. */
+@injectable()
+export class PersistentShell {
+  lastDirectory: LastDirectory | undefined
+  private live: LiveShell | undefined
+  /** Whether the model may count on state that it has not been told is lost. */
+  private isStateExpected: boolean
+  private queue: Promise<unknown> = Promise.resolve()
+  private isBusy = false
+
+  constructor(
+    @inject(HostAgent) agent: HostAgent,
+    @inject(ShellLauncher) private readonly launcher: ShellLauncher,
+    @inject(Tokens.clock) private readonly clock: Clock,
+  ) {
+    this.isStateExpected = agent.hasHistory
+  }
+
+  /** Commands take turns. One that is handed over to a job takes its shell along, and lets the next one go. */
+  run(prepare: () => Promise<PersistentRun>): { ending: Promise<Ending>; handOver(): string[] } {
+    const turn = new Turn()
+    const ending = this.queue.then(async () => this.runInTurn(await prepare(), turn))
+    const previous = this.queue
+    this.queue = Promise.race([ending.catch(() => {}), turn.handedOver.then(() => previous)])
+    return {
+      ending,
+      handOver: () => {
+        turn.handOver()
+        if (turn.shell) this.giveUp(turn.shell)
+        return turn.shell ? [NOTES.handedOver] : []
+      },
+    }
+  }
+
+  /** A shell never outlives the policy that it was started under. */
+  endUnless(policy: SandboxPolicy | undefined): void {
+    if (!isDeepStrictEqual(this.live?.launch.policy, policy)) this.end()
+  }
+
+  /** A command that is running is left to finish first. */
+  end(): void {
+    const shell = this.live
+    this.live = undefined
+    if (this.isBusy) void this.queue.then(() => shell?.process.kill())
+    else void shell?.process.kill()
+  }
+
+  private async runInTurn(run: PersistentRun, turn: Turn): Promise<Ending> {
+    run.signal.throwIfAborted()
+    // A turn that became a job while it queued must not take the shell that later calls are using.
+    if (!turn.isHandedOver) {
+      this.endUnless(run.launch.policy)
+      const ending = this.live && (await this.runIn(this.live, run, turn, []))
+      if (ending) return ending
+    }
+    const process = await this.launcher.start(
+      run.launch,
+      persistentBootstrap(SHELL_KINDS[run.launch.shell.kind].language),
+      run.signal,
+    )
+    run.adopt(process)
+    const shell = new LiveShell(process, run.launch, this.launcher, this.clock)
+    const request = { ...run.request, directory: run.request.directory ?? run.fallbackDirectory }
+    const ending = await this.runIn(shell, { ...run, request }, turn, this.isStateExpected ? [NOTES.replaced] : [])
+    if (ending) return ending
+    run.signal.throwIfAborted()
+    throw notStartedError(process, await process.exited, run.launch)
+  }
+
+  private async runIn(shell: LiveShell, run: Run, turn: Turn, notes: string[]): Promise<Ending | undefined> {
+    const { process } = shell
+    if (run.signal.aborted) return void (shell.state ?? (await process.kill()))
+    if (!turn.isHandedOver) {
+      this.live = turn.shell = shell
+      this.isBusy = true
+    }
+    // A job's shell has no state worth an interrupt.
+    run.signal.addEventListener('abort', () => turn.isHandedOver && void process.kill())
+    const exit = await shell.run(run, () => turn.isHandedOver && process.endInput())
+    turn.shell = undefined
+    const { confinement } = process
+
+    if (turn.isHandedOver) {
+      await process.exited
+      return exit && { ...exit, notes: process.holdsPipes ? [CHILD_STILL_RUNNING] : [], confinement }
+    }
+    this.isBusy = false
+    if (process.hasExited) this.live = undefined
+    if (!exit) return undefined
+    if (shell.state?.directory) this.lastDirectory = { path: shell.state.directory, mode: run.launch.policy?.mode }
+    // A cancelled call has no result to carry the news, so the next one does.
+    this.isStateExpected = !process.hasExited || run.signal.aborted
+    if (process.hasExited) notes.push(run.signal.aborted ? NOTES.reset : NOTES.ended)
+    if (process.hasExited && process.holdsPipes) notes.push(CHILD_STILL_RUNNING)
+    return { ...exit, notes, confinement }
+  }
+
+  private giveUp(shell: LiveShell): void {
+    if (this.live === shell) this.live = undefined
+    this.isBusy = this.isStateExpected = false
+    // It then exits by itself after the command.
+    shell.process.endInput()
+  }
+}
+
+class Turn {
+  /** Set while the command runs in the agent's shell. */
+  shell: LiveShell | undefined
+  isHandedOver = false
+  private readonly event = Promise.withResolvers<void>()
+  readonly handedOver = this.event.promise
+
+  handOver(): void {
+    this.isHandedOver = true
+    this.event.resolve()
+  }
+}

@@ -1,0 +1,94 @@
+// The persistent shell's half of the protocol: a loop of request and epilogue frames.
+import { commandVariable, enter, frame, FRAME_VARIABLE, readFrame, relay, takeCommand } from '../run/protocol.ts'
+import type { Language, Marker, ShellRequest } from '../run/protocol.ts'
+
+const STATUS_VARIABLE = '__shell_switch_status'
+
+/** Where the shell keeps its two output pipes, out of a command's way. zsh allows only one digit. */
+const PIPES: Record<Language, Record<1 | 2, number>> = { bash: { 1: 98, 2: 99 }, zsh: { 1: 7, 2: 8 } }
+
+/** USR2 abandons the command. bash cannot leave a function or a sourced file that way, so there it exits. */
+const ON_INTERRUPT: Record<Language, string> = {
+  bash: `builtin trap '[[ -z \${FUNCNAME-}\${BASH_SOURCE-} ]] || builtin exit 143; builtin continue 9999' USR2`,
+  zsh: 'TRAPUSR2() { return 143 }',
+}
+
+/** What the shell reports after each command. */
+export interface ShellState {
+  exitCode: number
+  directory: string
+  /** `$!`. While it stays the same there is no new background child, and no fork is spent on listing them. */
+  lastBackgroundPid: string
+  backgroundPids: number[]
+}
+
+export const STATE_FIELD_COUNT = 4
+
+/** The shell's own output goes nowhere, so `set -x` shows none of our code. The outer loop absorbs a stray `break`. */
+export function persistentBootstrap(language: Language): string {
+  const { 1: out, 2: err } = PIPES[language]
+  const runFrame = `${readFrame(language)}; eval "$${FRAME_VARIABLE}" && :`
+  const evaluate = `eval "$${commandVariable(language)}" </dev/null >&${out} 2>&${err} ${out}>&- ${err}>&-`
+  const runCommand =
+    language === 'zsh' ? `{ ${evaluate} } always { TRY_BLOCK_INTERRUPT=0 TRY_BLOCK_ERROR=0 }` : evaluate
+  return [
+    runFrame,
+    ...(language === 'bash' ? ['shopt -s expand_aliases'] : []),
+    `exec ${out}>&1 ${err}>&2 >/dev/null 2>&1`,
+    `while :; do while :; do ${runFrame}; ${runCommand}; ${STATUS_VARIABLE}=$?; done; done`,
+  ].join('; ')
+}
+
+export function persistentRequest(
+  language: Language,
+  request: ShellRequest,
+  acknowledgement: Marker,
+  previous: ShellState | undefined,
+): string {
+  const pipes = PIPES[language]
+  const command = commandVariable(language)
+  return frame([
+    ...takeCommand(language, request),
+    // Under `set -a` the command's text would otherwise enter every program's environment.
+    `builtin typeset +x ${command}`,
+    ON_INTERRUPT[language],
+    `${acknowledgement.print('$$')} >&${pipes[1]}`,
+    `${acknowledgement.print()} >&${pipes[2]}`,
+    ...(request.relayed ?? []).map((descriptor) => relay(pipes[descriptor])),
+    request.directory !== undefined && `${enter(request.directory)} 2>&${pipes[2]} || ${command}=false`,
+    // Restores `$?` without a fork.
+    `${STATUS_VARIABLE}() { builtin unset -f ${STATUS_VARIABLE}; return ${previous?.exitCode ?? 0}; }; ${STATUS_VARIABLE}`,
+  ])
+}
+
+/** It waits in the pipe while the command runs, so the command cannot know the marker that ends it. */
+export function epilogue(language: Language, completion: Marker, previous: ShellState | undefined): string {
+  const pipes = PIPES[language]
+  const jobs = language === 'bash' ? '$(builtin jobs -rl)' : '${jobstates[*]}'
+  return frame([
+    language === 'bash' ? 'builtin trap : USR2' : 'TRAPUSR2() { : }',
+    `${FRAME_VARIABLE}=; [[ \${!-} == "${previous?.lastBackgroundPid ?? ''}" ]] || ${FRAME_VARIABLE}=${jobs}`,
+    `${completion.print(`"\${${STATUS_VARIABLE}-0}"`, '"${PWD-}"', '"${!-}"', `"\${${FRAME_VARIABLE}//$'\\n'/;}"`)} >&${pipes[1]}`,
+    `${completion.print()} >&${pipes[2]}`,
+    `builtin unset ${STATUS_VARIABLE}`,
+    'builtin continue',
+  ])
+}
+
+export function readState(
+  [status, directory = '', lastPid = '', jobs = '']: string[],
+  previous: ShellState | undefined,
+): ShellState {
+  // bash lists `[1]+ 123 Running …` and `124 | …`; zsh lists `running:+:123=running`.
+  const listed = Array.from(jobs.matchAll(/(?:^|;)(?:\[\d+\][+-]?)?\s+(\d+)\s|:(\d+)=/g), ([, bash, zsh]) =>
+    Number(bash ?? zsh),
+  )
+  const lastBackgroundPid = /^\d+$/.test(lastPid) ? lastPid : ''
+  const pids = [...(previous?.backgroundPids ?? []), ...listed, Number(lastBackgroundPid)]
+  return {
+    exitCode: Number(status) & 0xff,
+    directory,
+    lastBackgroundPid,
+    backgroundPids: [...new Set(pids)].filter(Boolean),
+  }
+}

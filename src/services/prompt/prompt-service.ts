@@ -1,0 +1,81 @@
+import { inject, injectable } from 'tsyringe'
+import type { HostAgent } from '../../host/agent.ts'
+import type { Disposer } from '../../host/types.ts'
+import { SHELL_LABELS } from '../../shared/shell.ts'
+import type { EscalationService } from '../escalation/escalation-service.ts'
+import { SHELL_KINDS } from '../shells/kinds.ts'
+import type { Offer } from '../shells/offer.ts'
+import { Tokens } from '../tokens.ts'
+
+/** What the model is told. No path or other outside text goes in: DSH would interpolate a `{{` in it. */
+@injectable()
+export class PromptService {
+  constructor(@inject(Tokens.escalation) private readonly escalation: EscalationService) {}
+
+  /** Holds the essentials, since the minimal preset drops every prompt section. */
+  toolDescription(offer: Offer): string {
+    const { shell, persistent, hasJobs, isMinimal } = offer
+    return sentences(
+      `Run a command in ${SHELL_LABELS[shell.kind]} and return its stdout and stderr.`,
+      SHELL_KINDS[shell.kind].essentials,
+      persistent
+        ? 'The shell is persistent: directory, variables, functions and background children last between calls.'
+        : `Each call gets a fresh shell, so nothing lasts between calls${isMinimal ? '' : '; use `workdir` in place of `cd`'}.`,
+      'There is no terminal and stdin is empty, so interactive programs do not work.',
+      'A failure ends with `[exit code: N]`. Long output keeps its start and end, and names a file with all of it.',
+      hasJobs
+        ? 'A command that outlasts its timeout moves to a background job; read it with `job_output`, stop it with `job_kill`.'
+        : 'A command that outlasts its timeout is stopped; start servers with `&` and redirect their output.',
+      this.sandboxEssentials(offer),
+    )
+  }
+
+  addGuidance(agent: HostAgent, offer: Offer, isHostToolHidden: () => boolean): Disposer {
+    const { language, guidance } = SHELL_KINDS[offer.shell.kind]
+    return agent.setShellSection(language, () =>
+      sentences(
+        this.whichTool(agent, offer, isHostToolHidden()),
+        `Check the end of each ${language} result for \`[exit code: N]\`, and deal with a failure before you go on.`,
+        'Commands arrive exactly as written, so use ordinary shell quoting, and a quoted heredoc for literal text.',
+        guidance,
+      ),
+    )
+  }
+
+  /** Hiding a tool leaves its section in the prompt. */
+  blankSection(agent: HostAgent, toolName: string): Disposer {
+    return agent.setShellSection(toolName, '')
+  }
+
+  private sandboxEssentials({ shell, offersEscalation }: Offer): string | undefined {
+    if (!SHELL_KINDS[shell.kind].canBeConfined) {
+      const approval = offersEscalation
+        ? ', or ask approval for one call with `sandbox_permissions: "danger-full-access"`'
+        : ''
+      return `It cannot start inside the sandbox: unless the sandbox mode is danger-full-access, use \`pwsh\`${approval}.`
+    }
+    if (!offersEscalation) return undefined
+    return '`[sandbox: file access denied …]` is policy, not a bug: do not work around it. If the command is needed, retry it once with `sandbox_permissions` and `justification`, which asks the user; a rejection is final.'
+  }
+
+  private whichTool(agent: HostAgent, { shell }: Offer, isHostToolHidden: boolean): string | undefined {
+    if (SHELL_KINDS[shell.kind].canBeConfined) return undefined
+    const label = SHELL_LABELS[shell.kind]
+    if (isHostToolHidden) return `Your shell is ${label}, through the \`bash\` tool. Write bash, not PowerShell.`
+    if (this.canRunNow(agent, shell)) return `Prefer the \`bash\` tool (${label}) to \`pwsh\`.`
+    return `\`pwsh\` is your default shell in this sandbox mode. The \`bash\` tool (${label}) runs only outside the sandbox, so each call needs the user's approval: use it only where PowerShell will not do.`
+  }
+
+  private canRunNow(agent: HostAgent, shell: Offer['shell']): boolean {
+    try {
+      return this.escalation.canRun(shell, this.escalation.standingPolicy(agent))
+    } catch {
+      // A throw here would fail the model's request.
+      return false
+    }
+  }
+}
+
+function sentences(...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join(' ')
+}

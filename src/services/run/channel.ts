@@ -1,0 +1,64 @@
+import type { Readable } from 'node:stream'
+import { Backlog } from '../output/backlog.ts'
+import type { ByteSink } from '../output/command-output.ts'
+import { MarkerScanner } from './marker-scanner.ts'
+import type { Marker } from './protocol.ts'
+
+const UNCLAIMED_BYTES = 16 * 1024
+const THROTTLE_MS = 20
+
+/** One of a shell's output pipes. Bytes go to the running command's sink, and between commands to a backlog. */
+export class Channel {
+  readonly unclaimed = new Backlog(UNCLAIMED_BYTES)
+  readonly closed: Promise<void>
+  sink: ByteSink | undefined
+  private readonly scanner = new MarkerScanner((bytes) => (this.sink ?? this.unclaimed).write(bytes))
+
+  constructor(private readonly pipe: Readable) {
+    this.closed = new Promise((resolve) =>
+      pipe
+        .once('end', resolve)
+        .once('close', resolve)
+        .on('error', () => resolve()),
+    )
+    pipe.on('data', (chunk: Buffer) => {
+      this.scanner.write(chunk)
+      if (!this.sink && !this.scanner.isExpecting) this.throttle()
+    })
+  }
+
+  get isOpen(): boolean {
+    return !this.pipe.readableEnded && !this.pipe.destroyed
+  }
+
+  expect(marker: Marker, fieldCount: number, onFound: (fields: string[]) => void): void {
+    this.scanner.expect(marker, fieldCount, onFound)
+    this.pipe.resume()
+  }
+
+  /** Starts a command's output, after whatever background children printed since the last one. */
+  claim(sink: ByteSink): void {
+    const bytes = this.unclaimed.bytes()
+    const lost = this.unclaimed.totalBytes - bytes.length
+    if (lost > 0) sink.write(Buffer.from(`[... ${lost} bytes from background processes omitted ...]\n`))
+    if (bytes.length > 0) sink.write(bytes)
+    this.unclaimed.clear()
+    this.sink = sink
+  }
+
+  /** The shell has exited. */
+  finish(): void {
+    this.scanner.end()
+    this.sink = undefined
+  }
+
+  destroy(): void {
+    this.pipe.destroy()
+  }
+
+  /** A child that prints without end must neither block for good nor keep DSH busy. */
+  private throttle(): void {
+    this.pipe.pause()
+    setTimeout(() => this.pipe.resume(), THROTTLE_MS).unref()
+  }
+}

@@ -1,0 +1,15 @@
+import type { Shell } from '../../shared/shell.ts'
+
+/** How a shell is offered to one agent. Fixed for as long as the tool is registered. */
+export interface Offer {
+  shell: Shell
+  persistent: boolean
+  loadProfile: boolean
+  /** The minimal preset's shape: one argument, and text for a result. */
+  isMinimal: boolean
+  hasJobs: boolean
+  /** Whether the tool takes `sandbox_permissions`. */
+  offersEscalation: boolean
+  /** Called when the shell turns out to be missing or broken. */
+  onUnavailable(cause: string): void
+}

@@ -1,0 +1,77 @@
+import type { JsonSchema, OutputStream, SandboxReport } from '../host/types.ts'
+
+export interface ForegroundValue {
+  kind: 'foreground'
+  cwd: string
+  exitCode: number | null
+  signal: string | null
+  timedOut: boolean
+  aborted: boolean
+  timeoutMs: number
+  stdout: OutputStream
+  stderr: OutputStream
+  sandbox?: SandboxReport
+  notes?: string[]
+}
+
+export interface PromotedValue {
+  kind: 'promoted'
+  cwd: string
+  jobId: string
+  /** How long the call waited. */
+  timeoutMs: number
+  output: string
+}
+
+export interface BackgroundValue {
+  kind: 'background'
+  cwd: string
+  jobId: string
+}
+
+/** The host's own fields, which PTC programs read. */
+export type CommandValue = ForegroundValue | PromotedValue | BackgroundValue
+
+type Fields = Record<string, JsonSchema>
+
+const text = { type: 'string' }
+const flag = { type: 'boolean' }
+const number = { type: 'number' }
+const stream = objectOf({ text, truncated: flag }, { spillPath: text })
+
+/** `common` holds fields that every kind of result has besides its own. */
+export function valueSchema(kinds: CommandValue['kind'][], common: Fields = {}): JsonSchema {
+  const variant = (kind: string, required: Fields, optional?: Fields): JsonSchema =>
+    objectOf({ kind: { type: 'string', const: kind }, cwd: text, ...required, ...common }, optional)
+  const variants = {
+    background: variant('background', { jobId: text }),
+    promoted: variant('promoted', { jobId: text, timeoutMs: number, output: text }),
+    foreground: variant(
+      'foreground',
+      {
+        exitCode: { oneOf: [{ type: 'integer' }, { type: 'null' }] },
+        signal: { oneOf: [text, { type: 'null' }] },
+        timedOut: flag,
+        aborted: flag,
+        timeoutMs: number,
+        stdout: stream,
+        stderr: stream,
+      },
+      {
+        sandbox: objectOf({ mode: text, denied: flag }, { enforcement: text, runnerFailed: flag }),
+        notes: { type: 'array', items: text },
+      },
+    ),
+  }
+  // Cloned, because the host takes a schema for a tree and refuses one object in two places.
+  return JSON.parse(JSON.stringify({ oneOf: kinds.map((kind) => variants[kind]) })) as JsonSchema
+}
+
+function objectOf(required: Fields, optional: Fields = {}): JsonSchema {
+  return {
+    type: 'object',
+    additionalProperties: false,
+    properties: { ...required, ...optional },
+    required: Object.keys(required),
+  }
+}
