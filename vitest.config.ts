@@ -10,6 +10,7 @@ export default defineConfig({
   oxc: { decorator: { legacy: true }, jsx: { runtime: 'automatic' } },
   test: {
     reporters: [...configDefaults.reporters, ...(MUST_RUN_EVERY_TEST ? [failOnSkip] : [])],
+    setupFiles: ['reflect-metadata'],
     maxWorkers: '100%',
     projects: [
       {

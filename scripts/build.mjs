@@ -26,6 +26,8 @@ await build({
   format: 'esm',
   packages: 'external',
   splitting: true,
+  // tsyringe needs it first, and a shared chunk runs before the entry point that imports it.
+  banner: { js: 'import "reflect-metadata";' },
 })
 
 // DSH loads the browser half as one classic script, and supplies React through `require`.

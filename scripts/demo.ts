@@ -13,7 +13,7 @@ const { web, windows = process.platform === 'win32' } = new Command('npm run dem
 
 try {
   await main()
-} catch (error: any) {
+} catch (error) {
   console.error(`\nThe demo failed. ${error.message}`)
   process.exitCode = 1
 }
