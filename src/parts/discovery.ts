@@ -7,6 +7,7 @@ import { Places } from '../services/discovery/places.ts'
 import { SlowProbes } from '../services/discovery/slow-probes.ts'
 import { Trust } from '../services/discovery/trust.ts'
 import { HookCheck } from '../services/doctor/hook-check.ts'
+import { Profiles } from '../services/doctor/profiles.ts'
 import { HealthService } from '../services/health/health-service.ts'
 import { ShellProbe } from '../services/health/shell-probe.ts'
 import { FileToolPaths } from '../services/paths/file-tool-paths.ts'
@@ -35,6 +36,7 @@ export const discovery: Part = {
     ShellProbe,
     HealthService,
     PathService,
+    Profiles,
     HookCheck,
   ],
 }
