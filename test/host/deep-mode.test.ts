@@ -233,6 +233,11 @@ describe.each(['standard', 'code'])('the %s preset', (preset) => {
     expect(await notices(agent)).toEqual([])
   })
 
+  test('refuses a long foreground sleep', async () => {
+    const [refusal] = await texts(await dsh.createAgent({ preset }), use('bash', bash('sleep 60').args as object))
+    expect(refusal).toContain('pauses for 60 seconds')
+  })
+
   test('changes nothing when it is off', async () => {
     await useSettings({ deepMode: false }, { deepMode: true })
     const agent = await dsh.createAgent({ preset })
@@ -241,6 +246,25 @@ describe.each(['standard', 'code'])('the %s preset', (preset) => {
     expect(['deep-mode', 'deep-tools'].filter((folder) => existsSync(recordPath(folder, agent)))).toEqual([])
     await expect(agent.command(RESET)).rejects.toThrow('no such command')
   })
+})
+
+test('a failure in a subagent leaves its answer, and its parent, as they were', async () => {
+  const agent = await dsh.createAgent()
+  dsh.model.when('Try the quote', [tool('flaky', { fail: 'module' }), 'No quote today.'])
+  const delegate = tool('subagent', { description: 'Quote', prompt: 'Try the quote', run_in_background: false })
+  const { results } = await agent.turn([delegate, tool('flaky')])
+  expect(results.map(({ text }) => text)).toEqual([expect.stringContaining('No quote today.'), 'fine'])
+  expect(dsh.stdout + dsh.stderr).not.toContain('a notice was not delivered')
+})
+
+test('moves a command to the background after 30 seconds, and yields to a sleepGuard that the user set', async () => {
+  await useSettings({ sleepGuard: false }, { sleepGuard: null })
+  const agent = await dsh.createAgent()
+  expect((await agent.bash('sleep 100', { timeoutMs: 500_000 })).value).toMatchObject({
+    kind: 'promoted',
+    timeoutMs: 30_000,
+  })
+  await agent.dispose()
 })
 
 describe('programs', () => {
