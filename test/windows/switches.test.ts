@@ -1,0 +1,111 @@
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { startDsh, type Agent, type Dsh } from '../support/index.ts'
+
+/** Copies of node.exe under these names, which print their arguments when the first one is `argv.js`. */
+const STAND_INS = ['docker', 'kubectl', 'adb', 'wsl', 'git', 'msbuild']
+
+let dsh: Dsh
+let temp: string
+
+beforeAll(async () => {
+  dsh = await startDsh({ platform: 'windows', permissionMode: 'danger-full-access' })
+  const [node, path] = await dsh.evaluate(() => [process.execPath, process.env.PATH])
+  const bin = join(dsh.folder, 'stand-ins')
+  mkdirSync(bin)
+  for (const name of STAND_INS) copyFileSync(dsh.machine.localPath(node), join(bin, `${name}.exe`))
+  writeFileSync(join(dsh.workspace, 'argv.js'), 'console.log(process.argv.slice(2).join(" | "))')
+  await dsh.restart({ env: { PATH: `${dsh.machine.path(bin)};${path}` } })
+  temp = (await (await dsh.createAgent()).bash('cygpath -m /tmp')).text.trim()
+})
+afterAll(() => dsh?.stop())
+
+describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
+  let agent: Agent
+  beforeAll(async () => {
+    agent = await dsh.createAgent({ preset })
+  })
+  async function outputOf(command: string): Promise<string> {
+    const { text } = await (preset === 'minimal' ? agent.call('bash', { command }) : agent.bash(command))
+    return text.replaceAll('\r', '').replaceAll(temp, 'TEMP').trim()
+  }
+
+  test.each([
+    'cmd /c echo ok',
+    'cmd //c echo ok',
+    'CMD.EXE /d /C "echo ok" | cat',
+    '/c/Windows/System32/cmd.exe /c echo ok',
+    'C:/WINDOWS/system32/cmd /c echo ok',
+    'true && echo "$(cmd /c echo ok)"',
+    'env A=1 cmd /c echo ok',
+    'command cmd /c echo ok',
+    '(flags=(/d /c); cmd.exe "${flags[@]}" echo ok)',
+    'cmd /c node "$PWD/argv.js" ok',
+  ])('R5: %s', async (command) => {
+    expect(await outputOf(command)).toBe('ok')
+  })
+
+  test("R5: Windows' own programs get their switches", async () => {
+    expect(await outputOf('tasklist /NH /FO CSV')).toMatch(/^"node\.exe","\d+"/m)
+    expect(await outputOf('reg query "HKLM\\SYSTEM\\CurrentControlSet\\Control\\Nls\\CodePage" /v ACP')).toMatch(
+      /ACP +REG_SZ +\d+$/,
+    )
+    const victim = 'node -e "console.log(process.pid); setTimeout(() => console.log(`survived`), 60000)"'
+    expect(
+      await outputOf(`${victim.replaceAll('`', "'")} | { read pid; taskkill /F /PID $pid >nul; cat; echo ok; }`),
+    ).toBe('ok')
+  })
+
+  test.each([
+    [
+      'msbuild',
+      "/m //v /p:A=b /nologo '/C:a\\b' /c/p/a.sln /tmp",
+      '/m | /v | /p:A=b | /nologo | /C:a\\b | C:/p/a.sln | TEMP',
+    ],
+    ['git', 'show topic/a:.editorconfig HEAD:./a', 'show | topic/a:.editorconfig | HEAD:./a'],
+    ['git', '-C /c/p grep /api/v1 --git-dir=/tmp/g', '-C | C:/p | grep | /api/v1 | --git-dir=TEMP/g'],
+    ['docker', 'run -w /srv app /bin/ls / /tmp/x //srv', 'run | -w | /srv | app | /bin/ls | / | /tmp/x | /srv'],
+    ['docker', 'run -v /c/src:/srv --volume=/tmp/a:/tmp/b:ro', 'run | -v | C:/src:/srv | --volume=TEMP/a:/tmp/b:ro'],
+    ['docker', 'run -v ./a:/a -v /var/run/d:/d -e A=/tmp', 'run | -v | ./a:/a | -v | /var/run/d:/d | -e | A=/tmp'],
+    ['docker', 'run -v/c/p:/c/p -w /c/p', 'run | -vC:/p:/c/p | -w | /c/p'],
+    [
+      'docker',
+      'run --mount src=/tmp,dst=/a --mount=type=bind,source=/c/p',
+      'run | --mount | src=TEMP,dst=/a | --mount=type=bind,source=C:/p',
+    ],
+    ['docker', 'cp /tmp/a app:/tmp/b', 'cp | TEMP/a | app:/tmp/b'],
+    [
+      'kubectl',
+      '--kubeconfig=/c/k exec pod -- cat /etc/hosts',
+      '--kubeconfig=C:/k | exec | pod | -- | cat | /etc/hosts',
+    ],
+    ['adb', 'push /tmp/a /data/local/tmp', 'push | TEMP/a | /data/local/tmp'],
+    ['wsl', 'ls /tmp /home/me /mnt/c', 'ls | /tmp | /home/me | /mnt/c'],
+    ['node', '/c/p/a.js /tmp/x', 'C:/p/a.js | TEMP/x'],
+  ])('R6, R7: %s %s', async (program, args, received) => {
+    expect(await outputOf(`${program} argv.js ${args}`)).toBe(received)
+  })
+
+  test("the user's own setting wins", async () => {
+    expect(await outputOf("MSYS2_ARG_CONV_EXCL='*' docker argv.js /c/p")).toBe('/c/p')
+    expect(await outputOf('(export MSYS_NO_PATHCONV=1; msbuild argv.js /m /c/p)')).toBe('/m | /c/p')
+    expect(await outputOf('MSYS2_ARG_CONV_EXCL=/kept docker argv.js /kept /srv')).toMatch(/^\/kept \| C:.*\/srv$/)
+  })
+
+  test("MSYS2's own programs and later calls are not affected", async () => {
+    const command = `cmd /c exit 3; echo $? "\${MSYS2_ARG_CONV_EXCL-unset}"; gawk 'BEGIN { print ARGV[1] }' /c`
+    expect(await outputOf(command)).toBe('3 unset\n/c')
+  })
+
+  test('kill $! ends a wrapped program', async () => {
+    const program = `docker -e 'console.log("up"); setTimeout(() => console.log("survived"), 60000)' /srv`
+    const command = `{ ${program} & echo $! >/tmp/pid; wait; } | { read up; sleep 1; kill $(</tmp/pid); echo $up; cat; }`
+    expect(await outputOf(command)).toBe('up')
+  })
+
+  test('R8: a redirect to nul makes no file, and text stays as it is', async () => {
+    const command = `echo a >nul; node missing.js 2>NUL; echo "$(echo b >"Nul")>nul"; cat <<'END'\n2>nul\nEND\necho *`
+    expect(await outputOf(command)).toBe('>nul\n2>nul\nargv.js')
+  })
+})
