@@ -1,6 +1,4 @@
 // What other plugins import. docs/api.md describes it.
-import type {} from '@deepseek-ai/cordis'
-import type {} from 'cordis'
 import type { ShellDiscovery, ShellDiscoveryEvents } from './services/discovery/shell-discovery.ts'
 
 export { DiscoveryService } from './services/discovery/discovery-service.ts'
@@ -9,6 +7,10 @@ export type { ShellCandidate } from './services/discovery/candidate.ts'
 export type { Reason } from './shared/reason.ts'
 export type { Shell, ShellCheck } from './shared/shell.ts'
 export type { ShellDiscovery }
+
+// These stay in the declarations, where an import would not. Merged ahead of cordis's own, ours would hide `ctx.on`.
+export type {} from '@deepseek-ai/cordis'
+export type {} from 'cordis'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {

@@ -1,5 +1,5 @@
 import type { HTTP } from '@cordisjs/plugin-http'
-import { messageOf } from '../services/unknown.ts'
+import { isRecord, messageOf } from '../services/unknown.ts'
 import { TRANSPORTS, type Reply } from '../shared/routes.ts'
 import type { Address } from './address.ts'
 import { withPlugin } from './mount.ts'
@@ -38,12 +38,17 @@ async function ask(http: HTTP, { base, token }: Address): Promise<LiveAnswer> {
       data: transport.body('status', {}),
     })
     const reply = transport.reply(await response.json().catch(() => undefined))
-    if (response.ok && reply) return { kind: 'reply', reply }
+    if (response.ok && reply && isOurs(reply)) return { kind: 'reply', reply }
     statuses.push(response.status)
   }
   if (statuses.includes(401)) return { kind: 'not-signed-in' }
   if (statuses.includes(403)) return { kind: 'refused' }
   return { kind: /dsh|deepseek/i.test(pageText + cookie) ? 'not-loaded' : 'not-dsh' }
+}
+
+/** Many servers answer `{"ok": true}` to anything. */
+function isOurs(reply: Reply): boolean {
+  return reply.ok ? isRecord(reply.value) && 'forecast' in reply.value : isRecord(reply.error)
 }
 
 /** The outer errors only repeat the address, and with it the token. */

@@ -92,8 +92,10 @@ export class ShellChecks {
     const lines = this.files.read(this.log.path)?.toString().split('\n') ?? []
     const fault = lines.map(logEntry).findLast(({ event }) => event === 'profile')
     if (!fault) return []
-    const message = `The login profile last had a fault at ${String(fault.time)}: ${String(fault.message)}`
-    return [warn('login-profile', message, 'Commands still run. Correct the profile, then restart DSH.')]
+    const message = `The login profile's latest message, at ${String(fault.time)}: ${String(fault.message)}`
+    return [
+      warn('login-profile', message, 'Commands still run. If that is an error, correct the profile and restart DSH.'),
+    ]
   }
 }
 

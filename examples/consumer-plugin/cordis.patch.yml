@@ -1,0 +1,3 @@
+- insert:
+    - id: list-shells
+      name: dsh-list-shells
