@@ -50,6 +50,13 @@ export async function openDsh(browser: Browser, dsh: Dsh, options: PageOptions =
   return page
 }
 
+/** Forgets what earlier tests saved. */
+export function resetSettings(dsh: Dsh): Promise<void> {
+  return dsh.evaluate(async (ctx) => {
+    for (const namespace of ['shell-switch', 'permission']) await ctx.get('settings').replace(namespace, {})
+  })
+}
+
 /** Opens Settings → General, and gives this plugin's row. */
 export async function openRow(page: Page): Promise<Locator> {
   await settingsButton(page).click()

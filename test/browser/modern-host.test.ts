@@ -25,7 +25,7 @@ beforeAll(async () => {
 afterAll(() => browser?.close())
 
 async function open({ form, brokenSlot, ...options }: any = {}) {
-  const { host, windows } = await statusHost({ generation: '0.2', ...options })
+  const { host, windows, addHook } = await statusHost({ generation: '0.2', ...options })
   const page = await newPage(browser)
   onTestFinished(() => page.close())
   const saved = () => host.settings.view('shell-switch')
@@ -54,6 +54,7 @@ async function open({ form, brokenSlot, ...options }: any = {}) {
     page,
     row,
     windows,
+    addHook,
     faults,
     saved,
     menu: row.getByRole('combobox', { name: 'Terminal tool' }),
@@ -129,6 +130,16 @@ test.each([
   await shows(row, message)
   await shows(row, 'New conversations')
   expect(await row.locator(':is(input, select, textarea, button):enabled').allTextContents()).toEqual(['Test'])
+})
+
+test('a hook that the swap silences is warned of, unless PowerShell is chosen', async () => {
+  const { row, menu, addHook } = await open()
+  addHook('pwsh')
+  await menu.selectOption('Git Bash')
+  await shows(row, 'Change its matcher to "pwsh|bash".')
+  await menu.selectOption("PowerShell (DSH's own)")
+  await shows(row, "DSH's own shell tool is chosen.")
+  expect(await row.getByText('matcher').count()).toBe(0)
 })
 
 test('an unsupported host shows the reason', async () => {

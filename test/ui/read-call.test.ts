@@ -19,6 +19,7 @@ describe('how a command ended', () => {
     ['a\n[timed out after 5ms]\n[killed by signal: SIGTERM]', 'timed-out', undefined, 'a\n[timed out after 5ms]'],
     ['a\n[stopped: user]\n[exit code: 1]', 'stopped', undefined, 'a\n[stopped: user]'],
     ['\x1b[31mred\x1b[0m', 'exited', '0', 'red'],
+    ['[still running after 9ms; moved to background job 7]\n', 'exited', '0', expect.stringContaining('job 7')],
     ['started background job 7', 'exited', '0', 'started background job 7'],
   ])('%j is %s %s', (text, state, detail, output) => {
     const call = readCall(settled('bash', text))
@@ -40,6 +41,7 @@ describe('how a command ended', () => {
 
   test('an error is a failure, and a cancellation is not', () => {
     expect(readCall(settled('bash', 'Error: no', { isError: true })).outcome.state).toBe('failed')
+    expect(readCall(settled('bash', 'Error: tool call aborted', { isError: true })).outcome.state).toBe('stopped')
     expect(readCall(settled('bash', '', { isError: true, error: { code: 'ABORTED' } })).outcome.state).toBe('stopped')
   })
 })

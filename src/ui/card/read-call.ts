@@ -1,7 +1,7 @@
 // Reads the props that DSH gives a tool's view. Their shape has changed before, so nothing in them is trusted.
 import stripAnsi from 'strip-ansi'
 import { RUN_SHELL_TOOL, type RunShellMeta } from '../../shared/run-shell.ts'
-import { readOutcome, type Outcome } from './outcome.ts'
+import { errorOutcome, readOutcome, type Outcome } from './outcome.ts'
 
 export interface CommandCall {
   tool: string
@@ -40,13 +40,7 @@ export function readCall(props: Fields): CommandCall | undefined {
   }
   if (!isSettled) return { ...call, outcome: { state: 'running' } }
   const result = stripAnsi(resultText(block))
-  if (block.isError) {
-    return {
-      ...call,
-      output: result,
-      outcome: { state: fields(block.error).code === 'ABORTED' ? 'stopped' : 'failed' },
-    }
-  }
+  if (block.isError) return { ...call, output: result, outcome: errorOutcome(result, fields(block.error).code) }
   if (tool === RUN_SHELL_TOOL) return { ...call, ...readRunShell(result, fields(block.meta)) }
   return {
     ...call,

@@ -15,7 +15,7 @@ export function BashPath(): ReactNode {
   const { t, store, settings, access } = page
   const noteId = useId()
   const [outcome, setOutcome] = useState<Message>()
-  // Leaving the field for the list or for Discover starts two saves, and the one asked for last must win.
+  // Typing, leaving the field, the list and Discover can overlap, and what the user did last must win.
   const latestAction = useRef(0)
   const draft = useDraft(settings.bashPath, (text) => act((isLatest) => saveTyped(text.trim(), isLatest)))
   const typed = draft.text?.trim() || undefined
@@ -23,9 +23,13 @@ export function BashPath(): ReactNode {
   const message = outcome ?? checkMessage(check, page)
   const disabled = access !== 'editable'
 
-  async function act(action: (isLatest: () => boolean) => Promise<boolean>): Promise<boolean> {
-    const turn = ++latestAction.current
+  function supersede(): number {
     setOutcome(undefined)
+    return ++latestAction.current
+  }
+
+  async function act(action: (isLatest: () => boolean) => Promise<boolean>): Promise<boolean> {
+    const turn = supersede()
     try {
       return await action(() => turn === latestAction.current)
     } catch (error) {
@@ -69,7 +73,7 @@ export function BashPath(): ReactNode {
         <div className="ssw-path">
           <input
             {...draft.inputProps}
-            onInput={() => setOutcome(undefined)}
+            onInput={supersede}
             className="ssw-input"
             disabled={disabled}
             placeholder={t('bashPath.placeholder')}

@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { createPlugin } from '../../../src/index.ts'
+import { systemFileSystem } from '../../../src/services/system/file-system.ts'
 import { FETCH_TRANSPORT, RPC_CHANNEL, type Operation } from '../../../src/shared/routes.ts'
 import { createFakeHost, type HostOptions } from '../../doubles/index.ts'
 
@@ -58,7 +59,7 @@ export async function statusHost({ config, bashes = [GIT_BASH, MSYS2_BASH], ...o
       USERPROFILE: 'C:\\Users\\me',
       TEMP: 'C:\\Temp',
     },
-    fileSystem: fakeFiles(files),
+    fileSystem: fakeFiles(files, home),
     programs: { run },
   })
   const unload = await host.load(plugin, config)
@@ -69,11 +70,21 @@ export async function statusHost({ config, bashes = [GIT_BASH, MSYS2_BASH], ...o
     return host.fetch(FETCH_TRANSPORT.path(operation), init).then((response) => response.json())
   }
 
-  return { host, windows, unload, ask }
+  /** Gives DSH a Claude Code hook with this matcher. */
+  function addHook(matcher: string) {
+    const configPath = join(home, 'hooks.json')
+    const row = { id: 'hooks', name: '@deepseek-ai/dsh-hooks-claude-code', config: { configPath } }
+    writeFileSync(configPath, JSON.stringify({ PreToolUse: [{ matcher }] }))
+    writeFileSync(join(home, 'cordis.patch.yml'), JSON.stringify([{ insert: [row] }]))
+  }
+
+  return { host, windows, unload, ask, addHook }
 }
 
-function fakeFiles(files: () => string[]) {
+/** Only DSH's home is on the real disk. */
+function fakeFiles(files: () => string[], home: string) {
   function stat(path: string) {
+    if (path.startsWith(home)) return systemFileSystem.stat(path)
     const isDirectory = files().some((file) => file.startsWith(`${path}\\`))
     return isDirectory || files().includes(path) ? { isDirectory, isExecutable: true, identity: path } : undefined
   }
@@ -81,6 +92,9 @@ function fakeFiles(files: () => string[]) {
     stat,
     realPath: (path: string) => stat(path) && path,
     list: () => undefined,
-    read: (path: string) => stat(path) && Buffer.from(path.endsWith('bash.exe') ? 'GNU bash' : ''),
+    read(path: string) {
+      if (path.startsWith(home)) return systemFileSystem.read(path)
+      return stat(path) && Buffer.from(path.endsWith('bash.exe') ? 'GNU bash' : '')
+    },
   }
 }

@@ -1,0 +1,127 @@
+import { existsSync, mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Browser, Page } from 'playwright-core'
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
+import { bash, startDsh, tool, type Dsh } from '../support/index.ts'
+import { launchChromium, openDsh, resetSettings, screenshot, send, shows } from './browser.ts'
+
+let browser: Browser
+let dsh: Dsh
+
+beforeAll(async () => {
+  dsh = await startDsh({ config: { runShellTool: true } })
+  browser = await launchChromium()
+})
+beforeEach(() => resetSettings(dsh))
+afterAll(async () => {
+  await browser?.close()
+  await dsh?.stop()
+})
+
+const cardsOf = (page: Page) => page.locator('.ssw-card')
+
+test("bash has DSH's terminal card and exit pill, and ours only while commandCard is on", async () => {
+  const agent = await dsh.createAgent()
+  await agent.turn([bash('echo out; exit 3')])
+  await using page = await openDsh(browser, dsh, { agent })
+  const hostRow = page.getByRole('button', { name: 'Failed Bash Run a command' })
+  await hostRow.click()
+  await shows(page, /^exit code 3$/)
+  expect(await cardsOf(page).count()).toBe(0)
+
+  await dsh.updateSettings({ commandCard: true })
+  await shows(cardsOf(page), /^exit code 3$/)
+  expect(await hostRow.count()).toBe(0)
+
+  await dsh.updateSettings({ commandCard: false })
+  await hostRow.waitFor()
+})
+
+test('an approval prompt is granted and rejected in the page', async () => {
+  await dsh.updateSettings({ commandCard: true })
+  const agent = await dsh.createAgent()
+  await agent.answerApprovals('ask-user')
+  await agent.turn()
+  const [granted, rejected] = ['granted', 'rejected'].map((name) => join(dsh.folder, name))
+  const touch = (path: string) =>
+    bash(`touch '${path}'`, { sandbox_permissions: 'danger-full-access', justification: `Create ${path}` })
+  await using page = await openDsh(browser, dsh, { agent })
+  dsh.model.script(agent.id, [touch(granted), touch(rejected), 'Both asked.'])
+  await send(page, 'Create two files.')
+
+  await shows(page, `Create ${granted}`)
+  await screenshot(page, 'approval')
+  expect(existsSync(granted)).toBe(false)
+  await page.getByRole('button', { name: 'Allow once' }).click()
+  await shows(page, `Create ${rejected}`)
+  await page.getByRole('button', { name: 'Reject' }).click()
+  await shows(page, 'Both asked.')
+
+  expect([existsSync(granted), existsSync(rejected)]).toEqual([true, false])
+  await shows(cardsOf(page).first(), 'Ran outside the sandbox.')
+  await shows(cardsOf(page).last(), /^failed$/)
+  expect(await cardsOf(page).last().getByRole('note').count()).toBe(0)
+})
+
+test('zsh has the card: colours, the directory, and output that is text, wraps and scrolls', async () => {
+  await dsh.updateSettings({ dialect: 'zsh' })
+  mkdirSync(join(dsh.workspace, 'sub'))
+  const markup = '<img src=x onerror="document.title=1"><b>bold</b>'
+  const command = `echo '${markup}'; printf 'w%.0s' {1..400}; seq 200; exit 4 # <i>why</i>`
+  const agent = await dsh.createAgent()
+  await agent.turn([tool('zsh', { description: '<u>Print</u> a lot', command, workdir: 'sub' })])
+  await using page = await openDsh(browser, dsh, { agent })
+  const card = cardsOf(page)
+  const output = card.getByLabel('Output')
+
+  await shows(card, /^exit code 4$/)
+  await shows(card, '<u>Print</u> a lot')
+  await shows(card, join(dsh.workspace, 'sub'))
+  expect(await card.locator('pre').first().textContent()).toBe(`$${command}`)
+  expect(await output.textContent()).toMatch(new RegExp(`^${markup}\nw{400}1\n[^]*\n200\n?$`))
+  expect(await card.locator('img, b, i, u').count()).toBe(0)
+  const colours = await card.locator('code, code *').evaluateAll((nodes) => nodes.map((n) => getComputedStyle(n).color))
+  expect(new Set(colours).size).toBeGreaterThan(3)
+
+  const box = await output.evaluate((node: HTMLElement) => ({
+    height: node.offsetHeight,
+    overflowsSideways: node.scrollWidth > node.clientWidth,
+  }))
+  expect(box).toEqual({ height: 280, overflowsSideways: false })
+  await screenshot(page, 'card-zsh')
+  await output.press('End')
+  await expect.poll(() => output.evaluate((node) => node.scrollTop)).toBeGreaterThan(1000)
+})
+
+test("run_shell's card notes a run outside the sandbox, and showSandboxNote hides that from the page only", async () => {
+  const agent = await dsh.createAgent()
+  const call = tool('run_shell', { command: 'echo "in $PWD"' })
+  await agent.turn([call])
+  await agent.setMode('danger-full-access')
+  await agent.turn([call])
+  await using page = await openDsh(browser, dsh, { agent, language: 'zh', theme: 'dark' })
+  const [confined, direct] = [cardsOf(page).first(), cardsOf(page).nth(1)]
+
+  await shows(direct.getByRole('note'), '沙箱')
+  await shows(confined, '退出码 0')
+  expect(await confined.getByRole('note').count()).toBe(0)
+  expect((await direct.getByLabel('输出').textContent()).trim()).toBe(`in ${dsh.workspace}`)
+  await screenshot(page, 'card-run-shell-zh-dark')
+
+  await dsh.updateSettings({ showSandboxNote: false })
+  await direct.getByRole('note').waitFor({ state: 'detached' })
+  expect((await agent.turn([call])).results[0].text).toContain('ran on: direct (unsandboxed)')
+})
+
+test('a command that is running, and one in the background, claim no exit code', async () => {
+  await dsh.updateSettings({ commandCard: true })
+  const agent = await dsh.createAgent()
+  await agent.turn([bash('sleep 600', { run_in_background: true })])
+  await using page = await openDsh(browser, dsh, { agent })
+  const turn = agent.turn([bash('sleep 600')])
+  const outcomes = () => page.locator('.ssw-card-outcome').allTextContents()
+  await expect.poll(outcomes).toEqual([expect.stringMatching(/^background job \S+$/), 'running'])
+  await agent.cancel()
+  await turn
+  await expect.poll(async () => (await outcomes())[1]).toBe('stopped')
+})
