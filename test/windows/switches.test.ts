@@ -16,6 +16,7 @@ beforeAll(async () => {
   mkdirSync(bin)
   for (const name of STAND_INS) copyFileSync(dsh.machine.localPath(node), join(bin, `${name}.exe`))
   writeFileSync(join(dsh.workspace, 'argv.js'), 'console.log(process.argv.slice(2).join(" | "))')
+  writeFileSync(join(bin, 'build.bat'), '@echo %*\r\n')
   await dsh.restart({ env: { PATH: `${dsh.machine.path(bin)};${path}` } })
   temp = (await (await dsh.createAgent()).bash('cygpath -m /tmp')).text.trim()
 })
@@ -71,8 +72,8 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
     ['docker', 'run -v/c/p:/c/p -w /c/p', 'run | -vC:/p:/c/p | -w | /c/p'],
     [
       'docker',
-      'run --mount src=/tmp,dst=/a --mount=type=bind,source=/c/p',
-      'run | --mount | src=TEMP,dst=/a | --mount=type=bind,source=C:/p',
+      'run --mount=src=/tmp,dst=/a --mount type=bind,source=/c/p -t',
+      'run | --mount=src=TEMP,dst=/a | --mount | type=bind,source=C:/p | -t',
     ],
     ['docker', 'cp /tmp/a app:/tmp/b', 'cp | TEMP/a | app:/tmp/b'],
     [
@@ -85,6 +86,10 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
     ['node', '/c/p/a.js /tmp/x', 'C:/p/a.js | TEMP/x'],
   ])('R6, R7: %s %s', async (program, args, received) => {
     expect(await outputOf(`${program} argv.js ${args}`)).toBe(received)
+  })
+
+  test('a batch file gets its switches', async () => {
+    expect(await outputOf('build.bat /q /Release /c/p')).toBe('/q /Release C:/p')
   })
 
   test("the user's own setting wins", async () => {

@@ -50,6 +50,18 @@ describe.each(['0.1', '0.2'] as const)('on DSH %s', (generation) => {
       expect((await run('sleep 60')).isError).toBe(false)
     })
 
+    test("reads run_shell as PowerShell where it runs in DSH's own shell on Windows", async () => {
+      const { host, agent } = await setUp({ sleepGuard: true, runShellTool: true }, { platform: 'win32' })
+      const { text } = await host.call(agent, 'run_shell', { command: 'Start-Sleep 30' })
+      expect(text).toMatch(/pauses for 30 seconds.*in the pwsh tool/)
+    })
+
+    test.skipIf(process.platform === 'win32')('guards the zsh tool', async () => {
+      const { host, agent } = await setUp({ sleepGuard: true, dialect: 'zsh' })
+      const { text } = await host.call(agent, 'zsh', { description: 'Run', command: 'sleep 30' })
+      expect(text).toMatch(/pauses for 30 seconds.*in the zsh tool/)
+    })
+
     test('offers no jobs to an agent that has none', async () => {
       const { host, run } = await setUp({ sleepGuard: true })
       const { text } = await run('sleep 60', { run_in_background: true }, await host.createAgent({ preset: 'minimal' }))
@@ -89,6 +101,11 @@ describe.each(['0.1', '0.2'] as const)('on DSH %s', (generation) => {
       const { host, run } = await setUp({ foregroundSeconds: 10 }, options)
       await run('a')
       expect(host.hostToolCalls[0].arguments).toEqual({ description: 'Run', command: 'a' })
+    })
+
+    test.skipIf(process.platform === 'win32')("leaves our own tool's timeout as it is", async () => {
+      const { run } = await setUp({ foregroundSeconds: 10, dialect: 'bash' }, { mode: 'danger-full-access' })
+      expect((await run('true', { timeoutMs: 60_000 })).value).toMatchObject({ exitCode: 0, timeoutMs: 60_000 })
     })
 
     test('changes nothing for an agent that cannot start or read another job', async () => {
