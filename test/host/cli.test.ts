@@ -22,6 +22,13 @@ test('doctor passes a fresh install', async () => {
   expect(stdout).toContain(dsh.diagnosticsFile)
 })
 
+test('after `--`, DSH leaves --profile to doctor', async () => {
+  const command = ['plugin', '--profile', 'web', '--', 'exec', 'dsh-shell-switch', 'doctor', '--profile', 'other']
+  const { exitCode, stdout, stderr } = await dsh.cli(command)
+  expect(stdout, stderr).toMatch(/^FAIL +There is no profile "other"/)
+  expect(exitCode).toBe(1)
+})
+
 test('doctor --url shows what the running plugin decided', async () => {
   const agent = await dsh.createAgent()
   const { exitCode, stdout, stderr } = await run('doctor', '--url', dsh.url)
