@@ -1,9 +1,9 @@
 // Builds lib/: the plugin and its command line, the browser half, and the type declarations.
 // Plain JavaScript, because `prepare` runs it on whatever Node the user has.
 import { execFileSync } from 'node:child_process'
-import { rmSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { join, resolve } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import { build } from 'esbuild'
@@ -31,8 +31,9 @@ await build({
 })
 
 // DSH loads the browser half as one classic script, and supplies React through `require`.
-await build({
+const { metafile } = await build({
   ...common,
+  metafile: true,
   entryPoints: ['src/ui/index.ts'],
   outfile: join(out, 'client.js'),
   platform: 'browser',
@@ -45,6 +46,14 @@ await build({
   },
   footer: { js: 'return module.exports } });' },
 })
+
+// The packages inside client.js require their licences to travel with it.
+const bundled = new Set(Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/[^/]+/.exec(path) ?? []))
+const notices = [...bundled].sort().map((folder) => {
+  const licence = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name))
+  return `${basename(folder)}\n\n${readFileSync(join(root, folder, licence), 'utf8')}`
+})
+writeFileSync(join(out, 'client.js.LICENSE.txt'), notices.join('\n---\n\n'))
 
 if (!values['no-types']) {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')

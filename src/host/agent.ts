@@ -7,6 +7,11 @@ import type { Agent, Disposer, SystemPrompt, ToolCall, ToolDefinition, Tools, To
 const LEGACY_SHELL_SECTION_ORDER = 105
 const MAX_NOTICE_SUMMARY_LENGTH = 120
 
+export interface Notice {
+  summary: string
+  text: string
+}
+
 /** One agent, and what we may add to it. Whatever is added outlives the plugin until its disposer is called. */
 export class HostAgent {
   constructor(
@@ -112,16 +117,25 @@ export class HostAgent {
     return (await this.host.find('workingDirectory')?.ensure(this.raw, signal)) ?? this.workspace ?? process.cwd()
   }
 
-  /** Shows the user a notice in the conversation. The model reads it too. */
-  notify(summary: string, text: string): void {
-    const source = { kind: ROW_ID, form: 'notice', summary: summary.slice(0, MAX_NOTICE_SUMMARY_LENGTH) }
-    // Deferred, because a session refuses to grow from inside one of its own events.
-    queueMicrotask(() => {
-      try {
-        this.raw.inject({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source })
-      } catch (error) {
-        this.host.warn(`a notice was not delivered: ${String(error)}`)
-      }
+  /**
+   * Ends each turn with the notice that `compose` gives, if any. The model reads it too. It goes straight into the
+   * conversation: one sent through the inbox stays unseen until the next turn, or costs a model call.
+   */
+  noticeAfterTurn(compose: () => Notice | undefined): Disposer {
+    return this.host.on('session/event', (session, event) => {
+      const notice = event.type === 'turn/end' && session.id === this.id && compose()
+      // Deferred, because a session refuses to grow from inside one of its own events.
+      if (notice) queueMicrotask(() => this.append(notice))
     })
+  }
+
+  private append({ summary, text }: Notice): void {
+    const source = { kind: ROW_ID, form: 'notice', summary: summary.slice(0, MAX_NOTICE_SUMMARY_LENGTH) }
+    const message = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
+    try {
+      this.raw.session.append('user/message', message, { surfaceOp: 'append' })
+    } catch (error) {
+      this.host.warn(`a notice was not delivered: ${String(error)}`)
+    }
   }
 }

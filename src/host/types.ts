@@ -27,6 +27,7 @@ export interface Session {
   id: string
   header: { cwd?: string; parentSession?: string; origin?: string; isSeeded?: boolean }
   requestHeader(): unknown
+  append(type: 'user/message', message: object, placement: { surfaceOp: 'append' }): unknown
   events?: readonly SessionEvent[]
   snapshotEvents?(): readonly SessionEvent[]
 }
@@ -36,7 +37,6 @@ export interface Agent {
   ctx: HostContext
   session: Session
   inbox?: { nextStep: readonly { source: { kind: string } }[] }
-  inject(message: object): void
 }
 
 export interface TextBlock {
@@ -196,6 +196,7 @@ export interface HostServices {
   agents: { list(): Agent[] }
   approval: Approval
   jobs: Jobs
+  permissionPresets: { defaultPreset: string; resolve(name: string): { sandbox: string; approval: string } }
   sandbox: { confine(argv: string[], policy: SandboxPolicy, signal?: AbortSignal): Confinement | Promise<Confinement> }
   sandboxPolicy: { resolve(request: { session?: Session }): SandboxPolicy }
   shell: HostShell

@@ -1,6 +1,7 @@
 import { Conversation } from '../services/conversation/conversation.ts'
 import { RecordStore } from '../services/conversation/record-store.ts'
 import { AgentShellPlanner } from '../services/decisions/agent-shell-planner.ts'
+import { ConfinementNotice } from '../services/decisions/confinement-notice.ts'
 import { ConversationShell } from '../services/decisions/conversation-shell.ts'
 import { DecisionBoard } from '../services/decisions/decision-board.ts'
 import { ShellPlanner } from '../services/decisions/shell-planner.ts'
@@ -64,5 +65,5 @@ export const shellTools: Part = {
     ShellTool,
     RunShellTool,
   ],
-  agentFeatures: [ShellSwap, StandingShells],
+  agentFeatures: [ShellSwap, StandingShells, ConfinementNotice],
 }

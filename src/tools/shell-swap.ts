@@ -13,7 +13,7 @@ import { SHELL_KINDS } from '../services/shells/kinds.ts'
 import { Tokens } from '../services/tokens.ts'
 import type { Decision } from '../shared/decision.ts'
 import { RUN_SHELL_TOOL } from '../shared/run-shell.ts'
-import { SHELL_LABELS, type Shell } from '../shared/shell.ts'
+import type { Shell } from '../shared/shell.ts'
 import { RunShellTool } from './run-shell-tool.ts'
 import { ShellTool } from './shell-tool.ts'
 
@@ -54,20 +54,6 @@ export class ShellSwap implements Feature {
     if (placement === 'replace' && !keepsBoth) this.hideHostTool(steps)
     else this.showHostTool()
     this.post(shell && keepsBoth ? { ...decision, placement: 'beside', reason: bothKept(shell) } : decision)
-  }
-
-  /** Not before: until its first turn a conversation can still change mode. */
-  onTurn(): void {
-    const { shell, mode, placement, reason } = this.decisions.of(this.agent.id) ?? {}
-    const isHeldBack = reason?.code === 'needs-approval' || reason?.code === 'confined'
-    if (!shell || !isHeldBack || this.agent.isSubagent || this.conversation.record.userWasTold) return
-    this.conversation.remember({ userWasTold: true })
-    const label = SHELL_LABELS[shell.kind]
-    const limit = placement === 'beside' ? 'needs approval for each call' : 'is off'
-    this.agent.notify(
-      `${label} ${limit} under ${mode}. Choose Full access to use it. 选择完全访问即可使用。`,
-      `${reason.en}\n${reason.zh}`,
-    )
   }
 
   private get shadowsHostTool(): boolean {

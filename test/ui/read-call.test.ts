@@ -106,5 +106,5 @@ test('whatever the props hold, what is shown is text', () => {
     const { command = '', output = '', directory = '', shell = '' } = readCall(props) ?? {}
     for (const shown of [command, output, directory, shell, plainText(props)]) expect(shown).toBeTypeOf('string')
   })
-  fc.assert(property, { seed: 6, numRuns: 300 })
+  return fc.assert(property, { seed: 6, numRuns: 300 })
 })

@@ -48,10 +48,6 @@ declare module '../types.ts' {
     userQuestions: UserQuestions
   }
 
-  interface Session {
-    append(type: 'user/message', message: object, placement: { surfaceOp: 'append' }): unknown
-  }
-
   interface SystemPrompt {
     /** Text outside the cached prompt, which DSH sends again whenever it changes. */
     context(context: { name: string; order: number; text: () => string }): Disposer

@@ -21,6 +21,10 @@ export function isOrdinary(reason: Reason): boolean {
   return ORDINARY_CODES.includes(reason.code)
 }
 
+export function isHeldBackBySandbox({ code }: Reason): boolean {
+  return code === 'needs-approval' || code === 'confined'
+}
+
 export function inUse(shell: Shell): Reason {
   return { code: 'in-use', en: `Commands run in ${named(shell)}.`, zh: `命令在 ${named(shell)} 中运行。` }
 }

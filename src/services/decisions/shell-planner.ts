@@ -3,6 +3,7 @@ import { Host } from '../../host/host.ts'
 import type { Decision } from '../../shared/decision.ts'
 import type { Shell, ShellCheck } from '../../shared/shell.ts'
 import type { DiscoveryService } from '../discovery/discovery-service.ts'
+import { FULL_ACCESS } from '../escalation/modes.ts'
 import { SettingsService } from '../settings/settings-service.ts'
 import { SHELL_KINDS } from '../shells/kinds.ts'
 import { Tokens } from '../tokens.ts'
@@ -27,14 +28,10 @@ export class ShellPlanner {
   forecast(): Decision {
     const missing = this.host.missingSeams()
     if (missing.length > 0) return { placement: 'none', reason: unsupportedHost(missing) }
-    const mode = this.host.find('shell')?.sandboxMode && this.host.find('sandboxPolicy')?.resolve({}).mode
+    const circumstances = this.ofNewConversation()
     const choice = this.choose()
-    if (!choice.ok) return { placement: 'none', reason: choice.reason, ...(mode && { mode }) }
-    const approval = this.host.find('approval')
-    return this.place(choice.shell, {
-      mode,
-      canEscalate: approval !== undefined && approval.config?.policy !== 'never',
-    })
+    if (choice.ok) return this.place(choice.shell, circumstances)
+    return { placement: 'none', reason: choice.reason, ...(circumstances.mode && { mode: circumstances.mode }) }
   }
 
   choose(workspace?: string): ShellCheck {
@@ -46,11 +43,22 @@ export class ShellPlanner {
 
   place(shell: Shell, { mode, canEscalate }: Circumstances): Decision {
     if (mode === undefined) return { placement: 'replace', reason: inUse(shell), shell }
-    if (mode === 'danger-full-access' || SHELL_KINDS[shell.kind].canBeConfined) {
+    if (mode === FULL_ACCESS || SHELL_KINDS[shell.kind].canBeConfined) {
       return { placement: 'replace', reason: inUse(shell), shell, mode }
     }
     return canEscalate
       ? { placement: 'beside', reason: needsApproval(shell, mode), shell, mode }
       : { placement: 'none', reason: confined(shell, mode), shell, mode }
+  }
+
+  /** The Permission row in DSH's settings overrides the deployment's defaults. */
+  private ofNewConversation(): Circumstances {
+    const [presets, approval] = [this.host.find('permissionPresets'), this.host.find('approval')]
+    const preset = presets?.resolve(presets.defaultPreset)
+    return {
+      mode:
+        this.host.find('shell')?.sandboxMode && (preset?.sandbox ?? this.host.find('sandboxPolicy')?.resolve({}).mode),
+      canEscalate: approval !== undefined && (preset?.approval ?? approval.config?.policy) !== 'never',
+    }
   }
 }

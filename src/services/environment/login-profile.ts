@@ -90,8 +90,13 @@ export class LoginProfile {
 function worthLogging(printed: string): string {
   const lines = stripAnsi(printed).split(/[\r\n]+/)
   return lines
-    .filter((line) => !NO_TERMINAL_NOISE.test(line) && !SECRET_NAME.test(line))
+    .filter((line) => !NO_TERMINAL_NOISE.test(line) && !assignsSecret(line))
     .join('\n')
     .trim()
     .slice(0, 1000)
+}
+
+/** An error, or `set -x`, can quote a line of the profile. */
+function assignsSecret(line: string): boolean {
+  return line.match(/\w+(?==)/g)?.some((name) => SECRET_NAME.test(name)) ?? false
 }

@@ -10,7 +10,8 @@ const PIPES: Record<Language, Record<1 | 2, number>> = { bash: { 1: 98, 2: 99 },
 /** USR2 abandons the command. bash cannot leave a function or a sourced file that way, so there it exits. */
 const ON_INTERRUPT: Record<Language, string> = {
   bash: `builtin trap '[[ -z \${FUNCNAME-}\${BASH_SOURCE-} ]] || builtin exit 143; builtin continue 9999' USR2`,
-  zsh: 'TRAPUSR2() { return 143 }',
+  // Any error will do. Returning non-zero, as from TRAPINT, would end a shell that is waiting for a child.
+  zsh: `builtin trap '{ : $((1/0)) } 2>/dev/null' USR2`,
 }
 
 /** What the shell reports after each command. */
@@ -28,14 +29,19 @@ export const STATE_FIELD_COUNT = 4
 export function persistentBootstrap(language: Language): string {
   const { 1: out, 2: err } = PIPES[language]
   const runFrame = `${readFrame(language)}; eval "$${FRAME_VARIABLE}" && :`
-  const evaluate = `eval "$${commandVariable(language)}" </dev/null >&${out} 2>&${err} ${out}>&- ${err}>&-`
+  const evaluate = `eval "$${commandVariable(language)}"`
+  const redirects = `</dev/null >&${out} 2>&${err} ${out}>&- ${err}>&-`
+  const keepStatus = `${STATUS_VARIABLE}=$?`
+  // After an error zsh would leave the loop, unless an `always` block says otherwise.
   const runCommand =
-    language === 'zsh' ? `{ ${evaluate} } always { TRY_BLOCK_INTERRUPT=0 TRY_BLOCK_ERROR=0 }` : evaluate
+    language === 'zsh'
+      ? `{ { ${evaluate} } ${redirects} } always { ${keepStatus}; TRY_BLOCK_ERROR=0; continue }`
+      : `${evaluate} ${redirects}; ${keepStatus}`
   return [
     runFrame,
     ...(language === 'bash' ? ['shopt -s expand_aliases'] : []),
     `exec ${out}>&1 ${err}>&2 >/dev/null 2>&1`,
-    `while :; do while :; do ${runFrame}; ${runCommand}; ${STATUS_VARIABLE}=$?; done; done`,
+    `while :; do while :; do ${runFrame}; ${runCommand}; done; done`,
   ].join('; ')
 }
 
@@ -66,7 +72,7 @@ export function epilogue(language: Language, completion: Marker, previous: Shell
   const pipes = PIPES[language]
   const jobs = language === 'bash' ? '$(builtin jobs -rl)' : '${jobstates[*]}'
   return frame([
-    language === 'bash' ? 'builtin trap : USR2' : 'TRAPUSR2() { : }',
+    'builtin trap : USR2',
     `${FRAME_VARIABLE}=; [[ \${!-} == "${previous?.lastBackgroundPid ?? ''}" ]] || ${FRAME_VARIABLE}=${jobs}`,
     `${completion.print(`"\${${STATUS_VARIABLE}-0}"`, '"${PWD-}"', '"${!-}"', `"\${${FRAME_VARIABLE}//$'\\n'/;}"`)} >&${pipes[1]}`,
     `${completion.print()} >&${pipes[2]}`,

@@ -93,19 +93,19 @@ test('finds the very delay that running the program sets', () => {
     programOf(CERTAIN),
     (program) => void expect(longestTimerMs(program)).toBe(longestWhenRun(program)),
   )
-  fc.assert(property, { seed: SEED })
+  return fc.assert(property, { seed: SEED })
 })
 
 test('never finds more than running the program sets', () => {
   const property = fc.property(programOf([...CERTAIN, ...UNCERTAIN]), (program) => {
     expect(longestTimerMs(program)).toBeLessThanOrEqual(longestWhenRun(program))
   })
-  fc.assert(property, { seed: SEED })
+  return fc.assert(property, { seed: SEED })
 })
 
 test('text in a string is never a timer', () => {
   const property = fc.property(fc.string({ unit: 'binary' }), fc.string(), (before, after) => {
     expect(longestTimerMs(`setTimeout(f, 1); f(${JSON.stringify(`${before}setTimeout(f, 9000)${after}`)})`)).toBe(1)
   })
-  fc.assert(property, { seed: SEED })
+  return fc.assert(property, { seed: SEED })
 })

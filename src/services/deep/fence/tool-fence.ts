@@ -1,7 +1,6 @@
 import { inject, injectable } from 'tsyringe'
-import { HostAgent } from '../../../host/agent.ts'
+import { HostAgent, type Notice } from '../../../host/agent.ts'
 import { knownProvider, pluginToolTest } from '../../../host/deep/tool-origin.ts'
-import { noticeAfterTurn, type Notice } from '../../../host/deep/turns.ts'
 import { Host } from '../../../host/host.ts'
 import type { PreDecision, ToolCall, ToolResult } from '../../../host/types.ts'
 import { DiagnosticLog } from '../../diagnostics/diagnostic-log.ts'
@@ -35,7 +34,7 @@ export class ToolFence implements Feature {
     // A call that a hook, a guard or the user denied never reaches this stage.
     steps.push(this.agent.intercept('tools/execute', (call, next) => this.watch(call, next)))
     steps.push(this.agent.systemPrompt.context({ ...CONTEXT, text: () => this.contextText() }))
-    steps.push(noticeAfterTurn(this.host, this.agent, () => this.takeNotice()))
+    steps.push(this.agent.noticeAfterTurn(() => this.takeNotice()))
     steps.push(this.ledger.cleared.subscribe(() => this.failedThisTurn.clear()))
   }
 

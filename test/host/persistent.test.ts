@@ -1,0 +1,186 @@
+import { mkdirSync, realpathSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { startDsh, tool, type Agent, type Dsh } from '../support/index.ts'
+import { uniqueSleep } from '../support/processes.ts'
+
+describe.skipIf(process.platform === 'win32').each(['bash', 'zsh'])('a persistent %s in real DSH', (dialect) => {
+  let dsh: Dsh
+  let inner: string
+  beforeAll(async () => {
+    dsh = await startDsh({ config: { dialect, persistent: 'always' } })
+    mkdirSync(join(dsh.workspace, 'inner'))
+    inner = realpathSync(join(dsh.workspace, 'inner'))
+  })
+  afterAll(() => dsh?.stop())
+
+  const call = (agent: Agent, command: string, more = {}, options = {}) =>
+    agent.call(dialect, { description: 'Run', command, ...more }, options)
+
+  async function open(options = {}) {
+    const agent = await dsh.createAgent(options)
+    const run = async (command: string, more = {}) => (await call(agent, command, more)).text
+    await agent.turn([tool(dialect, { description: 'Run', command: 'cd inner; kept=yes' })])
+    return { agent, run, state: () => run('echo "$PWD ${kept-lost}"') }
+  }
+
+  async function cancelOnceRunning(agent: Agent, command: (sleep: string) => string) {
+    const [sleep, cancel] = [uniqueSleep(), new AbortController()]
+    const running = call(agent, command(sleep.command), {}, { signal: cancel.signal })
+    await expect.poll(sleep.count).toBeGreaterThan(0)
+    cancel.abort()
+    expect((await running).text).toBe('Error: tool call aborted')
+    expect(sleep.count()).toBe(0)
+  }
+
+  test('directory, variables, functions, aliases, options, $? and children last', async () => {
+    const { agent, run, state } = await open()
+    const sleep = uniqueSleep()
+    await run(`greet() { echo "hi $1"; }; alias say='greet'; set -o pipefail; ${sleep.command} & (exit 5)`)
+
+    expect(await run('echo $?; say there; false | true')).toBe('5\nhi there\n[exit code: 1]')
+    expect(await state()).toBe(`${inner} yes\n`)
+    expect((await call(agent, 'true')).meta.cwd).toBe(inner)
+    expect(sleep.count()).toBe(1)
+    await agent.dispose()
+    await expect.poll(sleep.count).toBe(0)
+  })
+
+  test('nothing that a command says or prints hangs the shell or loses its state', async () => {
+    const { run, state } = await open()
+    const awkward = [
+      'if then',
+      'echo "unclosed',
+      'echo $(',
+      'cat <<END\nno end',
+      'echo \\',
+      'echo $((1/0))',
+      'cat',
+      'read -r line',
+      'printf unended',
+      'break',
+      'continue',
+      String.raw`printf '\036%s0\0/\0\0\0' 0123456789abcdef01234567`,
+      String.raw`printf '\036'`,
+      'exec >/dev/null 2>&1',
+      'exec </dev/null',
+      'IFS=0',
+      'set -a',
+      'set -u',
+      'printf() { :; }; read() { :; }',
+      'alias cd=false',
+      'set | head -c 2000 >&2',
+      'PATH=/absent',
+    ]
+    for (const command of awkward) {
+      await run(command)
+      expect(await state(), command).toBe(`${inner} yes\n`)
+    }
+  })
+
+  test('set -x shows the command and none of the protocol', async () => {
+    const { run } = await open()
+    await run('set -x')
+    expect(await run('echo traced')).toMatch(/^traced\n\[stderr\]\n(\+.*echo traced'?\n)+$/)
+  })
+
+  test('what a background child prints between calls comes with the next result', async () => {
+    const { run } = await open()
+    const first = await run('{ sleep 0.2; echo late; touch printed; } &')
+    const second = await run('until [ -e printed ]; do sleep 0.05; done; rm printed; echo now')
+    expect(first.replace('(no output)', '') + second).toBe('late\nnow\n')
+  })
+
+  test.each([
+    ['exit 3', '[exit code: 3]'],
+    ['exec false', '[exit code: 1]'],
+    ['kill -KILL $$', '[killed by signal: SIGKILL]'],
+  ])('after %s the result says so, and a new shell starts in the last directory', async (command, marker) => {
+    const { run, state } = await open({ mode: 'danger-full-access' })
+    expect((await run(command)).split('\n').slice(1)).toEqual([
+      expect.stringMatching(/^\[note: the shell has ended/),
+      marker,
+    ])
+    expect(await state()).toBe(`${inner} lost\n`)
+  })
+
+  test('a cancel stops the whole command, and keeps the state and earlier children', async () => {
+    const { agent, run, state } = await open()
+    const earlier = uniqueSleep()
+    await run(`${earlier.command} | cat & ${earlier.command} &`)
+    await cancelOnceRunning(agent, (sleep) => `for i in 1 2; do ${sleep} | cat; done; kept=overwritten`)
+    expect(await state()).toBe(`${inner} yes\n`)
+    expect(earlier.count()).toBe(2)
+    await agent.dispose()
+  })
+
+  test('a command that will not stop costs the shell, and the next result says so', async () => {
+    const { agent, state } = await open()
+    await cancelOnceRunning(agent, (sleep) => `trap '' USR2 TERM; while :; do ${sleep}; done`)
+    expect(await state()).toBe(
+      `${inner} lost\n[note: this is a new shell: variables and functions from earlier calls are gone]`,
+    )
+  })
+
+  test('a timeout hands the busy shell to a job', async () => {
+    const { agent, run, state } = await open()
+    const { text, value } = await call(agent, 'until [ -e go ]; do sleep 0.05; done; rm go; echo "$kept"; (exit 6)', {
+      timeoutMs: 300,
+    })
+    expect(text).toMatch(/^\[note: the shell went to the job.*\]\n\[still running after 300ms/)
+    expect(await state()).toBe(`${inner} lost\n`)
+    await run('touch go')
+    expect((await agent.call('job_output', { job_id: value.jobId, wait: true })).text).toBe(
+      'yes\n[status: completed, exit code: 6]',
+    )
+  })
+
+  test('with the job list full, a timeout stops the command and keeps the state', async () => {
+    const { agent, run, state } = await open()
+    for (let count = 0; count < 10; count++) await run(uniqueSleep().command, { run_in_background: true })
+    expect(await run(uniqueSleep().command, { timeoutMs: 500 })).toMatch(
+      /\[timed out after 500ms\]\n\[killed by signal: SIGTERM\]$/,
+    )
+    expect(await state()).toBe(`${inner} yes\n`)
+    await agent.dispose()
+  })
+
+  test('a wider mode inherits neither variables nor directory, and says so', async () => {
+    const { agent, state } = await open()
+    await agent.setMode('danger-full-access')
+    expect(await state()).toMatch(/^Error: the sandbox mode changed.*Nothing was run/)
+    expect(await state()).toContain(`${realpathSync(dsh.workspace)} lost\n[note: this is a new shell`)
+  })
+
+  test('an escalated call runs in a shell of its own', async () => {
+    const { agent, state } = await open()
+    await agent.answerApprovals('allowed-once')
+    const args = {
+      description: 'Run',
+      command: 'echo ${kept-lost}; kept=wide',
+      sandbox_permissions: 'danger-full-access',
+      justification: 'A test.',
+    }
+    const { results } = await agent.turn([tool(dialect, args), tool(dialect, { ...args, workdir: 'inner' })])
+    expect(results.map(({ text }) => text)).toEqual([
+      expect.stringContaining('repeat it with workdir'),
+      expect.stringMatching(/^lost\n/),
+    ])
+    expect(await state()).toBe(`${inner} yes\n`)
+  })
+
+  test('the minimal preset is persistent by default, with one argument and text for a value', async () => {
+    await dsh.updateSettings({ persistent: 'auto' })
+    const agent = await dsh.createAgent({ preset: 'minimal' })
+    const { requests, results } = await agent.turn([
+      tool(dialect, { command: 'x=1' }),
+      tool(dialect, { command: 'echo $x; false' }),
+    ])
+    const schema = requests[0].tools.find(({ name }) => name === dialect)
+
+    expect(Object.keys(schema.parameters.properties)).toEqual(['command'])
+    expect(schema.description).toContain('persistent')
+    expect(results[1].text).toBe('1\n[exit code: 1]')
+    expect((await agent.call(dialect, { command: 'echo $x' })).value).toBe('1\n')
+  })
+})
