@@ -1,0 +1,186 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
+import { expect } from 'vitest'
+import type { Agent, CallResult, Dsh } from '../support/index.ts'
+import type { Flavour } from './rig.ts'
+import { commandOf, linesOf, type Step } from './steps.ts'
+
+const MARKER = /^\[(?:note: .*|stderr|still running after .*|status: .*|exit code: \d+|killed by signal: \w+)\]$/
+const TOLD_OF_NEXT_SHELL = 'the next call gets a new shell'
+const TOLD_OF_THIS_SHELL = 'this is a new shell'
+
+/** What all the agents of a run share. */
+export class Stage {
+  /** How many calls ended in each way, and how many events there were. */
+  readonly tally: Record<string, number> = {}
+  readonly faults: string[] = []
+  /** Odd while the plugin is unloaded. */
+  epoch = 0
+  reloaded: Promise<void> = Promise.resolve()
+
+  constructor(
+    readonly dsh: Dsh,
+    readonly hasSandbox: boolean,
+  ) {}
+
+  count(what: string): void {
+    this.tally[what] = (this.tally[what] ?? 0) + 1
+  }
+
+  reload(): Promise<void> {
+    return (this.reloaded = this.reloaded.then(async () => {
+      this.epoch++
+      await this.dsh.reloadPlugin()
+      this.epoch++
+    }))
+  }
+}
+
+/** Plays one agent's steps, and checks each result against what its command must have printed. */
+export class Player {
+  private mode = 'workspace-write'
+  /** The tag of the call that began the persistent shell, for as long as the model may count on that shell. */
+  private knownShell: string | undefined
+  private readonly mustHaveSigned: string[] = []
+  private readonly mustNotHaveSigned: string[] = []
+  private readonly ledger: string
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly agent: Agent,
+    private readonly flavour: Flavour,
+  ) {
+    this.ledger = `${agent.id}.ledger`
+  }
+
+  async play(steps: Step[]): Promise<void> {
+    for (const step of steps) {
+      const seen: string[] = []
+      await this.take(step, seen).catch((error) => {
+        this.knownShell = undefined
+        const story = seen.map((text) => text.slice(-1500)).join('\n--- then ---\n')
+        this.stage.faults.push(`${this.flavour} ${JSON.stringify(step)}: ${error.message}\n${story}`)
+      })
+    }
+    await this.agent.dispose()
+    this.checkLedger()
+  }
+
+  private async take(step: Step, seen: string[]): Promise<void> {
+    await this.stage.reloaded
+    const [epoch, modeBefore] = [this.stage.epoch, this.mode]
+    const [result] = await Promise.all([this.call(step), this.causeEvent(step)])
+    seen.push(result.text)
+    const jobId = result.value?.jobId
+    if (jobId) seen.push(await this.finishJob(step, jobId))
+
+    const isReadOnly = [modeBefore, this.mode].map((mode) => mode === 'read-only')
+    if (isReadOnly.every(Boolean)) this.mustNotHaveSigned.push(step.tag)
+    if (epoch !== this.stage.epoch && !this.isOurs(result)) return this.passOver('met a reload')
+    if (result.isError) {
+      expect([step.kind, result.error?.code ?? result.text]).toEqual(['cancel', expect.stringMatching(/abort/i)])
+      return this.stage.count('cancelled')
+    }
+
+    const text = seen.join('\n').replace(/^started background job .*|\(no (?:new )?output\)/gm, '')
+    const wasKilled = step.kind === 'kill' && text.includes('[status: killed')
+    this.stage.count(wasKilled ? 'killed' : result.value?.kind === 'promoted' ? `moved by ${step.kind}` : step.kind)
+    this.checkShell(step, result, text)
+    if (wasKilled) return checkPart(step, text)
+    if (!isReadOnly.some(Boolean)) this.mustHaveSigned.push(step.tag)
+    if (step.kind === 'spill') checkWhole(step, this.withSpill(text))
+    else checkWhole(step, text)
+  }
+
+  private async call(step: Step): Promise<CallResult> {
+    const { kind, afterMs } = step
+    const command = commandOf(step, this.ledger)
+    const options = kind === 'cancel' ? { signal: AbortSignal.timeout(afterMs) } : {}
+    if (this.flavour === 'minimal') return this.agent.call('bash', { command }, options)
+    const more = {
+      background: { run_in_background: true },
+      timeout: { timeoutMs: afterMs },
+      kill: step.lines % 2 ? { run_in_background: true } : { timeoutMs: afterMs },
+    }[kind]
+    const steering = kind === 'steer' && delay(afterMs).then(() => this.agent.steer('Change course'))
+    const [result] = await Promise.all([this.agent.bash(command, more, options), steering])
+    if (steering) await this.agent.idle()
+    return result
+  }
+
+  private async causeEvent({ event, eventAfterMs }: Step): Promise<void> {
+    if (event === 'none') return
+    await delay(eventAfterMs)
+    this.stage.count(event === 'reload' ? 'reloads' : 'mode changes')
+    if (event === 'reload') return this.stage.reload()
+    // Git Bash runs only with full access, so there the mode goes away and comes back.
+    if (!this.stage.hasSandbox) this.stage.epoch += 2
+    await this.agent.setMode(event)
+    if (this.stage.hasSandbox) this.mode = event
+    else await this.agent.setMode('danger-full-access')
+  }
+
+  private async finishJob({ kind }: Step, id: string): Promise<string> {
+    if (kind === 'kill') await this.agent.call('job_kill', { job_id: id })
+    const parts = [await this.agent.call('job_output', { job_id: id })]
+    while (/^(running|stopping)$/.test(parts.at(-1).value.job.status) && parts.length < 10)
+      parts.push(await this.agent.call('job_output', { job_id: id, wait: true }))
+    return parts.map(({ text }) => text).join('\n')
+  }
+
+  /** While the plugin is unloaded, a call meets DSH's own tool, or none. */
+  private isOurs({ value, isError }: CallResult): boolean {
+    return !isError && value.cwd !== undefined
+  }
+
+  private passOver(why: string): void {
+    this.knownShell = undefined
+    this.stage.count(why)
+  }
+
+  /** A fresh shell serves one call, and a persistent one is never replaced without a word. */
+  private checkShell({ tag }: Step, result: CallResult, text: string): void {
+    const shell = /^shell of (\w+)$/m.exec(text)?.[1]
+    if (this.flavour === 'fresh' || result.value.kind === 'background') return expect(shell ?? tag).toBe(tag)
+    const isHandedOver = text.includes(TOLD_OF_NEXT_SHELL)
+    if (shell && this.knownShell && !isHandedOver && !text.includes(TOLD_OF_THIS_SHELL))
+      expect(shell, 'the shell was replaced in silence').toBe(this.knownShell)
+    if (isHandedOver) this.knownShell = undefined
+    else if (result.value.kind !== 'promoted') this.knownShell = shell
+  }
+
+  private withSpill(text: string): string {
+    const [before, path] = /^[^]*\[output truncated; full output: (.*)\]/.exec(text)
+    return readFileSync(this.stage.dsh.machine.localPath(path), 'utf8') + text.slice(before.length)
+  }
+
+  private checkLedger(): void {
+    const signed = readFileSync(join(this.stage.dsh.workspace, this.ledger), { encoding: 'utf8', flag: 'a+' })
+    const tags = signed.split('\n')
+    const wrong = {
+      'ran twice': tags.filter((tag, index) => tags.indexOf(tag) !== index),
+      'never ran': this.mustHaveSigned.filter((tag) => !tags.includes(tag)),
+      'wrote in read-only mode': this.mustNotHaveSigned.filter((tag) => tags.includes(tag)),
+    }
+    for (const [what, found] of Object.entries(wrong)) if (found.length > 0) this.stage.faults.push(`${what}: ${found}`)
+  }
+}
+
+/** Every line once and in order, nothing else, and the right end. */
+function checkWhole(step: Step, text: string): void {
+  const printed = text.split('\n').filter((line) => line !== '' && !MARKER.test(line) && !line.startsWith('shell of'))
+  const errorLine = `<${step.tag} error>`
+  expect(printed.filter((line) => line !== errorLine)).toEqual(linesOf(step))
+  expect(printed.filter((line) => line === errorLine)).toHaveLength(1)
+  const ending = /(?:signal: (\w+)|exit code: (\d+))\]$/.exec(text)
+  // A sandbox runner reports its child's signal as an exit code.
+  expect(step.kind === 'crash' ? ['SIGKILL', '137'] : [String(step.exitCode)]).toContain(
+    ending?.[1] ?? ending?.[2] ?? '0',
+  )
+}
+
+function checkPart(step: Step, text: string): void {
+  const printed = text.match(/<\w+ 好 \d+>/g) ?? []
+  expect(printed).toEqual(linesOf(step).slice(0, printed.length))
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto'
+import { mkdtempSync, readdirSync, readFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { removeFolder } from '../support/folders.ts'
+import { startDsh, type Dsh } from '../support/index.ts'
+import { processes } from '../support/processes.ts'
+import type { Target } from './targets.ts'
+
+/** Wine's own services, which come and go by themselves. */
+const WINE_SERVICE = /wineserver|\\system32\\|^$/i
+
+export type Rig = Awaited<ReturnType<typeof openRig>>
+export type Flavour = 'fresh' | 'persistent' | 'minimal'
+
+/** A DSH with a temp folder of its own, and the means to see what it holds. */
+export async function openRig({ isWine }: Target, config: object = {}) {
+  // Every descendant inherits this, even one that has lost its parent.
+  const mark = randomUUID()
+  const ownTemp = isWine ? undefined : mkdtempSync(join(tmpdir(), 'shell-switch-stress-'))
+  const dsh = await startDsh({
+    config,
+    env: { STRESS_MARK: mark, ...(ownTemp && { TMPDIR: ownTemp }) },
+    ...(isWine && { platform: 'windows', permissionMode: 'danger-full-access' }),
+  })
+  const temp = dsh.machine.localPath(await dsh.evaluate(() => process.getBuiltinModule('os').tmpdir()))
+  const started = () =>
+    processes().filter(
+      ({ pid, command }) => !command.includes('--profile') && !WINE_SERVICE.test(command) && hasMark(pid, mark),
+    )
+  const spillFiles = () => readdirSync(temp).filter((name) => name.startsWith('dsh-shell-switch-'))
+
+  return {
+    dsh,
+    temp,
+    /** The running processes that this DSH started, directly or not. */
+    started,
+    shells: () => started().filter(({ command }) => command.includes('__shell_switch_frame')),
+    spillFiles,
+    /** Everything that must be back where it was once the agents have ended. */
+    holdings: async () => ({
+      processes: started().map(({ command }) => command.slice(0, 200)),
+      // DSH keeps folders of its own there.
+      tempFiles: readdirSync(temp, { withFileTypes: true }).flatMap((entry) => (entry.isFile() ? [entry.name] : [])),
+      ...(await dsh.evaluate(countHandles)),
+    }),
+    memoryAfterGc: () => dsh.evaluate(memoryAfterGc),
+    createAgent: (flavour: Flavour, options: Parameters<Dsh['createAgent']>[0] = {}) =>
+      createAgent(dsh, flavour, options),
+    async [Symbol.asyncDispose]() {
+      await dsh.stop()
+      if (ownTemp) removeFolder(ownTemp)
+    },
+  }
+}
+
+/** Its first turn fixes its shell, whatever the settings say later. */
+async function createAgent(dsh: Dsh, flavour: Flavour, options: object) {
+  await dsh.updateSettings({ persistent: flavour === 'persistent' ? 'always' : 'auto' })
+  const agent = await dsh.createAgent({ preset: flavour === 'minimal' ? 'minimal' : 'standard', ...options })
+  await agent.turn()
+  return agent
+}
+
+function hasMark(pid: number, mark: string): boolean {
+  try {
+    return readFileSync(`/proc/${pid}/environ`, 'latin1').includes(mark)
+  } catch {
+    // It has ended, or is another user's.
+    return false
+  }
+}
+
+/** Runs inside DSH. TCP is left out: that is the harness and the model. */
+function countHandles(ctx) {
+  Object.assign(process.report, { excludeNetwork: true })
+  const handles = (process.report.getReport() as any).libuv
+  const count = (type: string) => handles.filter((handle) => handle.type === type).length
+  const descriptors =
+    process.platform === 'linux' && process.getBuiltinModule('fs').readdirSync('/proc/self/fd').length - count('tcp')
+  const hooks = ctx.events._hooks
+  const listeners = [
+    ...Object.keys(hooks).map((event) => [event, hooks[event].length]),
+    ...process.eventNames().map((event) => [`process ${String(event)}`, process.listenerCount(event)]),
+  ]
+  return {
+    descriptors,
+    pipes: count('pipe'),
+    children: count('process'),
+    listeners: Object.fromEntries(listeners.filter(([, length]) => length > 0)),
+  }
+}
+
+/** Runs inside DSH. Buffers count too, and they are freed a turn after the collection that finds them. */
+async function memoryAfterGc() {
+  process.getBuiltinModule('v8').setFlagsFromString('--expose-gc')
+  const collect = process.getBuiltinModule('vm').runInNewContext('gc')
+  for (let pass = 0; pass < 3; pass++) {
+    collect()
+    await new Promise((resolve) => setTimeout(resolve, 20))
+  }
+  const { heapUsed, arrayBuffers } = process.memoryUsage()
+  return heapUsed + arrayBuffers
+}
