@@ -1,4 +1,4 @@
-import { container as rootContainer, Lifecycle, type DependencyContainer } from 'tsyringe'
+import { container as rootContainer, injectable, Lifecycle, type DependencyContainer } from 'tsyringe'
 import type { Part, Registration, ServiceClass } from './parts/part.ts'
 import type { DiscoveryService } from './services/discovery/discovery-service.ts'
 import type { EscalationService } from './services/escalation/escalation-service.ts'
@@ -31,6 +31,8 @@ export interface Overrides {
   prompt?: Replacement<PromptService>
 }
 
+const INJECTION_TOKENS = 'injectionTokens'
+
 const SYSTEM: Overrides = {
   [Tokens.platform]: process.platform,
   [Tokens.environment]: process.env,
@@ -53,7 +55,8 @@ export function createContainer(parts: Part[], overrides: Overrides = {}): Depen
   for (const [token, value] of [...Object.entries(SYSTEM), ...Object.entries(overrides)]) {
     if (!Object.hasOwn(Tokens, token))
       throw new Error(`"${token}" cannot be overridden; the tokens are ${Object.keys(Tokens).join(', ')}`)
-    if (typeof value === 'function') register(container, [token, value as ServiceClass], Lifecycle.Singleton)
+    if (typeof value === 'function')
+      register(container, [token, withInheritedInjection(value as ServiceClass)], Lifecycle.Singleton)
     else if (value !== undefined) container.registerInstance(token, value)
   }
   return container
@@ -62,4 +65,13 @@ export function createContainer(parts: Part[], overrides: Overrides = {}): Depen
 function register(container: DependencyContainer, registration: Registration, lifecycle: Lifecycle): void {
   const [token, useClass] = typeof registration === 'function' ? [registration, registration] : registration
   container.register<object>(token as string, { useClass }, { lifecycle })
+}
+
+/** tsyringe reads only a class's own decorators, so a plain subclass of a service would get no collaborators. */
+function withInheritedInjection(service: ServiceClass): ServiceClass {
+  if (!Reflect.hasOwnMetadata(INJECTION_TOKENS, service)) {
+    Reflect.defineMetadata(INJECTION_TOKENS, Reflect.getMetadata(INJECTION_TOKENS, service), service)
+    injectable()(service)
+  }
+  return service
 }

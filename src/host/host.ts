@@ -65,6 +65,7 @@ export class Host {
   }
 
   warn(message: string): void {
-    this.ctx.logger?.warn('%s: %s', PACKAGE_NAME, message)
+    // Upstream cordis throws on reading a service that is not there.
+    if ('logger' in this.ctx) this.ctx.logger?.warn('%s: %s', PACKAGE_NAME, message)
   }
 }

@@ -63,7 +63,8 @@ export class DiscoveryService {
   /** Looks again, and gives the new list. */
   async refresh(): Promise<ShellCandidate[]> {
     delete this.findings.zsh
-    this.wslProbe = this.probeWsl()
+    // Asked only when WSL is wanted: where it is not set up, wsl.exe offers to install it.
+    this.wslProbe = undefined
     this.bashProbe = this.probeBash()
     return this.list()
   }
@@ -99,6 +100,7 @@ export class DiscoveryService {
   }
 
   private chooseWsl(name: string): ShellCheck {
+    this.wslProbe ??= this.probeWsl()
     const installed = this.distributions
     const match = installed?.find((each) => each.toLowerCase() === name.toLowerCase())
     const path = this.machine.systemProgram('wsl.exe')

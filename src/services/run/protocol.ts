@@ -9,6 +9,7 @@ export const FRAME_VARIABLE = '__shell_switch_frame'
 /** The shell leaves with this code, before it acknowledges, if it cannot enter the directory. */
 export const NO_DIRECTORY_EXIT_CODE = 97
 
+const RELAY = '__shell_switch_relay'
 const LENGTH_DIGITS = 8
 /** Rare in output, so a chunk seldom has to be held back as the possible start of a marker. */
 const MARKER_LEAD = '\x1e'
@@ -86,9 +87,17 @@ export function takeCommand(language: Language, { variables, prelude, text }: Sh
   ]
 }
 
-/** Puts a pipe of the shell's own in front of a descriptor. The `cat` is orphaned, so `wait` does not wait for it. */
+/**
+ * Puts a pipe of the shell's own in front of a descriptor. Only a coprocess gives one that MSYS2 can open by name. It
+ * stays until its pipe is taken, and leaves its `cat` an orphan, so that the command's `wait` does not wait for it.
+ */
 export function relay(descriptor: number): string {
-  return `exec ${descriptor}> >(command cat <&0 >&${descriptor} &)`
+  return [
+    `{ coproc ${RELAY} { builtin read -r; builtin command cat <&0 >&3 & }; } 3>&${descriptor}`,
+    `exec ${descriptor}>&\${${RELAY}[1]}`,
+    `builtin echo >&${descriptor}`,
+    `builtin wait $!`,
+  ].join('; ')
 }
 
 export function enter(directory: string): string {

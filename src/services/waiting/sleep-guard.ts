@@ -44,7 +44,7 @@ export class SleepGuard implements Feature {
 
   private refusal(toolName: string, seconds: number): string {
     const length = Number.isFinite(seconds) ? `for ${Number(seconds.toFixed(3))} seconds` : 'forever'
-    const problem = `the command was not run: it pauses ${length} in the foreground, and the user's sleepGuard setting allows ${MAX_PAUSE_SECONDS} seconds.`
+    const problem = `the command was not run: it pauses ${length} in the foreground, and the limit here is ${MAX_PAUSE_SECONDS} seconds.`
     const backgroundTool =
       this.agent.visibleTool(JOB_OUTPUT_TOOL) && [toolName, ...SHELL_TOOLS].find((name) => this.offersBackground(name))
     const advice = backgroundTool

@@ -266,12 +266,9 @@ describe('other shells', () => {
     expect(discovery.choose(wsl())).toMatchObject({ reason: { code } })
   })
 
-  test('a WSL that never answers does not hold up the list of bashes', async () => {
-    const { discovery } = servicesOn(
-      fakeWindows()
-        .installGit()
-        .program(WSL, () => new Promise(() => {})),
-    )
-    expect(await discovery.refresh()).toHaveLength(1)
+  test('wsl.exe is not started for someone who wants bash', async () => {
+    const machine = fakeWindows().installGit().installWsl()
+    expect(await servicesOn(machine).discovery.refresh()).toHaveLength(1)
+    expect(machine.runs.flat()).not.toContain(WSL)
   })
 })

@@ -1,0 +1,41 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { createPlugin, PromptService } from '../src/index.ts'
+import { createFakeHost } from './doubles/index.ts'
+import { fakeWindows } from './doubles/machine.ts'
+
+async function hostWith(overrides: object, config: object = {}) {
+  const home = mkdtempSync(join(tmpdir(), 'overrides-'))
+  const host = await createFakeHost({
+    platform: 'win32',
+    cordis: 'upstream',
+    mode: 'danger-full-access',
+    spawn: 'record',
+  })
+  onTestFinished(async () => {
+    await host.dispose()
+    rmSync(home, { recursive: true })
+  })
+  await host.load(createPlugin({ ...fakeWindows({ DSH_HOME: home }).installGit().overrides, ...overrides }), config)
+  return host
+}
+
+test('a plain subclass of a service gets its collaborators', async () => {
+  let collaborators
+  class Spy extends PromptService {
+    toolDescription() {
+      collaborators = Object.values(this)
+      return 'Replaced'
+    }
+  }
+  const host = await hostWith({ prompt: Spy })
+  expect(JSON.stringify(host.snapshot(await host.createAgent()))).toContain('Replaced')
+  expect(collaborators).toEqual([expect.any(Object)])
+})
+
+test('a warning does not throw on a cordis that has no logger', async () => {
+  const host = await hostWith({}, { prestart: 'perhaps' })
+  expect(JSON.stringify(host.snapshot(await host.createAgent()))).toContain('Git Bash')
+})
