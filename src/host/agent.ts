@@ -1,16 +1,10 @@
-import { randomUUID } from 'node:crypto'
 import { ROW_ID } from '../shared/names.ts'
 import type { Host } from './host.ts'
+import { appendNotice, takesNotices, type Notice } from './notice.ts'
 import type { Agent, Disposer, SystemPrompt, ToolCall, ToolDefinition, Tools, ToolStages } from './types.ts'
 
 /** DSH 0.1 has no `getSectionOrder`, and puts both shells' sections here. */
 const LEGACY_SHELL_SECTION_ORDER = 105
-const MAX_NOTICE_SUMMARY_LENGTH = 120
-
-export interface Notice {
-  summary: string
-  text: string
-}
 
 /** One agent, and what we may add to it. Whatever is added outlives the plugin until its disposer is called. */
 export class HostAgent {
@@ -123,17 +117,15 @@ export class HostAgent {
    */
   noticeAfterTurn(compose: () => Notice | undefined): Disposer {
     return this.host.on('session/event', (session, event) => {
-      const notice = event.type === 'turn/end' && session.id === this.id && compose()
+      const notice = event.type === 'turn/end' && session.id === this.id && takesNotices(session) && compose()
       // Deferred, because a session refuses to grow from inside one of its own events.
       if (notice) queueMicrotask(() => this.append(notice))
     })
   }
 
-  private append({ summary, text }: Notice): void {
-    const source = { kind: ROW_ID, form: 'notice', summary: summary.slice(0, MAX_NOTICE_SUMMARY_LENGTH) }
-    const message = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source }
+  private append(notice: Notice): void {
     try {
-      this.raw.session.append('user/message', message, { surfaceOp: 'append' })
+      appendNotice(this.raw.session, notice)
     } catch (error) {
       this.host.warn(`a notice was not delivered: ${String(error)}`)
     }

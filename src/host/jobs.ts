@@ -30,13 +30,23 @@ export function startJob(
   const jobs = host.find('jobs')
   if (!jobs) throw new Error('background jobs unavailable: this DSH has no job service')
   let work: JobWork | undefined
-  const source = (channel: 'stdout' | 'stderr'): object => ({
-    channel,
-    read(fromByte: number) {
-      const { text, truncated, spillPath } = work?.readStream(channel) ?? { text: '', truncated: false }
-      return { text, nextOffset: fromByte + Buffer.byteLength(text), lossy: truncated, ...(spillPath && { spillPath }) }
-    },
-  })
+  function source(channel: 'stdout' | 'stderr'): object {
+    // Every read must name the file: DSH takes one that does not to mean that the file is gone.
+    let spillPath: string | undefined
+    return {
+      channel,
+      read(fromByte: number) {
+        const { text, truncated, spillPath: named } = work?.readStream(channel) ?? { text: '', truncated: false }
+        if (truncated || named) spillPath = named
+        return {
+          text,
+          nextOffset: fromByte + Buffer.byteLength(text),
+          lossy: truncated,
+          ...(spillPath && { spillPath }),
+        }
+      },
+    }
+  }
   return jobs.start({
     ...job,
     owner: host.hasModernJobs ? agent.id : agent.raw,

@@ -25,7 +25,7 @@ export interface SessionEvent {
 
 export interface Session {
   id: string
-  header: { cwd?: string; parentSession?: string; origin?: string; isSeeded?: boolean }
+  header: { version: number; cwd?: string; parentSession?: string; origin?: string; isSeeded?: boolean }
   requestHeader(): unknown
   append(type: 'user/message', message: object, placement: { surfaceOp: 'append' }): unknown
   events?: readonly SessionEvent[]

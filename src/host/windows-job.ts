@@ -5,7 +5,7 @@ const EXTENDED_LIMIT_INFORMATION = 9
 /** JOBOBJECT_EXTENDED_LIMIT_INFORMATION on 64-bit Windows. */
 const LIMITS_BYTES = 144
 const LIMIT_FLAGS_OFFSET = 16
-const BREAKAWAY_OK = 0x0800
+/** Never with BREAKAWAY_OK: Cygwin and MSYS2 start every program outside a job that allows it. */
 const KILL_ON_JOB_CLOSE = 0x2000
 
 /** A Job object. Its members end with it, so also if DSH is killed. */
@@ -30,8 +30,10 @@ let kernel: Kernel | null | undefined
  * Puts a process and its future children in a Job object, through the `koffi` that DSH ships.
  * DSH 0.1.0 kills with `taskkill /T`, which misses MSYS programs: their Windows parent is gone.
  */
-export function enclose(pid: number): WindowsJob | undefined {
-  const calls = kernel === undefined ? (kernel = loadKernel()) : kernel
+export function enclose(
+  pid: number,
+  calls: Kernel | null = kernel === undefined ? (kernel = loadKernel()) : kernel,
+): WindowsJob | undefined {
   let job = calls?.createJob(null, null)
   if (!calls || !job) return undefined
   const close = (before: (handle: Handle) => void): void => {
@@ -41,12 +43,12 @@ export function enclose(pid: number): WindowsJob | undefined {
     job = undefined
   }
   const member = calls.openProcess(PROCESS_SET_QUOTA_AND_TERMINATE, 0, pid)
-  const isEnclosed = member && setFlags(calls, job, BREAKAWAY_OK | KILL_ON_JOB_CLOSE) && calls.assign(job, member)
+  const isEnclosed = member && setFlags(calls, job, KILL_ON_JOB_CLOSE) && calls.assign(job, member)
   if (member) calls.close(member)
   if (!isEnclosed) return void close(() => {})
   return {
     kill: () => close((handle) => calls.terminate(handle, 1)),
-    release: () => close((handle) => setFlags(calls, handle, BREAKAWAY_OK)),
+    release: () => close((handle) => setFlags(calls, handle, 0)),
   }
 }
 

@@ -3,7 +3,16 @@ import type { Jobs } from './jobs.ts'
 import type { Kernel, Mode } from './kernel.ts'
 import { presetOf, SCOPE } from './layers.ts'
 import type { PresetName, Presets } from './presets.ts'
-import { createSession, enqueue, lastOf, logOf, userMessage, type FakeSession, type SessionEvent } from './session.ts'
+import {
+  assertLoadable,
+  createSession,
+  enqueue,
+  lastOf,
+  logOf,
+  userMessage,
+  type FakeSession,
+  type SessionEvent,
+} from './session.ts'
 import type { ToolFilter, Tools } from './tools.ts'
 
 export interface FakeAgent {
@@ -48,7 +57,14 @@ export function createAgents(kernel: Kernel, tools: Tools, jobs: Jobs, presets: 
   /** A new agent over the same log. `agent` may come from another host, as after a restart. */
   async function resume(agent: FakeAgent) {
     await disposeAgent(agent)
-    return start({ header: agent.session.header, preset: presetId(agent), seed: closedLog(agent), source: 'resume' })
+    if (modern) assertLoadable(agent.session, logOf(agent.session))
+    const header = { ...agent.session.header, ...(modern && { version: 4 }) }
+    return start({
+      header,
+      preset: presetId(agent),
+      seed: closedLog(agent).map(modern ? upgraded : (event) => event),
+      source: 'resume',
+    })
   }
 
   /** On 0.2 a fork does not name its source. */
@@ -62,7 +78,7 @@ export function createAgents(kernel: Kernel, tools: Tools, jobs: Jobs, presets: 
     if (agents.has(header.id)) throw new Error(`session "${header.id}" already exists`)
     const fiber = kernel.ctx.plugin({ name: 'agent', apply() {} })
     await fiber
-    const fullHeader = { createdAt: Date.now(), ...(modern && { isSeeded: false }), ...header }
+    const fullHeader = { version: modern ? 4 : 0, createdAt: Date.now(), ...(modern && { isSeeded: false }), ...header }
     const agent: FakeAgent = {
       id: header.id,
       ctx: undefined,
@@ -147,4 +163,11 @@ function closedLog(agent: FakeAgent): SessionEvent[] {
   const log = logOf(agent.session)
   if (!lastOf(agent.session, 'turn/start')) return log
   return [...log, { type: 'turn/end', seq: log.length, time: Date.now(), data: {} }]
+}
+
+/** As 0.2 rewrites a plugin's message from 0.1. */
+function upgraded(event: SessionEvent): SessionEvent {
+  if (event.type !== 'user/message' || event.data.source.kind !== 'plugin') return event
+  const { plugin, ...source } = event.data.source
+  return { ...event, data: { ...event.data, source: { ...source, kind: `plugin:${plugin}` } } }
 }

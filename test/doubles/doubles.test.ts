@@ -135,7 +135,7 @@ describe.each(HOSTS)('fake DSH $generation on $cordis cordis', (base) => {
     expect(String(host.warnings)).toContain('cannot reenter')
     stop()
     const inject = async () => agent.inject(userMessage('hi', { kind: 'plugin' }))
-    expect(await inject().catch(String)).toEqual(modern ? expect.stringContaining('producer-owned') : undefined)
+    expect(await inject().then(() => 'taken', String)).toContain(modern ? 'producer-owned' : 'taken')
   })
 
   it('takes its own kind of job owner and output', async () => {

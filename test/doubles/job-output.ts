@@ -12,7 +12,8 @@ export function pumpSources(kernel: Kernel, job: any, sources: any[]) {
       const { text, nextOffset, lossy, spillPath } = source.read(offsets[index])
       offsets[index] = nextOffset
       job.lossy ||= lossy
-      job.spillPath = spillPath ?? job.spillPath
+      // A read that names no file withdraws the one named before.
+      job.spillPaths[index] = spillPath
       if (text) job.unread.push({ text, channel: source.channel })
     } catch (error) {
       kernel.warnings.push(error)
@@ -29,13 +30,14 @@ export function pumpSources(kernel: Kernel, job: any, sources: any[]) {
 }
 
 /** A 0.2 read as the model sees it. */
-export function renderRead({ chunks, lossy, result }: any, spillPath = '(unavailable)') {
+export function renderRead({ chunks, lossy, result }: any, spillPaths: (string | undefined)[]) {
   const textOf = (stderr: boolean) =>
     chunks.flatMap((chunk: any) => ((chunk.channel === 'stderr') === stderr ? [chunk.text] : [])).join('')
   const parts = [
     textOf(false),
     textOf(true) && `[stderr]\n${textOf(true)}`,
-    lossy && `[some output was dropped from memory; full output: ${spillPath}]`,
+    lossy &&
+      `[some output was dropped from memory; full output: ${spillPaths.filter(Boolean).join(', ') || '(unavailable)'}]`,
     result,
   ]
   return parts.filter(Boolean).reduce(joinLines, '')

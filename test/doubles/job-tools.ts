@@ -41,7 +41,7 @@ export function jobTools(kernel: Kernel, { service, callerOf, find }: Jobs) {
       const interruption = args.wait === true ? await waitFor(args, exec) : {}
       const read = service.read(args.job_id, caller)
       if (!kernel.modern) return { text: read.text, job: read.snapshot }
-      return { text: renderRead(read, find(args.job_id, caller).spillPath), job: { ...read.job, ...interruption } }
+      return { text: renderRead(read, find(args.job_id, caller).spillPaths), job: { ...read.job, ...interruption } }
     },
   }
 

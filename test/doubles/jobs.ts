@@ -50,7 +50,7 @@ export function createJobs(kernel: Kernel) {
     admit(spec, owner)
     const id = `${spec.kind}-${modern ? randomBytes(8).toString('hex') : jobs.size + 1}`
     const view = { id, kind: spec.kind, label: spec.label, status: 'running', startedAt: Date.now() }
-    const job: any = { view, owner, spec, waiters: new Set(), unread: [] }
+    const job: any = { view, owner, spec, waiters: new Set(), unread: [], spillPaths: [] }
     const append = (text: string, options = {}) => void job.unread.push({ text, ...options })
     job.hooks = modern ? spec.run({ id, append, updateProgress() {} }) : spec.run()
     const done = job.hooks.done.catch((error: unknown) => {

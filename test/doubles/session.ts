@@ -59,6 +59,21 @@ export function logOf(session: object) {
   return log
 }
 
+/** Throws what DSH 0.2 throws when it loads this log, or upgrades it from 0.1. Appending checks neither rule. */
+export function assertLoadable({ header }: FakeSession, log: SessionEvent[]) {
+  // The system prompt is written with the first request.
+  const firstRequest = log.findIndex(({ type }) => type === 'request/header')
+  for (const [index, { type, data }] of log.entries()) {
+    if (type !== 'user/message') continue
+    if (header.version >= 4) {
+      if (data.source.kind === 'plugin') throw new Error('format v4 message requires a producer-owned source kind')
+      if (index < firstRequest) throw new Error('system/message requires a protected first surface head')
+    } else if (data.source.kind !== 'user' && !(data.source.kind === 'plugin' && data.source.plugin)) {
+      throw new Error('cannot safely transform unclassified message source')
+    }
+  }
+}
+
 /** The data of the latest event of this type. */
 export function lastOf(session: object, type: string) {
   return logOf(session).findLast((event) => event.type === type)?.data

@@ -1,5 +1,6 @@
 import { inject, injectable } from 'tsyringe'
-import { HostAgent, type Notice } from '../../host/agent.ts'
+import { HostAgent } from '../../host/agent.ts'
+import type { Notice } from '../../host/notice.ts'
 import { SHELL_LABELS } from '../../shared/shell.ts'
 import type { DisposerStack } from '../scope/disposers.ts'
 import type { Feature } from '../scope/feature.ts'

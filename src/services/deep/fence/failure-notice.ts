@@ -1,4 +1,4 @@
-import type { Notice } from '../../../host/agent.ts'
+import type { Notice } from '../../../host/notice.ts'
 import { RESET_COMMAND } from '../../../shared/deep.ts'
 
 const MAX_LISTED_TOOLS = 8

@@ -1,5 +1,6 @@
 import { inject, injectable } from 'tsyringe'
-import { HostAgent, type Notice } from '../../../host/agent.ts'
+import { HostAgent } from '../../../host/agent.ts'
+import type { Notice } from '../../../host/notice.ts'
 import { knownProvider, pluginToolTest } from '../../../host/deep/tool-origin.ts'
 import { Host } from '../../../host/host.ts'
 import type { PreDecision, ToolCall, ToolResult } from '../../../host/types.ts'
