@@ -7,7 +7,7 @@ const FULL = 'danger-full-access'
 const shellsIn = (names: string[]) => names.filter((name) => /^(bash|pwsh)$/.test(name)).sort()
 const shellsOf = async (agent: Agent) => shellsIn(await agent.toolNames())
 const notices = async (agent: Agent) =>
-  (await agent.events()).filter(({ data }) => data?.source?.kind === 'shell-switch')
+  (await agent.events()).filter(({ data }) => data?.source?.plugin === 'shell-switch')
 
 let dsh: Dsh
 beforeAll(async () => {

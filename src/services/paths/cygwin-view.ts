@@ -1,5 +1,7 @@
 import { win32 } from 'node:path'
 import type { Shell } from '../../shared/shell.ts'
+import { gitBashHome } from '../shells/cygwin-family.ts'
+import type { FileSystem } from '../system/file-system.ts'
 import type { Machine } from '../system/machine.ts'
 import type { MountTable } from './mount-table.ts'
 import type { PathView } from './path-view.ts'
@@ -26,12 +28,13 @@ export class CygwinView implements PathView {
     private readonly shell: Shell,
     private readonly table: MountTable,
     private readonly machine: Machine,
+    private readonly files: FileSystem,
     private readonly answer: ShellAnswer,
   ) {}
 
   async home(): Promise<string> {
-    const inherited = this.machine.variable('HOME') ?? (this.shell.kind === 'git-bash' ? this.machine.home : undefined)
-    return inherited ?? (await this.answer.require())[0] ?? ''
+    if (this.shell.kind === 'git-bash') return gitBashHome(this.machine, this.files)
+    return this.machine.variable('HOME') ?? (await this.answer.require())[0] ?? ''
   }
 
   async toWindows(path: string): Promise<string> {

@@ -61,6 +61,6 @@ export class PathService {
     const fstab = ['fstab', `fstab.d\\${this.machine.variable('USERNAME') ?? ''}`]
       .map((file) => this.files.read(win32.join(shell.root, 'etc', file))?.toString() ?? '')
       .join('\n')
-    return new CygwinView(shell, readMountTable(shell, fstab), this.machine, answerTo(CYGWIN_QUESTION))
+    return new CygwinView(shell, readMountTable(shell, fstab), this.machine, this.files, answerTo(CYGWIN_QUESTION))
   }
 }

@@ -19,12 +19,13 @@ kill -TERM $victims
 sleep 0.2
 kill -KILL $victims`
 
+/** Older Cygwin ends a `stat` file without a newline, so `read` fails though it has read the line. */
 function findVictims(root: number, spared: number[], group: string): string {
   return `[ -z "$ZSH_VERSION" ] || emulate sh
 table=
 if [ -r /proc/$$/stat ]; then
   for file in /proc/[0-9]*/stat; do
-    read -r line <"$file" || continue
+    line=; read -r line <"$file"; [ -n "$line" ] || continue
     set -f -- \${line##*") "}
     table="$table \${line%% *}:$2:$3"
   done

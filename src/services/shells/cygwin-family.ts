@@ -32,7 +32,7 @@ function launcherEnvironment(shell: Shell, machine: Machine, files: FileSystem):
   const installed = TOOLCHAINS.filter((name) => files.list(win32.join(shell.root, name, 'bin'))?.length)
   const toolchain = installed.find((name) => name === machine.variable('MSYSTEM')?.toLowerCase()) ?? installed[0]
   const isGit = shell.kind === 'git-bash'
-  const home = machine.variable('HOME') ?? machine.home
+  const home = gitBashHome(machine, files)
   const folders = [
     ...(toolchain ? [win32.join(shell.root, toolchain, 'bin')] : []),
     win32.join(shell.root, 'usr', 'bin'),
@@ -43,6 +43,16 @@ function launcherEnvironment(shell: Shell, machine: Machine, files: FileSystem):
     MSYSTEM: toolchain?.toUpperCase() ?? 'MSYS',
     ...(isGit && { HOME: home, PLINK_PROTOCOL: machine.variable('PLINK_PROTOCOL') ?? 'ssh' }),
   }
+}
+
+/** As Git's launcher picks it. In a company that is often a network drive, with the user's .gitconfig and .ssh. */
+export function gitBashHome(machine: Machine, files: FileSystem): string {
+  const chosen = machine.variable('HOME')
+  const homePath = machine.variable('HOMEPATH')
+  if (chosen || !homePath) return chosen ?? machine.home
+  const roaming = `${machine.variable('HOMEDRIVE') ?? ''}${homePath}`
+  const isSystem32 = roaming.toLowerCase() === win32.join(machine.systemRoot, 'System32').toLowerCase()
+  return !isSystem32 && files.stat(roaming)?.isDirectory ? roaming : machine.home
 }
 
 /** First, so that `find` and `sort` are not System32's. */
