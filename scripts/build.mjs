@@ -13,27 +13,29 @@ const { values } = parseArgs({
   options: { out: { type: 'string', default: 'lib' }, 'no-types': { type: 'boolean', default: false } },
 })
 const out = resolve(root, values.out)
-const common = { absWorkingDir: root, bundle: true, target: 'es2023', logLevel: 'warning' }
+const common = { absWorkingDir: root, bundle: true, metafile: true, target: 'es2023', logLevel: 'warning' }
 
 rmSync(out, { recursive: true, force: true })
 
 // Bundled so that DSH's start pays for a few files; what is imported on demand stays in chunks of its own.
-await build({
+const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+const NEEDED_AT_START = ['tsyringe', 'strip-ansi']
+const server = await build({
   ...common,
   entryPoints: ['src/index.ts', 'src/cli.ts'],
   outdir: out,
   platform: 'node',
   format: 'esm',
-  packages: 'external',
+  external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !NEEDED_AT_START.includes(name)),
+  mainFields: ['module', 'main'],
   splitting: true,
   // tsyringe needs it first, and a shared chunk runs before the entry point that imports it.
   banner: { js: 'import "reflect-metadata";' },
 })
 
 // DSH loads the browser half as one classic script, and supplies React through `require`.
-const { metafile } = await build({
+const browser = await build({
   ...common,
-  metafile: true,
   entryPoints: ['src/ui/index.ts'],
   outfile: join(out, 'client.js'),
   platform: 'browser',
@@ -47,13 +49,14 @@ const { metafile } = await build({
   footer: { js: 'return module.exports } });' },
 })
 
-// The packages inside client.js require their licences to travel with it.
-const bundled = new Set(Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/[^/]+/.exec(path) ?? []))
+// The bundled packages require their licences to travel with them.
+const inputs = Object.keys({ ...server.metafile.inputs, ...browser.metafile.inputs })
+const bundled = new Set(inputs.flatMap((path) => /^.*node_modules\/[^/]+/.exec(path) ?? []))
 const notices = [...bundled].sort().map((folder) => {
   const licence = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name))
   return `${basename(folder)}\n\n${readFileSync(join(root, folder, licence), 'utf8')}`
 })
-writeFileSync(join(out, 'client.js.LICENSE.txt'), notices.join('\n---\n\n'))
+writeFileSync(join(out, 'THIRD-PARTY-LICENSES.txt'), notices.join('\n---\n\n'))
 
 if (!values['no-types']) {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')

@@ -67,11 +67,9 @@ function register(container: DependencyContainer, registration: Registration, li
   container.register<object>(token as string, { useClass }, { lifecycle })
 }
 
-/** tsyringe reads only a class's own decorators, so a plain subclass of a service would get no collaborators. */
+/** tsyringe misses the decorators that a subclass inherits, and those from another copy of itself. */
 function withInheritedInjection(service: ServiceClass): ServiceClass {
-  if (!Reflect.hasOwnMetadata(INJECTION_TOKENS, service)) {
-    Reflect.defineMetadata(INJECTION_TOKENS, Reflect.getMetadata(INJECTION_TOKENS, service), service)
-    injectable()(service)
-  }
+  Reflect.defineMetadata(INJECTION_TOKENS, Reflect.getMetadata(INJECTION_TOKENS, service), service)
+  injectable()(service)
   return service
 }

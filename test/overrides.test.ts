@@ -31,7 +31,7 @@ test('a plain subclass of a service gets its collaborators', async () => {
     }
   }
   const host = await hostWith({ prompt: Spy })
-  expect(JSON.stringify(host.snapshot(await host.createAgent()))).toContain('Replaced')
+  expect(host.ctx.get('tools').get('bash', await host.createAgent()).description).toBe('Replaced')
   expect(collaborators).toEqual([expect.any(Object)])
 })
 

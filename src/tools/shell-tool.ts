@@ -10,6 +10,8 @@ import { presentCall, presentResult } from './presenters.ts'
 import { renderValue } from './render.ts'
 import { valueSchema, type CommandValue } from './result.ts'
 
+const VALUE_SCHEMA = valueSchema(['foreground', 'promoted', 'background'])
+
 /** The `bash` or `zsh` tool, in the shape of the host's tool that it replaces. */
 @injectable()
 export class ShellTool {
@@ -39,7 +41,7 @@ export class ShellTool {
     return {
       ...common,
       output: {
-        schema: valueSchema(['foreground', 'promoted', 'background']),
+        schema: VALUE_SCHEMA,
         render: (_args, value) => [{ type: 'text', text: renderValue(value, offer.offersEscalation) }],
         presentationMeta: (_args, { cwd }) => ({ cwd }),
       },

@@ -7,6 +7,9 @@ import { processes, shellsOf } from '../support/processes.ts'
 
 const STATEMENTS = [
   'echo plain',
+  'printf %d x',
+  'test -d /missing',
+  'type missing-program',
   'printf "no newline"',
   'echo 中文 >&2',
   'pwd',

@@ -21,6 +21,11 @@ export function plainProgram(command: string): string | undefined {
   return name === undefined || isBuiltin(name) || OPERATOR.test(command) ? undefined : name
 }
 
+/** One builtin that only prints or tests, with nothing in its words that could run a command. */
+export function startsNoProcess(command: string): boolean {
+  return /^(echo|printf|pwd|true|false|test|type)( [^{[]*)?$/.test(command) && !OPERATOR.test(command)
+}
+
 export function mayBeSoleProgram(command: string): boolean {
   return /^[^\s({#]/.test(command) && !isBuiltin(FIRST_WORD.exec(command)?.[0] ?? '')
 }

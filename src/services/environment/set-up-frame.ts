@@ -3,7 +3,7 @@ import { exportAll, frame } from '../run/protocol.ts'
 import { SHELL_KINDS } from '../shells/kinds.ts'
 
 /** Nobody is there to quit a pager, close an editor or type a password, so these override the user's own. */
-const NEVER_WAIT = {
+const NEVER_WAIT = exportAll({
   NO_COLOR: '1',
   TERM: 'dumb',
   PAGER: 'cat',
@@ -15,7 +15,7 @@ const NEVER_WAIT = {
   GIT_EDITOR: 'true',
   GIT_SEQUENCE_EDITOR: 'true',
   GIT_TERMINAL_PROMPT: '0',
-}
+})
 
 const WHERE_UNSET = { PYTHONIOENCODING: 'utf-8', WSL_UTF8: '1', TMPDIR: '/tmp' }
 
@@ -29,7 +29,7 @@ export function setUpFrame(shell: Shell, platform: NodeJS.Platform, profileVaria
     // MinGit's bash is called sh.exe, which puts it in POSIX mode.
     /[\\/]sh(\.exe)?$/i.test(shell.path) && shell.kind !== 'zsh' && 'set +o posix',
     exportAll(profileVariables),
-    exportAll(NEVER_WAIT),
+    NEVER_WAIT,
     `export ${Object.entries(defaults)
       .map(([name, value]) => `${name}="\${${name}:-${value}}"`)
       .join(' ')}`,

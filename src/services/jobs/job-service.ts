@@ -13,6 +13,8 @@ import { jobWorkOf, takeRendered } from './job-work.ts'
 
 /** A job list shows the label whole, and a command can be a megabyte. */
 const MAX_LABEL_LENGTH = 2000
+/** How long a command runs before steering moves it: time to start in the right shell, and for a quick one to end. */
+const STEERING_GRACE_MS = 250
 
 export interface JobRequest {
   agent: HostAgent
@@ -98,9 +100,9 @@ export class JobService {
       this.clock.after(timeoutMs, onTimeout),
     ]
     if (capMs !== undefined && capMs < timeoutMs) disposers.push(this.clock.after(capMs, () => promote(capMs)))
-    disposers.push(
-      agent.onSteering(() => promote(this.clock.now() - startedAt, ['the user has sent a message; read it first'])),
-    )
+    const onSteering = (): void =>
+      void promote(this.clock.now() - startedAt, ['the user has sent a message; read it first'])
+    disposers.push(this.clock.after(STEERING_GRACE_MS, () => disposers.push(agent.onSteering(onSteering))))
     try {
       return await result.promise
     } finally {

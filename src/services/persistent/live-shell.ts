@@ -1,5 +1,4 @@
 import type { ProcessExit } from '../../host/types.ts'
-import type { Channel } from '../run/channel.ts'
 import { START_LIMIT_MS, type Run } from '../run/fresh-shells.ts'
 import { Marker, type Language } from '../run/protocol.ts'
 import type { Launch, ShellLauncher } from '../run/shell-launcher.ts'
@@ -41,16 +40,13 @@ export class LiveShell {
       epilogue(language, completion, this.state)
     const cancelTimer = this.clock.after(this.state ? ANSWER_LIMIT_MS : START_LIMIT_MS, () => void process.kill())
     const acknowledged = process.request(frames, acknowledgement, sinks).finally(cancelTimer)
-    const completed = Promise.all([
-      this.endOf(process.stdout, completion, STATE_FIELD_COUNT),
-      this.endOf(process.stderr, completion, 0),
-    ])
+    const completed = process.untilMarker(completion, STATE_FIELD_COUNT)
     onSent()
 
     let interrupting: Promise<void> | undefined
     const interrupt = (): void => void (interrupting = this.interrupt(acknowledged, completed))
     signal.addEventListener('abort', interrupt)
-    const [hasRun, [fields]] = await Promise.all([acknowledged, completed])
+    const [hasRun, fields] = await Promise.all([acknowledged, completed])
     signal.removeEventListener('abort', interrupt)
     // Or the helper could still signal the next command.
     await interrupting
@@ -59,15 +55,6 @@ export class LiveShell {
     if (!fields) return process.exited
     this.state = readState(fields, this.state)
     return interrupting ? { exitCode: null, signal: 'SIGTERM' } : { exitCode: this.state.exitCode, signal: null }
-  }
-
-  private endOf(channel: Channel, completion: Marker, fieldCount: number): Promise<string[] | undefined> {
-    return this.process.untilExit((resolve) =>
-      channel.expect(completion, fieldCount, (fields) => {
-        channel.sink = undefined
-        resolve(fields)
-      }),
-    )
   }
 
   private async interrupt(acknowledged: Promise<boolean>, completed: Promise<unknown>): Promise<void> {

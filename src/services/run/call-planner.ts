@@ -3,6 +3,7 @@ import { HostAgent } from '../../host/agent.ts'
 import { Host } from '../../host/host.ts'
 import type { ToolCall } from '../../host/types.ts'
 import { prepareCommand } from '../command/prepare.ts'
+import { startsNoProcess } from '../command/sole-program.ts'
 import type { EscalationService, Permit } from '../escalation/escalation-service.ts'
 import { isWider } from '../escalation/modes.ts'
 import { PersistentShell } from '../persistent/persistent-shell.ts'
@@ -65,6 +66,7 @@ export class CallPlanner {
       ...prepared,
       directory: usesPersistentShell && isWhereShellIs ? undefined : directory.inShell,
       variables: this.host.find('shellEnv')?.collect(call) ?? {},
+      startsNoProcess: kind.language === 'bash' && startsNoProcess(args.command),
       relayed: descriptorsOpenedByName(args.command, kind),
     }
     return { ...permit, offer, directory, request, usesPersistentShell, notes }

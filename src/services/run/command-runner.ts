@@ -45,8 +45,7 @@ export class CommandRunner {
   private async runFresh({ offer, isEscalated }: CallPlan, prepare: () => Promise<Run>): Promise<Ending> {
     const run = await prepare()
     if (isEscalated) return this.fresh.run(run)
-    const prestarted = await this.prestarter.take(run.launch)
-    return this.fresh.run(run, prestarted).finally(() => this.prestarter.prestartSoon(offer))
+    return this.prestarter.lend(offer, run.launch, (prestarted) => this.fresh.run(run, prestarted))
   }
 
   private async conclude(

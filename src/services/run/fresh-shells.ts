@@ -51,15 +51,18 @@ export class FreshShells {
     const cancelTimer = this.clock.after(answerLimitMs, kill)
     signal.addEventListener('abort', kill)
     const acknowledgement = new Marker()
-    const frames = freshRequest(SHELL_KINDS[launch.shell.kind].language, request, acknowledgement)
+    // Where no child can hold the pipes, the result need not wait while the shell and its sandbox are torn down.
+    const completion = request.startsNoProcess ? new Marker() : undefined
+    const frames = freshRequest(SHELL_KINDS[launch.shell.kind].language, request, acknowledgement, completion)
     process.isRelayed = Boolean(request.relayed?.length)
-    const hasRun = await process.request(frames, acknowledgement, sinks)
-    cancelTimer()
-    const exit = await process.exited
+    const acknowledged = process.request(frames, acknowledgement, sinks).finally(cancelTimer)
+    const [hasRun, fields] = await Promise.all([acknowledged, completion && process.untilMarker(completion, 1)])
+    const exit = fields && !signal.aborted ? { exitCode: Number(fields[0]), signal: null } : await process.exited
     signal.removeEventListener('abort', kill)
     if (signal.aborted) await process.kill()
     if (!hasRun) return undefined
-    return { ...exit, notes: process.holdsPipes ? [CHILD_STILL_RUNNING] : [], confinement: process.confinement }
+    const notes = process.hasExited && process.holdsPipes ? [CHILD_STILL_RUNNING] : []
+    return { ...exit, notes, confinement: process.confinement }
   }
 }
 

@@ -11,11 +11,13 @@ import type { ShellProcess } from './shell-process.ts'
 
 /** A spawn holds up the event loop for some milliseconds, so the result goes out first. */
 const DELAY_MS = 10
+const HURRY_MS = 30
 
 /** Decides when one agent gets a waiting shell. */
 @injectable()
 export class Prestarter {
   private isActive = false
+  private lastCallEndedAt = -Infinity
   private cancelPending: (() => void) | undefined
 
   constructor(
@@ -34,16 +36,29 @@ export class Prestarter {
     }
   }
 
-  take(launch: Launch): Promise<ShellProcess | undefined> {
+  /** Runs one command, in the waiting shell if there is one, and sees to the next. */
+  async lend<Result>(
+    offer: Offer,
+    launch: Launch,
+    run: (prestarted?: ShellProcess) => Promise<Result>,
+  ): Promise<Result> {
     this.cancelPending?.()
-    return this.pool.take(this.agent.id, launch)
+    const running = run(await this.pool.take(this.agent.id, launch))
+    // Calls that come back to back leave no pause to start in, so the next shell starts beside this command.
+    if (this.clock.now() - this.lastCallEndedAt < HURRY_MS) this.prestartSoon(offer, 0)
+    try {
+      return await running
+    } finally {
+      this.lastCallEndedAt = this.clock.now()
+      this.prestartSoon(offer)
+    }
   }
 
-  prestartSoon(offer: Offer): void {
+  prestartSoon(offer: Offer, delayMs = DELAY_MS): void {
     this.cancelPending?.()
     if (!this.isActive || !this.pool.isEnabled || offer.persistent) return
     // Whatever goes wrong here, the next call meets again and reports.
-    this.cancelPending = this.clock.after(DELAY_MS, () => void this.prestart(offer).catch(() => {}))
+    this.cancelPending = this.clock.after(delayMs, () => void this.prestart(offer).catch(() => {}))
   }
 
   discard(): void {

@@ -1,5 +1,5 @@
 // What we say to a shell. docs/architecture.md describes the protocol.
-import { randomBytes } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import { quote } from '../command/quote.ts'
 import type { ShellKind } from '../shells/kind.ts'
 
@@ -21,13 +21,15 @@ export interface ShellRequest {
   prelude: string
   text: string
   soleProgram?: string
+  /** A lone builtin, which can leave no child behind. */
+  startsNoProcess?: boolean
   /** Output descriptors that the command opens by name, which MSYS2 cannot do with Node's pipes. */
   relayed?: (1 | 2)[]
 }
 
 /** Random bytes that the shell prints to say where it has got to, followed by NUL-ended fields. */
 export class Marker {
-  private readonly nonce = randomBytes(12).toString('hex')
+  private readonly nonce = randomUUID()
   readonly bytes = Buffer.from(MARKER_LEAD + this.nonce)
 
   /** A `printf` that makes one write. Its own text, should `set -x` show it, is not the marker. */
@@ -42,7 +44,13 @@ export function freshBootstrap(language: Language): string {
   return `${runFrame}; ${runFrame}; eval "$${commandVariable(language)}"`
 }
 
-export function freshRequest(language: Language, request: ShellRequest, acknowledgement: Marker): string {
+/** With `completion`, the shell also prints its exit code as it leaves. */
+export function freshRequest(
+  language: Language,
+  request: ShellRequest,
+  acknowledgement: Marker,
+  completion?: Marker,
+): string {
   return frame([
     'exec </dev/null',
     request.directory !== undefined && `${enter(request.directory)} || exit ${NO_DIRECTORY_EXIT_CODE}`,
@@ -51,6 +59,7 @@ export function freshRequest(language: Language, request: ShellRequest, acknowle
     'SECONDS=0',
     ...takeCommand(language, request),
     language === 'bash' && request.soleProgram !== undefined && execIfExternal(request.soleProgram),
+    completion !== undefined && `trap ${quote(`${completion.print('$?')}; ${completion.print()} >&2`)} EXIT`,
     acknowledgement.print('$$'),
     `${acknowledgement.print()} >&2`,
     ...(request.relayed ?? []).map(relay),

@@ -86,8 +86,20 @@ export class ShellProcess {
     }).then(Boolean)
   }
 
+  /** Ends the command's output at this marker, on both pipes. Gives the fields on stdout, unless the shell exits first. */
+  async untilMarker(marker: Marker, fieldCount: number): Promise<string[] | undefined> {
+    const endOf = (channel: Channel, count: number): Promise<string[] | undefined> =>
+      this.untilExit((resolve) =>
+        channel.expect(marker, count, (fields) => {
+          channel.sink = undefined
+          resolve(fields)
+        }),
+      )
+    return (await Promise.all([endOf(this.stdout, fieldCount), endOf(this.stderr, 0)]))[0]
+  }
+
   /** Like racing against `exited`, which would keep every result for as long as a persistent shell lives. */
-  untilExit<Value>(wait: (resolve: (value: Value) => void) => void): Promise<Value | undefined> {
+  private untilExit<Value>(wait: (resolve: (value: Value) => void) => void): Promise<Value | undefined> {
     return new Promise((resolve) => {
       const giveUp = (): void => resolve(undefined)
       if (this.hasExited) return giveUp()
