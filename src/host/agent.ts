@@ -1,7 +1,7 @@
 import { ROW_ID } from '../shared/names.ts'
 import type { Host } from './host.ts'
 import { appendNotice, takesNotices, type Notice } from './notice.ts'
-import type { Agent, Disposer, SystemPrompt, ToolCall, ToolDefinition, Tools, ToolStages } from './types.ts'
+import type { Agent, Disposer, SystemPrompt, ToolCall, ToolDefinition, Tools, ToolSchema, ToolStages } from './types.ts'
 
 /** DSH 0.1 has no `getSectionOrder`, and puts both shells' sections here. */
 const LEGACY_SHELL_SECTION_ORDER = 105
@@ -62,8 +62,23 @@ export class HostAgent {
     return this.raw.ctx.get('systemPrompt') as SystemPrompt
   }
 
+  /** A tool that the agent can call, directly or from a program. */
   visibleTool(name: string): ToolDefinition | undefined {
-    return this.tools.get(name, this.raw)
+    return this.toolSeenBy(this.raw, name)
+  }
+
+  /** `scope` is an agent's or a preset's. Without one, the profile's own tools are meant. */
+  toolSeenBy(scope: Agent | undefined, name: string): ToolDefinition | undefined {
+    const { tools } = this
+    return tools.registered ? tools.registered(name, scope) : tools.get(name, scope)
+  }
+
+  visibleSchemas(): ToolSchema[] {
+    const { tools } = this
+    if (tools.schemas) return tools.schemas(this.raw)
+    return [...(tools.visible?.(this.raw).keys() ?? [])]
+      .flatMap((name) => this.visibleTool(name) ?? [])
+      .map(({ name, description, parameters }) => structuredClone({ name, description, parameters }))
   }
 
   hideTool(name: string): Disposer {

@@ -85,7 +85,11 @@ export interface Tools {
   register(definition: ToolDefinition): Disposer
   restrict(filter: { deny: string[] }): Disposer
   get(name: string, agent?: Agent): ToolDefinition | undefined
-  schemas(agent?: Agent): ToolSchema[]
+  /** Until 0.2.3-alpha.1. */
+  schemas?(agent?: Agent): ToolSchema[]
+  /** From 0.2.3-alpha.2, where `get` finds only `run_code` for a PTC agent. DSH marks both private. */
+  registered?(name: string, agent?: Agent): ToolDefinition | undefined
+  visible?(agent?: Agent): ReadonlyMap<string, unknown>
   /** Returning a string denies the call with that reason. */
   guard(check: (call: ToolCall) => string | undefined): Disposer
 }

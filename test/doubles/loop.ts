@@ -57,7 +57,7 @@ export function createLoop(kernel: Kernel, tools: Tools, prompt: SystemPrompt) {
     const { session } = agent
     if (!isTurnOpen(session)) session.append('turn/start', { turn: (lastOf(session, 'turn/start')?.turn ?? 0) + 1 })
     admitted.set(agent, new Set(tools.visible(agent).values()))
-    const schemas = tools.service.schemas(agent)
+    const schemas = tools.schemas(agent)
     const programs = usesPrograms(agent)
     if (programs && !kernel.modern && schemas.some(({ description }) => /\{\{[^]*\}\}/.test(description))) {
       throw new Error('unknown prompt variable in "tools:sdk"')

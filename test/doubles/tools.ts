@@ -37,6 +37,14 @@ export function createTools(kernel: Kernel) {
     return filters.addFrom(ctx, structuredClone(filter))
   }
 
+  const registered = (name: string, agent?: object) => visible(agent).get(name)?.value
+  const rootEntry = (name: string, agent?: object) =>
+    agent && presetOf.get(agent)?.id === 'ptc' ? undefined : registered(name, agent)
+  const schemas = (agent?: object) =>
+    [...visible(agent).values()].map(({ value: { name, description, parameters } }) =>
+      structuredClone({ name, description, parameters }),
+    )
+
   const service = {
     register(this: any, definition: any) {
       if (definition.name === 'run_code') throw new Error('tool name "run_code" is reserved')
@@ -51,11 +59,7 @@ export function createTools(kernel: Kernel) {
     guard(this: any, guard: (exec: any) => any) {
       return guards.addFrom(this.ctx, guard)
     },
-    get: (name: string, agent?: object) => visible(agent).get(name)?.value,
-    schemas: (agent?: object) =>
-      [...visible(agent).values()].map(({ value: { name, description, parameters } }) =>
-        structuredClone({ name, description, parameters }),
-      ),
+    ...(kernel.options.rootRegistries ? { get: rootEntry, registered, visible } : { get: registered, schemas }),
   }
 
   function snapshot(agent: object) {
@@ -68,5 +72,5 @@ export function createTools(kernel: Kernel) {
     }
   }
 
-  return { service, definitions, guards, visible, restrict, snapshot }
+  return { service, definitions, guards, visible, schemas, restrict, snapshot }
 }

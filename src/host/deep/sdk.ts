@@ -7,7 +7,11 @@ import type { ProgramRuntime } from './seams.ts'
 export const PROGRAM_TOOL = 'run_code'
 
 const SDK_SECTION = 'tools:sdk'
-const RENDERER_PACKAGES = ['@deepseek-ai/dsh-tools', '@deepseek-ai/dsh-tool-executor-ptc']
+const RENDERER_PACKAGES = [
+  '@deepseek-ai/dsh-tools',
+  '@deepseek-ai/dsh-tool-executor-ptc',
+  '@deepseek-ai/dsh-tool-registry-ptc',
+]
 
 export interface SdkSchema extends ToolSchema {
   output: JsonSchema
@@ -33,8 +37,8 @@ export async function sdkRenderer(host: Host): Promise<SdkRenderer | undefined> 
 
 /** Every tool that a program of this agent can call. */
 export function sdkSchemas(agent: HostAgent): SdkSchema[] {
-  return agent.tools
-    .schemas(agent.raw)
+  return agent
+    .visibleSchemas()
     .filter(({ name }) => name !== PROGRAM_TOOL)
     .map((schema) => ({ ...schema, output: agent.visibleTool(schema.name)?.output.schema ?? {} }))
 }

@@ -28,7 +28,7 @@ const SHIPPED_NAMES = new Set(
 export async function pluginToolTest(host: Host, agent: HostAgent): Promise<(name: string) => boolean> {
   const preset = await shippedPresetScope(host, agent)
   // A preset's view takes in the profile's tools too.
-  const isFromPreset = (name: string): boolean => agent.tools.get(name, preset) !== agent.tools.get(name)
+  const isFromPreset = (name: string): boolean => agent.toolSeenBy(preset, name) !== agent.toolSeenBy(undefined, name)
   return (name) => !SHIPPED_NAMES.has(name) && !isFromPreset(name)
 }
 

@@ -58,7 +58,7 @@ export class ToolCatalog {
   /** The user's preferences between tools that this agent has, in the tools' own spelling. */
   preferences(): ToolPreference[] {
     const wanted = this.settings.current.toolPreferences
-    const tools = wanted.length > 0 ? this.agent.tools.schemas(this.agent.raw) : []
+    const tools = wanted.length > 0 ? this.agent.visibleSchemas() : []
     return wanted.flatMap((pair) => {
       const prefer = findByName(tools, pair.prefer)?.name
       const over = findByName(tools, pair.over)?.name
