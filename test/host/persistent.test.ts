@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from 'node:fs'
+import { mkdirSync, realpathSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { startDsh, tool, type Agent, type Dsh } from '../support/index.ts'
@@ -133,6 +133,48 @@ describe.skipIf(process.platform === 'win32').each(['bash', 'zsh'])('a persisten
     expect((await agent.call('job_output', { job_id: value.jobId, wait: true })).text).toBe(
       'yes\n[status: completed, exit code: 6]',
     )
+  })
+
+  test('a change of mode ends a busy shell after its command, even if that moves to a job', async () => {
+    const { agent } = await open()
+    const sleep = uniqueSleep()
+    const running = call(agent, sleep.command)
+    await expect.poll(sleep.count).toBe(1)
+    await agent.setMode('read-only')
+    await agent.steer('Change course')
+    const job = { job_id: (await running).value.jobId, wait: true, timeout_ms: 500 }
+    expect((await agent.call('job_output', job)).value.job.status).toBe('running')
+    await agent.dispose()
+  })
+
+  test.each([
+    ['workspace-write', /^fine\n\[note: this is a new shell/],
+    ['danger-full-access', /^fine yes\n$/],
+  ])('under %s, a workspace that was deleted and made again can be written to', async (mode, expected) => {
+    const cwd = join(dsh.folder, mode)
+    mkdirSync(join(cwd, 'inner'), { recursive: true })
+    const { run } = await open({ cwd, mode })
+    rmSync(cwd, { recursive: true })
+    mkdirSync(join(cwd, 'inner'), { recursive: true })
+    expect(await run('echo fine $kept > file; cat file')).toMatch(expected)
+  })
+
+  test('the news of a new shell is not lost with a cancelled call', async () => {
+    const { agent, state } = await open()
+    await agent.setMode('read-only')
+    await cancelOnceRunning(agent, (sleep) => sleep)
+    expect(await state()).toMatch(/ lost\n\[note: this is a new shell/)
+    expect(await state()).toBe(`${inner} lost\n`)
+  })
+
+  test('a command that starts while a message is waiting still runs in the shell', async () => {
+    const { agent } = await open()
+    const { results } = await agent.turn([
+      async () => (await agent.steer('One more thing'), tool(dialect, { description: 'Run', command: 'echo $kept' })),
+    ])
+    const { jobId } = results[0].text.match(/job (?<jobId>\S+)\]$/)?.groups ?? {}
+    const rest = jobId ? (await agent.call('job_output', { job_id: jobId, wait: true })).text : ''
+    expect(results[0].text + rest).toMatch(/^yes$/m)
   })
 
   test('with the job list full, a timeout stops the command and keeps the state', async () => {

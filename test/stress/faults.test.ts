@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { until, type Agent } from '../support/index.ts'
 import { uniqueSleep } from '../support/processes.ts'
 import { openRig, type Rig } from './rig.ts'
@@ -36,12 +36,11 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
   const copiesOf = ({ command }: { command: string }) =>
     rig.started().filter((running) => running.command.includes(command.replace('sleep ', '')) && !isShell(running))
   const isShell = ({ command }: { command: string }) => /bash/.test(command)
-  const killShells = () => rig.shells().forEach(({ pid }) => process.kill(pid, 'SIGKILL'))
 
   test('the shell is killed while it waits', async () => {
     const agent = await open(FULL_ACCESS)
     await until('a waiting shell', () => rig.shells().length > 0)
-    killShells()
+    rig.shells().forEach(kill)
     const { text } = await agent.bash('echo ran >> once; echo fine')
     expect(text).toMatch(flavour === 'fresh' ? /^fine\n$/ : /^fine\n\[note: this is a new shell.*\]$/)
     expect(readFileSync(join(rig.dsh.workspace, 'once'), 'utf8')).toBe('ran\n')
@@ -51,7 +50,7 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
     const [agent, sleep] = [await open(FULL_ACCESS), uniqueSleep()]
     const running = agent.bash(`echo begun; ${sleep.command}; echo never`)
     await until('the command', () => copiesOf(sleep).length > 0)
-    killShells()
+    rig.shells().forEach(kill)
     expect((await running).text).toMatch(/^begun\n(\[note: .*\n)*\[(killed by signal: SIGKILL|exit code: [1-9]\d*)\]$/)
     await expectToWork(agent)
   })
@@ -82,7 +81,7 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
     const running = agent.bash(`${MANY_LINES}; { ${sleep.command}; } 2>/dev/null; echo last`)
     await until('the spill file', () => rig.spillFiles().length > 0 && copiesOf(sleep).length > 0)
     rmSync(rig.temp, { recursive: true })
-    for (const { pid } of copiesOf(sleep)) process.kill(pid, 'SIGKILL')
+    copiesOf(sleep).forEach(kill)
     expect((await running).text).toMatch(/ 3000\nlast\n\n\[output truncated; full output: \(unavailable\)\]$/)
     await expectToSpill(agent)
   })
@@ -143,7 +142,8 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
 
   test('bash is uninstalled, and installed again', async () => {
     const { bashPath, removable } = installBash(rig, isWine)
-    await rig.dsh.updateSettings({ dialect: 'bash', bashPath })
+    await rig.updateSettings({ bashPath })
+    onTestFinished(() => rig.updateSettings({ bashPath: '' }))
     await until('the new bash', async () => (await (await open()).bash('echo "$BASH"')).text.includes('own-bash'))
     const agent = await open()
     renameSync(removable, `${removable}.removed`)
@@ -154,7 +154,6 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
     renameSync(`${removable}.removed`, removable)
     await agent.turn()
     expect((await agent.bash('echo "$BASH"')).text).toContain('own-bash')
-    await rig.dsh.updateSettings({ bashPath: '' })
   })
 
   test('DSH itself is killed', async () => {
@@ -165,10 +164,14 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
     await until('the command', () => copiesOf(sleep).length > 0)
     await rig.dsh.kill()
     await running
+    agents.length = 0
+    // As with DSH's own tool, nothing is left to stop a program that is running. Its shell ends with it.
+    copiesOf(sleep).forEach(kill)
     await expect.poll(rig.started).toEqual([])
 
     await rig.dsh.restart()
-    await expectToSpill(await idle.resume())
+    agents.push(await idle.resume())
+    await expectToSpill(idle)
     await expect.poll(() => rig.spillFiles().filter((name) => orphanedFiles.includes(name))).toEqual([])
   })
 
@@ -178,6 +181,14 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
     expect(readFileSync(rig.dsh.machine.localPath(value.stdout.spillPath))).toHaveLength(300_000)
   }
 })
+
+function kill({ pid }: { pid: number }): void {
+  try {
+    process.kill(pid, 'SIGKILL')
+  } catch {
+    // It went with its parent.
+  }
+}
 
 async function expectToWork(agent: Agent): Promise<void> {
   expect((await agent.bash('echo fine')).text).toMatch(/^fine\n(\[note: .*\])?$/)

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { mkdtempSync, readdirSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { vi } from 'vitest'
 import { removeFolder } from '../support/folders.ts'
 import { startDsh, type Dsh } from '../support/index.ts'
 import { processes } from '../support/processes.ts'
@@ -29,6 +30,9 @@ export async function openRig({ isWine }: Target, config: object = {}) {
       ({ pid, command }) => !command.includes('--profile') && !WINE_SERVICE.test(command) && hasMark(pid, mark),
     )
   const spillFiles = () => readdirSync(temp).filter((name) => name.startsWith('dsh-shell-switch-'))
+  // Under Wine, DSH cannot replace its settings file while it is still reading the last change.
+  const updateSettings = (values: object) => vi.waitFor(() => dsh.updateSettings(values), 30_000)
+  let persistent = 'auto'
 
   return {
     dsh,
@@ -45,21 +49,20 @@ export async function openRig({ isWine }: Target, config: object = {}) {
       ...(await dsh.evaluate(countHandles)),
     }),
     memoryAfterGc: () => dsh.evaluate(memoryAfterGc),
-    createAgent: (flavour: Flavour, options: Parameters<Dsh['createAgent']>[0] = {}) =>
-      createAgent(dsh, flavour, options),
+    updateSettings,
+    /** Its first turn fixes its shell, whatever the settings say later. */
+    async createAgent(flavour: Flavour, options: Parameters<Dsh['createAgent']>[0] = {}) {
+      const wanted = flavour === 'persistent' ? 'always' : 'auto'
+      if (persistent !== wanted) await updateSettings({ persistent: (persistent = wanted) })
+      const agent = await dsh.createAgent({ preset: flavour === 'minimal' ? 'minimal' : 'standard', ...options })
+      await agent.turn()
+      return agent
+    },
     async [Symbol.asyncDispose]() {
       await dsh.stop()
       if (ownTemp) removeFolder(ownTemp)
     },
   }
-}
-
-/** Its first turn fixes its shell, whatever the settings say later. */
-async function createAgent(dsh: Dsh, flavour: Flavour, options: object) {
-  await dsh.updateSettings({ persistent: flavour === 'persistent' ? 'always' : 'auto' })
-  const agent = await dsh.createAgent({ preset: flavour === 'minimal' ? 'minimal' : 'standard', ...options })
-  await agent.turn()
-  return agent
 }
 
 function hasMark(pid: number, mark: string): boolean {

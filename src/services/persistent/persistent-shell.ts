@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
 import { inject, injectable } from 'tsyringe'
 import { HostAgent } from '../../host/agent.ts'
-import type { SandboxPolicy } from '../../host/types.ts'
+import { FULL_ACCESS } from '../escalation/modes.ts'
 import type { Ending } from '../run/execution.ts'
 import { CHILD_STILL_RUNNING, type Run } from '../run/fresh-shells.ts'
 import { notStartedError } from '../run/launch-errors.ts'
-import { ShellLauncher } from '../run/shell-launcher.ts'
+import { ShellLauncher, type Launch } from '../run/shell-launcher.ts'
 import { SHELL_KINDS } from '../shells/kinds.ts'
 import type { Clock } from '../system/clock.ts'
+import type { FileSystem } from '../system/file-system.ts'
 import { Tokens } from '../tokens.ts'
 import { LiveShell } from './live-shell.ts'
 import { persistentBootstrap } from './protocol.ts'
@@ -17,6 +18,7 @@ const NOTES = {
   ended: `the shell has ended; ${NEXT_CALL}`,
   reset: `the shell had to be reset to stop the command; ${NEXT_CALL}`,
   handedOver: `the shell went to the job with this command; ${NEXT_CALL}`,
+  ownShell: 'the job runs in a new shell of its own, without the variables and functions from earlier calls',
   replaced: 'this is a new shell: variables and functions from earlier calls are gone',
 }
 
@@ -37,14 +39,21 @@ export interface PersistentRun extends Run {
 export class PersistentShell {
   lastDirectory: LastDirectory | undefined
   private live: LiveShell | undefined
+  /** What `sandboxOf` gave for the last command. */
+  private sandbox: unknown
   /** Whether the model may count on state that it has not been told is lost. */
   private isStateExpected: boolean
+  /** Whether a shell was replaced, and no result has said so yet. */
+  private isLossUntold = false
   private queue: Promise<unknown> = Promise.resolve()
   private isBusy = false
+  /** Counts the calls of `end`. A command from before one keeps no shell after it. */
+  private era = 0
 
   constructor(
     @inject(HostAgent) agent: HostAgent,
     @inject(ShellLauncher) private readonly launcher: ShellLauncher,
+    @inject(Tokens.fileSystem) private readonly files: FileSystem,
     @inject(Tokens.clock) private readonly clock: Clock,
   ) {
     this.isStateExpected = agent.hasHistory
@@ -52,7 +61,7 @@ export class PersistentShell {
 
   /** Commands take turns. One that is handed over to a job takes its shell along, and lets the next one go. */
   run(prepare: () => Promise<PersistentRun>): { ending: Promise<Ending>; handOver(): string[] } {
-    const turn = new Turn()
+    const turn = new Turn(this.era)
     const ending = this.queue.then(async () => this.runInTurn(await prepare(), turn))
     const previous = this.queue
     this.queue = Promise.race([ending.catch(() => {}), turn.handedOver.then(() => previous)])
@@ -61,31 +70,32 @@ export class PersistentShell {
       handOver: () => {
         turn.handOver()
         if (turn.shell) this.giveUp(turn.shell)
-        return turn.shell ? [NOTES.handedOver] : []
+        return [turn.shell ? NOTES.handedOver : NOTES.ownShell]
       },
     }
   }
 
-  /** A shell never outlives the policy that it was started under. */
-  endUnless(policy: SandboxPolicy | undefined): void {
-    if (!isDeepStrictEqual(this.live?.launch.policy, policy)) this.end()
+  /** A command that is running is left to finish first, also if it moves to a job meanwhile. */
+  end(): void {
+    this.era++
+    this.dropLive()
   }
 
-  /** A command that is running is left to finish first. */
-  end(): void {
-    const shell = this.live
+  private dropLive(): void {
+    if (!this.isBusy) void this.live?.process.kill()
     this.live = undefined
-    if (this.isBusy) void this.queue.then(() => shell?.process.kill())
-    else void shell?.process.kill()
   }
 
   private async runInTurn(run: PersistentRun, turn: Turn): Promise<Ending> {
     run.signal.throwIfAborted()
     // A turn that became a job while it queued must not take the shell that later calls are using.
     if (!turn.isHandedOver) {
-      this.endUnless(run.launch.policy)
-      const ending = this.live && (await this.runIn(this.live, run, turn, []))
+      const sandbox = this.sandboxOf(run.launch)
+      if (!isDeepStrictEqual(this.sandbox, sandbox)) this.dropLive()
+      this.sandbox = sandbox
+      const ending = this.live && (await this.runIn(this.live, run, turn))
       if (ending) return ending
+      if (!this.live) this.isLossUntold ||= this.isStateExpected
     }
     const process = await this.launcher.start(
       run.launch,
@@ -95,13 +105,13 @@ export class PersistentShell {
     run.adopt(process)
     const shell = new LiveShell(process, run.launch, this.launcher, this.clock)
     const request = { ...run.request, directory: run.request.directory ?? run.fallbackDirectory }
-    const ending = await this.runIn(shell, { ...run, request }, turn, this.isStateExpected ? [NOTES.replaced] : [])
+    const ending = await this.runIn(shell, { ...run, request }, turn)
     if (ending) return ending
     run.signal.throwIfAborted()
     throw notStartedError(process, await process.exited, run.launch)
   }
 
-  private async runIn(shell: LiveShell, run: Run, turn: Turn, notes: string[]): Promise<Ending | undefined> {
+  private async runIn(shell: LiveShell, run: Run, turn: Turn): Promise<Ending | undefined> {
     const { process } = shell
     if (run.signal.aborted) return void (shell.state ?? (await process.kill()))
     if (!turn.isHandedOver) {
@@ -119,19 +129,28 @@ export class PersistentShell {
       return exit && { ...exit, notes: process.holdsPipes ? [CHILD_STILL_RUNNING] : [], confinement }
     }
     this.isBusy = false
-    if (process.hasExited) this.live = undefined
+    const isRetired = turn.era !== this.era
+    if (isRetired) void process.kill()
+    if (isRetired || process.hasExited) this.live = undefined
     if (!exit) return undefined
     if (shell.state?.directory) this.lastDirectory = { path: shell.state.directory, mode: run.launch.policy?.mode }
+    const notes = this.isLossUntold ? [NOTES.replaced] : []
     // A cancelled call has no result to carry the news, so the next one does.
+    this.isLossUntold &&= run.signal.aborted
     this.isStateExpected = !process.hasExited || run.signal.aborted
     if (process.hasExited) notes.push(run.signal.aborted ? NOTES.reset : NOTES.ended)
     if (process.hasExited && process.holdsPipes) notes.push(CHILD_STILL_RUNNING)
     return { ...exit, notes, confinement }
   }
 
+  /** What a shell must not outlive. A sandbox holds on to the workspace folder itself, not to its name. */
+  private sandboxOf({ policy }: Launch): unknown {
+    return [policy, policy && policy.mode !== FULL_ACCESS && this.files.stat(policy.workspaceRoot)?.identity]
+  }
+
   private giveUp(shell: LiveShell): void {
     if (this.live === shell) this.live = undefined
-    this.isBusy = this.isStateExpected = false
+    this.isBusy = this.isStateExpected = this.isLossUntold = false
     // It then exits by itself after the command.
     shell.process.endInput()
   }
@@ -143,6 +162,8 @@ class Turn {
   isHandedOver = false
   private readonly event = Promise.withResolvers<void>()
   readonly handedOver = this.event.promise
+
+  constructor(readonly era: number) {}
 
   handOver(): void {
     this.isHandedOver = true

@@ -14,6 +14,9 @@ const ON_INTERRUPT: Record<Language, string> = {
   zsh: `builtin trap '{ : $((1/0)) } 2>/dev/null' USR2`,
 }
 
+/** A folder that was deleted and made again is another folder, and the shell would still stand in the old one. */
+const REENTER = '[[ . -ef ${PWD:-.} ]] || builtin cd -- "$PWD" || :'
+
 /** What the shell reports after each command. */
 export interface ShellState {
   exitCode: number
@@ -61,7 +64,7 @@ export function persistentRequest(
     `${acknowledgement.print('$$')} >&${pipes[1]}`,
     `${acknowledgement.print()} >&${pipes[2]}`,
     ...(request.relayed ?? []).map((descriptor) => relay(pipes[descriptor])),
-    request.directory !== undefined && `${enter(request.directory)} 2>&${pipes[2]} || ${command}=false`,
+    request.directory === undefined ? REENTER : `${enter(request.directory)} 2>&${pipes[2]} || ${command}=false`,
     // Restores `$?` without a fork.
     `${STATUS_VARIABLE}() { builtin unset -f ${STATUS_VARIABLE}; return ${previous?.exitCode ?? 0}; }; ${STATUS_VARIABLE}`,
   ])
