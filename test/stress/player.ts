@@ -1,7 +1,7 @@
+import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
-import { expect } from 'vitest'
 import type { Agent, CallResult, Dsh } from '../support/index.ts'
 import type { Flavour } from './rig.ts'
 import { commandOf, linesOf, type Step } from './steps.ts'
@@ -79,7 +79,7 @@ export class Player {
     if (isReadOnly.every(Boolean)) this.mustNotHaveSigned.push(step.tag)
     if (epoch !== this.stage.epoch && !this.isOurs(result)) return this.passOver('met a reload')
     if (result.isError) {
-      expect([step.kind, result.error?.code ?? result.text]).toEqual(['cancel', expect.stringMatching(/abort/i)])
+      assert(step.kind === 'cancel' && /abort/i.test(result.text), 'the call failed')
       return this.stage.count('cancelled')
     }
 
@@ -142,10 +142,10 @@ export class Player {
   /** A fresh shell serves one call, and a persistent one is never replaced without a word. */
   private checkShell({ tag }: Step, result: CallResult, text: string): void {
     const shell = /^shell of (\w+)$/m.exec(text)?.[1]
-    if (this.flavour === 'fresh' || result.value.kind === 'background') return expect(shell ?? tag).toBe(tag)
+    if (this.flavour === 'fresh' || result.value.kind === 'background') return assert.equal(shell ?? tag, tag)
     const isHandedOver = text.includes(TOLD_OF_NEXT_SHELL)
     if (shell && this.knownShell && !isHandedOver && !text.includes(TOLD_OF_THIS_SHELL))
-      expect(shell, 'the shell was replaced in silence').toBe(this.knownShell)
+      assert.equal(shell, this.knownShell, 'the shell was replaced in silence')
     if (isHandedOver) this.knownShell = undefined
     else if (result.value.kind !== 'promoted') this.knownShell = shell
   }
@@ -171,16 +171,18 @@ export class Player {
 function checkWhole(step: Step, text: string): void {
   const printed = text.split('\n').filter((line) => line !== '' && !MARKER.test(line) && !line.startsWith('shell of'))
   const errorLine = `<${step.tag} error>`
-  expect(printed.filter((line) => line !== errorLine)).toEqual(linesOf(step))
-  expect(printed.filter((line) => line === errorLine)).toHaveLength(1)
-  const ending = /(?:signal: (\w+)|exit code: (\d+))\]$/.exec(text)
-  // A sandbox runner reports its child's signal as an exit code.
-  expect(step.kind === 'crash' ? ['SIGKILL', '137'] : [String(step.exitCode)]).toContain(
-    ending?.[1] ?? ending?.[2] ?? '0',
+  assert.deepEqual(
+    printed.filter((line) => line !== errorLine),
+    linesOf(step),
   )
+  assert.equal(printed.length, step.lines + 1, 'stderr was lost or repeated')
+  const [, signal, exitCode = '0'] = /(?:signal: (\w+)|exit code: (\d+))\]$/.exec(text) ?? []
+  // A sandbox runner reports its child's signal as an exit code.
+  if (step.kind === 'crash') assert.match(signal ?? exitCode, /^(SIGKILL|137)$/)
+  else assert.equal(signal ?? exitCode, String(step.exitCode))
 }
 
 function checkPart(step: Step, text: string): void {
   const printed = text.match(/<\w+ 好 \d+>/g) ?? []
-  expect(printed).toEqual(linesOf(step).slice(0, printed.length))
+  assert.deepEqual([...printed], linesOf(step).slice(0, printed.length))
 }
