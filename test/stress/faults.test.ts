@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { until, type Agent } from '../support/index.ts'
 import { uniqueSleep } from '../support/processes.ts'
-import { openRig, type Rig } from './rig.ts'
+import { expectNothingLeft, openRig, type Rig } from './rig.ts'
 import { TARGETS } from './targets.ts'
 
 const FLAVOURS = ['fresh', 'persistent'] as const
@@ -23,7 +23,7 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
   })
   afterEach(async () => {
     for (const agent of agents.splice(0)) await agent.dispose()
-    await expect.poll(rig.holdings).toMatchObject({ processes: [], tempFiles: [], children: 0 })
+    await expectNothingLeft(rig)
   })
   afterAll(() => rig?.[Symbol.asyncDispose]())
 
@@ -83,27 +83,8 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
     rmSync(rig.temp, { recursive: true })
     copiesOf(sleep).forEach(kill)
     expect((await running).text).toMatch(/ 3000\nlast\n\n\[output truncated; full output: \(unavailable\)\]$/)
-    await expectToSpill(agent)
+    await expectToSpill(rig, agent)
   })
-
-  // Wine ends a process that passes its file-size limit.
-  if (!isWine)
-    test('the disk is full', async () => {
-      const agent = await open()
-      const limitFileSize = (bytes: string) => execFileSync('prlimit', [`--pid=${rig.dsh.pid}`, `--fsize=${bytes}:`])
-      limitFileSize('100000')
-      try {
-        expect((await agent.bash(`${MANY_LINES}; (exit 4)`)).text).toMatch(
-          / 3000\n\n\[output truncated; full output: \(unavailable\)\]\n\[exit code: 4\]$/,
-        )
-        expect(rig.spillFiles()).toEqual([])
-        limitFileSize('0')
-        await expectToWork(agent)
-      } finally {
-        limitFileSize('unlimited')
-      }
-      await expectToSpill(agent)
-    })
 
   test('the job limit is reached', async () => {
     const [agent, filler, sleep] = [await open(), uniqueSleep(), uniqueSleep()]
@@ -123,19 +104,20 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
     expect((await inBackground()).value).toMatchObject({ kind: 'background' })
   })
 
-  test.each(['cancel', 'job_kill'])('a child ignores TERM at a %s', async (how) => {
+  test('a child ignores TERM, at a cancel and at a job_kill', async () => {
     const [agent, sleep, cancel] = [await open(FULL_ACCESS), uniqueSleep(), new AbortController()]
     const command = `(trap '' TERM; while :; do ${sleep.command}; done) | cat`
-    const running = agent.bash(command, how === 'cancel' ? {} : { timeoutMs: 500 }, { signal: cancel.signal })
+    const running = agent.bash(command, {}, { signal: cancel.signal })
     await until('the child', () => copiesOf(sleep).length > 0)
-    if (how === 'cancel') {
-      cancel.abort()
-      expect((await running).text).toBe('Error: tool call aborted')
-    } else {
-      const job = { job_id: (await running).value.jobId }
-      await agent.call('job_kill', job)
-      expect((await agent.call('job_output', { ...job, wait: true })).value.job.status).toBe('killed')
-    }
+    cancel.abort()
+    expect((await running).text).toBe('Error: tool call aborted')
+    await expect.poll(() => copiesOf(sleep)).toEqual([])
+    await expectToWork(agent)
+
+    const job = { job_id: (await agent.bash(command, { timeoutMs: 500 })).value.jobId }
+    await until('the child', () => copiesOf(sleep).length > 0)
+    await agent.call('job_kill', job)
+    expect((await agent.call('job_output', { ...job, wait: true })).value.job.status).toBe('killed')
     await expect.poll(() => copiesOf(sleep)).toEqual([])
     await expectToWork(agent)
   })
@@ -149,8 +131,9 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
     renameSync(removable, `${removable}.removed`)
 
     expect((await agent.bash('true')).text).toMatch(/^Error: .*own-bash.*DSH's own shell tool is available again/)
-    if (isWine) expect(await agent.toolNames()).toContain('pwsh')
-    else await expectToWork(agent)
+    expect(await agent.toolNames()).toContain(isWine ? 'pwsh' : 'bash')
+    // The lab's PowerShell is a stub.
+    if (!isWine) await expectToWork(agent)
     renameSync(`${removable}.removed`, removable)
     await agent.turn()
     expect((await agent.bash('echo "$BASH"')).text).toContain('own-bash')
@@ -158,7 +141,7 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
 
   test('DSH itself is killed', async () => {
     const [idle, busy, sleep] = [await open(FULL_ACCESS), await open(), uniqueSleep()]
-    await expectToSpill(idle)
+    await expectToSpill(rig, idle)
     const orphanedFiles = rig.spillFiles()
     const running = busy.bash(sleep.command).catch(() => {})
     await until('the command', () => copiesOf(sleep).length > 0)
@@ -171,16 +154,38 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
 
     await rig.dsh.restart()
     agents.push(await idle.resume())
-    await expectToSpill(idle)
+    await expectToSpill(rig, idle)
     await expect.poll(() => rig.spillFiles().filter((name) => orphanedFiles.includes(name))).toEqual([])
   })
-
-  async function expectToSpill(agent: Agent): Promise<void> {
-    const { value, text } = await agent.bash(MANY_LINES)
-    expect(value?.stdout.spillPath, text.slice(-300)).toBeDefined()
-    expect(readFileSync(rig.dsh.machine.localPath(value.stdout.spillPath))).toHaveLength(300_000)
-  }
 })
+
+// The limit is set on a Linux process.
+describe.each(CASES.filter(({ isWine }) => !isWine))('a full disk on $name, with a $flavour shell', (target) => {
+  test('costs the spill file, and not the result', async () => {
+    await using rig = await openRig(target)
+    const agent = await rig.createAgent(target.flavour)
+    await expectToWork(agent)
+    const limitFileSize = (bytes: string) => execFileSync('prlimit', [`--pid=${rig.dsh.pid}`, `--fsize=${bytes}:`])
+    limitFileSize('100000')
+    try {
+      expect((await agent.bash(`${MANY_LINES}; (exit 4)`)).text).toMatch(
+        / 3000\n\n\[output truncated; full output: \(unavailable\)\]\n\[exit code: 4\]$/,
+      )
+      expect(rig.spillFiles()).toEqual([])
+      limitFileSize('0')
+      await expectToWork(agent)
+    } finally {
+      limitFileSize('unlimited')
+    }
+    await expectToSpill(rig, agent)
+  })
+})
+
+async function expectToSpill(rig: Rig, agent: Agent): Promise<void> {
+  const { value, text } = await agent.bash(MANY_LINES)
+  expect(value?.stdout.spillPath, text.slice(-300)).toBeDefined()
+  expect(readFileSync(rig.dsh.machine.localPath(value.stdout.spillPath))).toHaveLength(300_000)
+}
 
 function kill({ pid }: { pid: number }): void {
   try {

@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { MAX_SPILL_BYTES } from '../../src/services/output/spill-file.ts'
 import type { Agent } from '../support/index.ts'
-import { openRig, type Rig } from './rig.ts'
+import { expectNothingLeft, openRig, type Rig } from './rig.ts'
 import { MB, TARGETS, type Target } from './targets.ts'
 
 const MAX_GROWTH_MB = 100
@@ -35,7 +35,7 @@ describe.each(TARGETS)('floods on $name', (target) => {
       const small = await meter('a tenth of the lines')
       await flood(agent, `${LINE}\n`, target.floodBytes, `${LINE}\n\n`)
       const large = await meter('all the lines')
-      expect(large).toBeLessThan(small + GROWTH_NOISE_MB)
+      expect(large).toBeLessThan(Math.min(small + GROWTH_NOISE_MB, MAX_GROWTH_MB))
     },
   )
 
@@ -45,7 +45,7 @@ describe.each(TARGETS)('floods on $name', (target) => {
     const agent = await rig.createAgent('fresh')
     const meter = await startMeter(rig)
     await flood(agent, unit, target.floodBytes * share, shown)
-    await meter(name)
+    expect(await meter(name)).toBeLessThan(MAX_GROWTH_MB)
   })
 
   test('a job that prints without end stays capped, and ends with its agent', async () => {
@@ -62,19 +62,18 @@ describe.each(TARGETS)('floods on $name', (target) => {
     const { text } = await agent.call('job_output', { job_id: jobId })
     expect(text).toMatch(/^y\ny\n[^]*\[some output was dropped from memory.*\n\[status: running\]$/)
     expect(spilled()).toBeLessThan(MAX_SPILL_BYTES + 1000)
-    await meter('an endless job')
+    expect(await meter('an endless job')).toBeLessThan(MAX_GROWTH_MB)
     await agent.dispose()
-    await expect.poll(rig.holdings).toMatchObject({ processes: [], tempFiles: [], children: 0 })
+    await expectNothingLeft(rig)
   })
 
-  /** Returns a function that checks the peaks so far, and gives the growth in MB. */
+  /** Returns a function that checks the longest stall so far, and gives the peak growth in MB. */
   async function startMeter(rig: Rig) {
     await rig.memoryAfterGc()
     await rig.dsh.evaluate(watchPeaks)
     return async (label: string) => {
       const { growth, stallMs } = await rig.dsh.evaluate(() => (globalThis as any).readPeaks())
       console.log(`${target.name}, ${label}: grew by ${Math.round(growth / MB)} MB, longest stall ${stallMs} ms`)
-      expect.soft(growth / MB).toBeLessThan(MAX_GROWTH_MB)
       expect.soft(stallMs).toBeLessThan(MAX_STALL_MS)
       return growth / MB
     }

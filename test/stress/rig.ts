@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { mkdtempSync, readdirSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { vi } from 'vitest'
+import { expect, vi } from 'vitest'
 import { removeFolder } from '../support/folders.ts'
 import { startDsh, type Dsh } from '../support/index.ts'
 import { processes } from '../support/processes.ts'
@@ -63,6 +63,11 @@ export async function openRig({ isWine }: Target, config: object = {}) {
       if (ownTemp) removeFolder(ownTemp)
     },
   }
+}
+
+export async function expectNothingLeft(rig: Rig): Promise<void> {
+  const check = async () => expect(await rig.holdings()).toMatchObject({ processes: [], tempFiles: [], children: 0 })
+  await vi.waitFor(check, 30_000)
 }
 
 function hasMark(pid: number, mark: string): boolean {
