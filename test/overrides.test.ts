@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { createPlugin, PromptService } from '../src/index.ts'
+import { createPlugin, JobService } from '../src/index.ts'
 import { createFakeHost } from './doubles/index.ts'
 import { fakeWindows } from './doubles/machine.ts'
 
@@ -24,15 +24,17 @@ async function hostWith(overrides: object, config: object = {}) {
 
 test('a plain subclass of a service gets its collaborators', async () => {
   let collaborators
-  class Spy extends PromptService {
-    toolDescription() {
+  class Spy extends JobService {
+    isAvailable() {
       collaborators = Object.values(this)
-      return 'Replaced'
+      return false
     }
   }
-  const host = await hostWith({ prompt: Spy })
-  expect(host.ctx.get('tools').get('bash', await host.createAgent()).description).toBe('Replaced')
-  expect(collaborators).toEqual([expect.any(Object)])
+  const host = await hostWith({ jobs: Spy })
+  expect(host.ctx.get('tools').get('bash', await host.createAgent()).parameters.properties).not.toHaveProperty(
+    'run_in_background',
+  )
+  expect(collaborators).toEqual([expect.any(Object), expect.any(Object)])
 })
 
 test('a warning does not throw on a cordis that has no logger', async () => {
