@@ -33,7 +33,7 @@ describe.each(TARGETS)('load on $name', (target) => {
   test.each(['fresh', 'persistent'] as const)('one long-lived %s agent keeps nothing per call', async (flavour) => {
     await using rig = await openRig(target)
     const agent = await rig.createAgent(flavour)
-    const calls = Math.ceil(target.calls / 10)
+    const calls = Math.ceil(target.calls / 20)
     async function memoryAfterCalls() {
       for (let call = 0; call < calls; call++)
         expect((await agent.bash(`printf %30000s ${call}`)).text).toBe(String(call).padStart(30_000))

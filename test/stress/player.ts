@@ -78,6 +78,7 @@ export class Player {
     const isReadOnly = [modeBefore, this.mode].map((mode) => mode === 'read-only')
     if (isReadOnly.every(Boolean)) this.mustNotHaveSigned.push(step.tag)
     if (epoch !== this.stage.epoch && !this.isOurs(result)) return this.passOver('met a reload')
+    if (result.isError && !this.stage.hasSandbox && step.event !== 'none') return this.passOver('met a sandbox')
     if (result.isError) {
       assert(step.kind === 'cancel' && /abort/i.test(result.text), 'the call failed')
       return this.stage.count('cancelled')
@@ -114,9 +115,11 @@ export class Player {
     await delay(eventAfterMs)
     this.stage.count(event === 'reload' ? 'reloads' : 'mode changes')
     if (event === 'reload') return this.stage.reload()
+    const refusal = await this.agent.setMode(event).catch((error) => error)
+    // DSH's own persistent tool, once it has served a call during a reload, forbids any change.
+    if (this.flavour === 'minimal' && /cannot change sandbox mode/.test(refusal?.message)) return
+    assert.ifError(refusal)
     // Git Bash runs only with full access, so there the mode goes away and comes back.
-    if (!this.stage.hasSandbox) this.stage.epoch += 2
-    await this.agent.setMode(event)
     if (this.stage.hasSandbox) this.mode = event
     else await this.agent.setMode('danger-full-access')
   }

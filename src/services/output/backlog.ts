@@ -1,9 +1,10 @@
-const MAX_CHUNKS = 256
+const EMPTY = Buffer.alloc(0)
 
-/** The last `limit` bytes of a stream. */
+/** A copy of the last `limit` bytes of a stream. */
 export class Backlog {
-  private chunks: Buffer[] = []
-  private keptBytes = 0
+  /** Grows to twice the limit, and is then used again and again. */
+  private store = EMPTY
+  private end = 0
   /** All that was written since the last `clear`, kept or not. */
   totalBytes = 0
 
@@ -11,23 +12,28 @@ export class Backlog {
 
   write(chunk: Buffer): void {
     this.totalBytes += chunk.length
-    if (chunk.length >= this.limit) return this.keepOnly(chunk)
-    this.chunks.push(chunk)
-    this.keptBytes += chunk.length
-    if (this.keptBytes > 2 * this.limit || this.chunks.length > MAX_CHUNKS) this.keepOnly(this.bytes())
+    const added = chunk.subarray(-this.limit)
+    if (this.end + added.length > this.store.length) this.makeRoom(added.length)
+    this.end += added.copy(this.store, this.end)
   }
 
   bytes(): Buffer {
-    return Buffer.concat(this.chunks).subarray(-this.limit)
+    return Buffer.from(this.last(this.limit))
   }
 
   clear(): void {
-    this.chunks = []
-    this.keptBytes = this.totalBytes = 0
+    this.store = EMPTY
+    this.end = this.totalBytes = 0
   }
 
-  private keepOnly(chunk: Buffer): void {
-    this.chunks = [chunk]
-    this.keptBytes = chunk.length
+  private makeRoom(length: number): void {
+    const kept = this.last(this.limit - length)
+    const size = 2 * (kept.length + length)
+    if (size > this.store.length) this.store = Buffer.alloc(size)
+    this.end = kept.copy(this.store)
+  }
+
+  private last(length: number): Buffer {
+    return this.store.subarray(Math.max(0, this.end - length), this.end)
   }
 }

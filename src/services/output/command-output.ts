@@ -13,6 +13,7 @@ export interface Streams<Stream> {
 }
 
 export interface ByteSink {
+  /** The chunk is only lent: whoever keeps any of it must make a copy. */
   write(chunk: Buffer): void
 }
 

@@ -9,6 +9,8 @@ const MAX_HELD_BYTES = 64 * 1024
 const MAX_ESCAPE_BYTES = 256
 // oxlint-disable-next-line no-control-regex
 const UNFINISHED_ESCAPE = /\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b]*\x1b?|[ -/]*)$/
+// oxlint-disable-next-line no-control-regex
+const LAST_RETURN = /\r(?:[\r\0]|\x1b\[[0-?]*[ -/]*[@-~])*$/
 
 /**
  * Turns a command's bytes into clean UTF-8, wherever the chunks split.
@@ -37,6 +39,7 @@ export class LineDecoder {
     this.held = this.held.length > 0 ? Buffer.concat([this.held, chunk.subarray(lastEnd)]) : chunk.subarray(lastEnd)
     if (this.held.length > MAX_HELD_BYTES) this.dropOverwrittenStates()
     if (this.held.length > MAX_HELD_BYTES) this.release()
+    if (this.held.buffer === chunk.buffer) this.held = Buffer.from(this.held)
   }
 
   /** True if the unfinished line reads the same whatever follows it. */
@@ -119,10 +122,10 @@ function lastState(line: string): string {
   return line.split('\r').findLast((state) => state !== '') ?? ''
 }
 
-/** A last carriage return may yet turn out to be half of a CRLF. */
+/** A carriage return with no text after it may yet turn out to be half of a CRLF, or to start a new state. */
 function endOfWholeControls(bytes: Buffer): number {
   const tail = bytes.subarray(-MAX_ESCAPE_BYTES).toString('latin1')
-  const whole = tail.replace(UNFINISHED_ESCAPE, '').replace(/\r+$/, '')
+  const whole = tail.replace(UNFINISHED_ESCAPE, '').replace(LAST_RETURN, '')
   return bytes.length - (tail.length - whole.length)
 }
 

@@ -33,6 +33,7 @@ export class SpillFile {
       this.isComplete = true
     }
     if (this.file || this.totalBytes > MAX_OUTPUT_BYTES) this.flush()
+    else this.unwritten.splice(-1, 1, Buffer.from(utf8))
   }
 
   /** `undefined` if the file could not be written, or is gone. */

@@ -1,3 +1,4 @@
+import { Socket } from 'node:net'
 import type { Readable } from 'node:stream'
 import { Backlog } from '../output/backlog.ts'
 import type { ByteSink } from '../output/command-output.ts'
@@ -5,6 +6,7 @@ import { MarkerScanner } from './marker-scanner.ts'
 import type { Marker } from './protocol.ts'
 
 const UNCLAIMED_BYTES = 16 * 1024
+const FLOOD_CHUNK_BYTES = 4096
 const THROTTLE_MS = 20
 
 /** One of a shell's output pipes. Bytes go to the running command's sink, and between commands to a backlog. */
@@ -23,6 +25,7 @@ export class Channel {
     )
     pipe.on('data', (chunk: Buffer) => {
       this.scanner.write(chunk)
+      if (chunk.length >= FLOOD_CHUNK_BYTES && pipe instanceof Socket && pipe.listenerCount('data') === 1) free(chunk)
       if (!this.sink && !this.scanner.isExpecting) this.throttle()
     })
   }
@@ -61,4 +64,9 @@ export class Channel {
     this.pipe.pause()
     setTimeout(() => this.pipe.resume(), THROTTLE_MS).unref()
   }
+}
+
+/** A socket allocates memory for every read. Left to the garbage collector, some 100 MB of it pile up in a flood. */
+function free({ buffer, length }: Buffer): void {
+  if (buffer instanceof ArrayBuffer && buffer.byteLength === length) buffer.transfer(0)
 }

@@ -32,7 +32,7 @@ export class MarkerScanner {
       rest = rest.subarray(start)
       const found = readFields(rest, next)
       if (!found) {
-        this.held = rest
+        this.held = Buffer.from(rest)
         return
       }
       rest = found.rest
