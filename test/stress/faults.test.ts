@@ -123,10 +123,11 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
   })
 
   test('bash is uninstalled, and installed again', async () => {
+    const whichBash = isWine ? 'cygpath -w "$BASH"' : 'echo "$BASH"'
     const { bashPath, removable } = installBash(rig, isWine)
     await rig.updateSettings({ bashPath })
     onTestFinished(() => rig.updateSettings({ bashPath: '' }))
-    await until('the new bash', async () => (await (await open()).bash('echo "$BASH"')).text.includes('own-bash'))
+    await until('the new bash', async () => (await (await open()).bash(whichBash)).text.includes('own-bash'))
     const agent = await open()
     renameSync(removable, `${removable}.removed`)
 
@@ -136,7 +137,7 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
     if (!isWine) await expectToWork(agent)
     renameSync(`${removable}.removed`, removable)
     await agent.turn()
-    expect((await agent.bash('echo "$BASH"')).text).toContain('own-bash')
+    expect((await agent.bash(whichBash)).text).toContain('own-bash')
   })
 
   test('DSH itself is killed', async () => {
