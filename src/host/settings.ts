@@ -5,6 +5,8 @@ import type { HostContext } from './types.ts'
 /** The settings as they were saved, unchecked. */
 export interface SettingsSource {
   read(): Record<string, unknown>
+  /** The plugin's row as the patch files give it, before the schema has seen its `config`. */
+  row?(): Record<string, unknown> | undefined
   watch(onChange: () => void): void
 }
 
@@ -35,6 +37,7 @@ export function hostSettings(host: Host, config: object, plainSchema: unknown): 
 
   return {
     read: () => registered?.get() ?? currentValues(config),
+    row: () => (host.ctx.fiber as { entry?: { options?: Record<string, unknown> } } | undefined)?.entry?.options,
     watch(onChange) {
       host.on('loader/volatile-update', onChange)
       host.whenAvailable(['settings'], (ctx) => connect(ctx, onChange))

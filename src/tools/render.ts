@@ -33,8 +33,8 @@ function renderForeground(value: ForegroundValue, offersEscalation: boolean): st
   // The exit marker comes last: with anything after it, even a newline, the card shows success.
   if (signal !== null) return joinLines(text, `[killed by signal: ${signal}]`)
   if (exitCode !== 0) return joinLines(text, `[exit code: ${exitCode}]`)
-  // For the same reason, output that only looks like a marker gets a newline.
-  return EXIT_MARKER.test(text) || PROMOTION_MARKER.test(text) ? `${text}\n` : text
+  // For the same reason, output that only looks like a marker gets a newline. `run_shell` puts a line ahead of it.
+  return EXIT_MARKER.test(`\n${text}`) || PROMOTION_MARKER.test(text) ? `${text}\n` : text
 }
 
 function renderStream({ text, truncated, spillPath }: OutputStream): string {

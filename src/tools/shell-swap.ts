@@ -56,6 +56,11 @@ export class ShellSwap implements Feature {
     this.post(shell && keepsBoth ? { ...decision, placement: 'beside', reason: bothKept(shell) } : decision)
   }
 
+  /** The model may now see the host's tool, so a later success must not take it away. */
+  onFailure(): void {
+    this.conversation.remember({ hostToolShown: true })
+  }
+
   private get shadowsHostTool(): boolean {
     const { shell } = this.active
     return shell !== undefined && SHELL_KINDS[shell.kind].language === this.start.hostTool?.name
@@ -69,7 +74,7 @@ export class ShellSwap implements Feature {
     this.ourTool.turnOn(
       steps,
       () => this.agent.tools.register(this.shellTool.define(offer)),
-      () => this.prompt.addGuidance(this.agent, offer, () => this.hiding.isOn),
+      () => this.prompt.addGuidance(this.agent, offer, () => this.decisions.of(this.agent.id)?.reason.code),
       () => this.active.use(offer),
     )
   }

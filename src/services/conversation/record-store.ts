@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { inject, injectable } from 'tsyringe'
 import { DiagnosticLog } from '../diagnostics/diagnostic-log.ts'
@@ -32,6 +32,8 @@ export class RecordStore {
   read<Value extends object>(topic: Topic<Value>, key: string): Recalled<Value> {
     const path = this.pathOf(topic, key)
     try {
+      // The usual case, and a throw would cost each new agent more than the look does.
+      if (!statSync(path, { throwIfNoEntry: false })) return { state: 'absent' }
       const stored: unknown = JSON.parse(new TextDecoder().decode(readFileSync(path)))
       const value = isRecord(stored) && stored.version === topic.version ? topic.parse(stored) : undefined
       if (!value) throw new Error(`it is not a record of format version ${topic.version}`)
@@ -51,6 +53,7 @@ export class RecordStore {
       writeFileSync(draft, JSON.stringify({ version: topic.version, ...value }), { mode: 0o600 })
       renameSync(draft, path)
     } catch (error) {
+      discard(draft)
       this.log.warn('record', `cannot write ${path}: ${messageOf(error)}`)
     }
   }
@@ -59,5 +62,13 @@ export class RecordStore {
     // Ids are opaque. Capitals are escaped too, because Windows and macOS ignore case.
     const name = key.replace(/[^a-z0-9-]/g, (character) => `_${character.charCodeAt(0).toString(16)}_`)
     return join(this.root, topic.folder, `${name}.json`)
+  }
+}
+
+function discard(draft: string): void {
+  try {
+    rmSync(draft)
+  } catch {
+    // It was never made.
   }
 }

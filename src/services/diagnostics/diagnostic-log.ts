@@ -30,7 +30,8 @@ export class DiagnosticLog {
     const chosen = machine
       .variable('DSH_GIT_BASH_DIAG_FILE')
       ?.trim()
-      .replace(/^"(.*)"$/, '$1')
+      .replace(/^(["'])(.*)\1$/, '$2')
+      .replace(/^~(?=[\\/])/, () => machine.home)
     this.path = chosen ? resolve(chosen) : join(stateFolder(machine), 'diagnostics.log')
   }
 

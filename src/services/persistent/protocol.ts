@@ -61,13 +61,24 @@ export function persistentRequest(
     // Under `set -a` the command's text would otherwise enter every program's environment.
     `builtin typeset +x ${command}`,
     ON_INTERRUPT[language],
-    `${acknowledgement.print('$$')} >&${pipes[1]}`,
+    `${acknowledgement.print('"$$"')} >&${pipes[1]}`,
     `${acknowledgement.print()} >&${pipes[2]}`,
     ...(request.relayed ?? []).map((descriptor) => relay(pipes[descriptor])),
+    language === 'bash' && refuseFatalSyntax(request.text),
     request.directory === undefined ? REENTER : `${enter(request.directory)} 2>&${pipes[2]} || ${command}=false`,
     // Restores `$?` without a fork.
     `${STATUS_VARIABLE}() { builtin unset -f ${STATUS_VARIABLE}; return ${previous?.exitCode ?? 0}; }; ${STATUS_VARIABLE}`,
   ])
+}
+
+/** A syntax error in `$(…)` or `[[ … ]]` ends bash or jams its parser, so a subshell reads such a command first. */
+function refuseFatalSyntax(text: string): string | false {
+  if (!/[$<>]\(|\[\[/.test(text)) return false
+  const command = commandVariable('bash')
+  // The command may turn it on for its own later lines.
+  const options = text.includes('extglob') ? 'builtin shopt -s extglob; ' : ''
+  const parse = `(${options}builtin eval "builtin set -n; $${command}")`
+  return `${parse} || { ${parse} 2>&${PIPES.bash[2]} || ${command}='(exit 2)'; }`
 }
 
 /** It waits in the pipe while the command runs, so the command cannot know the marker that ends it. */

@@ -1,17 +1,13 @@
-import { inject, injectable } from 'tsyringe'
+import { injectable } from 'tsyringe'
 import type { HostAgent } from '../../host/agent.ts'
 import type { Disposer } from '../../host/types.ts'
 import { SHELL_LABELS } from '../../shared/shell.ts'
-import type { EscalationService } from '../escalation/escalation-service.ts'
 import { SHELL_KINDS } from '../shells/kinds.ts'
 import type { Offer } from '../shells/offer.ts'
-import { Tokens } from '../tokens.ts'
 
 /** What the model is told. No path or other outside text goes in: DSH would interpolate a `{{` in it. */
 @injectable()
 export class PromptService {
-  constructor(@inject(Tokens.escalation) private readonly escalation: EscalationService) {}
-
   /** Holds the essentials, since the minimal preset drops every prompt section. */
   toolDescription(offer: Offer): string {
     const { shell, persistent, hasJobs, isMinimal } = offer
@@ -30,11 +26,12 @@ export class PromptService {
     )
   }
 
-  addGuidance(agent: HostAgent, offer: Offer, isHostToolHidden: () => boolean): Disposer {
+  /** `reasonCode` gives that of the agent's latest decision. */
+  addGuidance(agent: HostAgent, offer: Offer, reasonCode: () => string | undefined): Disposer {
     const { language, guidance } = SHELL_KINDS[offer.shell.kind]
     return agent.setShellSection(language, () =>
       sentences(
-        this.whichTool(agent, offer, isHostToolHidden()),
+        this.whichTool(offer, reasonCode()),
         `Check the end of each ${language} result for \`[exit code: N]\`, and deal with a failure before you go on.`,
         'Commands arrive exactly as written, so use ordinary shell quoting, and a quoted heredoc for literal text.',
         guidance,
@@ -58,20 +55,18 @@ export class PromptService {
     return '`[sandbox: file access denied …]` is policy, not a bug: do not work around it. If the command is needed, retry it once with `sandbox_permissions` and `justification`, which asks the user; a rejection is final.'
   }
 
-  private whichTool(agent: HostAgent, { shell }: Offer, isHostToolHidden: boolean): string | undefined {
+  private whichTool({ shell }: Offer, reasonCode: string | undefined): string | undefined {
     if (SHELL_KINDS[shell.kind].canBeConfined) return undefined
     const label = SHELL_LABELS[shell.kind]
-    if (isHostToolHidden) return `Your shell is ${label}, through the \`bash\` tool. Write bash, not PowerShell.`
-    if (this.canRunNow(agent, shell)) return `Prefer the \`bash\` tool (${label}) to \`pwsh\`.`
-    return `\`pwsh\` is your default shell in this sandbox mode. The \`bash\` tool (${label}) runs only outside the sandbox, so each call needs the user's approval: use it only where PowerShell will not do.`
-  }
-
-  private canRunNow(agent: HostAgent, shell: Offer['shell']): boolean {
-    try {
-      return this.escalation.canRun(shell, this.escalation.standingPolicy(agent))
-    } catch {
-      // A throw here would fail the model's request.
-      return false
+    switch (reasonCode) {
+      case 'in-use':
+        return `Your shell is ${label}, through the \`bash\` tool. Write bash, not PowerShell.`
+      case 'both-kept':
+        return `Prefer the \`bash\` tool (${label}) to \`pwsh\`.`
+      case 'needs-approval':
+        return `\`pwsh\` is your default shell in this sandbox mode. The \`bash\` tool (${label}) runs only outside the sandbox, so each call needs the user's approval: use it only where PowerShell will not do.`
+      default:
+        return `Use \`pwsh\`: the \`bash\` tool (${label}) cannot run at present.`
     }
   }
 }

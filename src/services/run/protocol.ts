@@ -60,7 +60,7 @@ export function freshRequest(
     ...takeCommand(language, request),
     language === 'bash' && request.soleProgram !== undefined && execIfExternal(request.soleProgram),
     completion !== undefined && `trap ${quote(`${completion.print('$?')}; ${completion.print()} >&2`)} EXIT`,
-    acknowledgement.print('$$'),
+    acknowledgement.print('"$$"'),
     `${acknowledgement.print()} >&2`,
     ...(request.relayed ?? []).map(relay),
   ])

@@ -38,15 +38,15 @@ export class AgentScope {
       this.isAttached = true
     } catch (error) {
       this.close()
+      for (const feature of this.features) feature.onFailure?.()
       this.decisions.post(this.agent.id, { placement: 'none', reason: setUpFailed(messageOf(error)) })
     }
   }
 
-  /** DSH collects the tools right after this, so it is the last moment to decide afresh. */
+  /** DSH collects the tools right after this, so it is the last moment to decide afresh, or to make good a failure. */
   startTurn(): void {
-    if (!this.conversation.started) this.refresh()
+    this.refresh()
     this.conversation.start()
-    if (this.isAttached) this.refresh()
     if (this.isAttached) for (const feature of this.features) feature.onTurn?.()
   }
 

@@ -8,4 +8,6 @@ export interface Feature {
   update?(steps: DisposerStack): void
   /** Runs as each turn begins, after `update`. */
   onTurn?(): void
+  /** Runs after a failure has undone every feature. */
+  onFailure?(): void
 }

@@ -6,6 +6,7 @@ import {
   type SettingKey,
   type Settings,
 } from '../../shared/settings.ts'
+import { isRecord } from '../unknown.ts'
 import { READERS } from './readers.ts'
 
 export interface SettingProblem {
@@ -25,9 +26,14 @@ export interface SettingsReading {
 const MAX_QUOTED_LENGTH = 80
 const KEYS_BY_LETTERS = new Map(SETTING_KEYS.map((key) => [lettersOf(key), key]))
 
-export function readSettings(saved: Record<string, unknown>, platform: string): SettingsReading {
+/** `row` is the plugin's whole row in the patch files, where a slip in the YAML leaves settings that never reach `saved`. */
+export function readSettings(
+  saved: Record<string, unknown>,
+  platform: string,
+  row: Record<string, unknown> = {},
+): SettingsReading {
   const values: Partial<Record<SettingKey, unknown>> = {}
-  const problems: SettingProblem[] = []
+  const problems = problemsOfRow(row)
   for (const [savedKey, savedValue] of Object.entries(saved)) {
     const key = KEYS_BY_LETTERS.get(lettersOf(savedKey))
     if (!key) problems.push({ key: savedKey, reason: unknownKey(savedKey) })
@@ -44,8 +50,19 @@ export function readSettings(saved: Record<string, unknown>, platform: string): 
   return { settings, chosen: new Set(Object.keys(values) as SettingKey[]), problems }
 }
 
+function problemsOfRow(row: Record<string, unknown>): SettingProblem[] {
+  const strays = Object.keys(row).flatMap((name) => KEYS_BY_LETTERS.get(lettersOf(name)) ?? [])
+  const problems: SettingProblem[] = strays.map((key) => ({ key, reason: outsideConfig(key) }))
+  const { config } = row
+  const isSound = isRecord(config) || [config].flat().every(isBlank)
+  return isSound ? problems : [...problems, { key: 'config', reason: notAMapping(config) }]
+}
+
 function lettersOf(key: string): string {
-  return key.replace(/[-_\s]/g, '').toLowerCase()
+  return key
+    .normalize('NFKC')
+    .replace(/[-_\s]/g, '')
+    .toLowerCase()
 }
 
 function isBlank(value: unknown): boolean {
@@ -57,6 +74,22 @@ function unknownKey(key: string): Reason {
     code: 'unknown-setting',
     en: `${quoted(key)} is not a setting of this plugin, and is ignored.`,
     zh: `${quoted(key)} 不是本插件的设置项，已忽略。`,
+  }
+}
+
+function outsideConfig(key: SettingKey): Reason {
+  return {
+    code: 'misplaced-setting',
+    en: `${key} stands beside "config:" in cordis.patch.yml. Indent it under "config:".`,
+    zh: `cordis.patch.yml 中的 ${key} 与 "config:" 同级。请把它缩进到 "config:" 之下。`,
+  }
+}
+
+function notAMapping(config: unknown): Reason {
+  return {
+    code: 'bad-setting',
+    en: `config in cordis.patch.yml must be "key: value" lines, such as "dialect: bash", not ${quoted(config)}.`,
+    zh: `cordis.patch.yml 中的 config 应为若干行 "键: 值"（如 "dialect: bash"），而不是 ${quoted(config)}。`,
   }
 }
 

@@ -104,8 +104,9 @@ function toolPreference(saved: unknown): ToolPreference | undefined {
   return prefer && over ? { prefer, over } : undefined
 }
 
+/** NFKC, because a Chinese input method types full-width letters and digits. */
 function word(saved: unknown): string {
-  return typeof saved === 'object' ? '' : unquoted(String(saved)).toLowerCase()
+  return typeof saved === 'object' ? '' : unquoted(String(saved).normalize('NFKC')).toLowerCase()
 }
 
 function unquoted(saved: string): string {

@@ -12,7 +12,7 @@ import { readSettings, type SettingProblem, type SettingsReading } from './read-
 export const SETTINGS_SOURCE = Symbol('settings source')
 
 /** A default in place of one of these could run commands in a shell that the user did not choose. */
-const KEYS_THAT_CHOOSE_THE_SHELL: readonly string[] = ['dialect', 'bashPath', 'wslDistribution']
+const KEYS_THAT_CHOOSE_THE_SHELL: readonly string[] = ['config', 'dialect', 'bashPath', 'wslDistribution']
 
 @injectable()
 export class SettingsService implements Feature {
@@ -24,7 +24,7 @@ export class SettingsService implements Feature {
     @inject(Machine) private readonly machine: Machine,
     @inject(DiagnosticLog) private readonly log: DiagnosticLog,
   ) {
-    this.reading = readSettings(source.read(), machine.platform)
+    this.reading = this.read()
   }
 
   attach(): void {
@@ -49,9 +49,13 @@ export class SettingsService implements Feature {
     return this.reading.chosen.has(key)
   }
 
+  private read(): SettingsReading {
+    return readSettings(this.source.read(), this.machine.platform, this.source.row?.())
+  }
+
   private reread(): void {
     const previous = this.reading
-    this.reading = readSettings(this.source.read(), this.machine.platform)
+    this.reading = this.read()
     if (isDeepStrictEqual(previous, this.reading)) return
     this.reportProblems(previous.problems)
     this.changed.emit()

@@ -3,6 +3,8 @@ import { ESCALATION_TARGETS } from '../escalation/modes.ts'
 import { isRecord } from '../unknown.ts'
 
 export const MAX_COMMAND_BYTES = 1024 * 1024
+/** Windows' limit, which is the highest. */
+const MAX_WORKDIR_LENGTH = 32_767
 
 export interface CommandArguments {
   command: string
@@ -21,7 +23,7 @@ export function checkArguments(args: unknown, parameters: readonly string[]): Co
   }
   // Ignoring one of these would run the command somewhere, or in some way, that was not asked for.
   const unavailable = ['workdir', 'run_in_background', 'sandbox_permissions'].find(
-    (name) => args[name] && !parameters.includes(name),
+    (name) => args[name] && !isAbsent(args[name]) && !parameters.includes(name),
   )
   if (unavailable) throw new Error(`${unavailable} is not available to this agent`)
   return {
@@ -48,7 +50,7 @@ function checkCommand(command: unknown): string {
 
 function checkWorkdir(workdir: unknown): string | undefined {
   if (isAbsent(workdir)) return undefined
-  if (typeof workdir !== 'string' || workdir.includes('\0'))
+  if (typeof workdir !== 'string' || workdir.length > MAX_WORKDIR_LENGTH || workdir.includes('\0'))
     throw new Error(`invalid workdir: expected a path, got ${shown(workdir)}`)
   return workdir
 }

@@ -78,7 +78,7 @@ describe('a pasted path on Windows', () => {
     expect(validation.checkPath(text)).toEqual(refusal(code))
   })
 
-  test('any mix of spellings finds the same bash, wherever it is installed', () => {
+  test('any mix of spellings finds the same bash, wherever it is installed', async () => {
     const name = fc
       .stringMatching(/^[a-z中文é(][a-z0-9 中文é()[\]&,.+-]{0,8}[a-z0-9中)]$/)
       .filter((each) => !/^(cmd|bin|usr)$/.test(each))
@@ -90,7 +90,7 @@ describe('a pasted path on Windows', () => {
       quote: fc.constantFrom('', '"', "'"),
       space: fc.constantFrom('', ' ', '\t', '\r\n'),
     })
-    fc.assert(
+    await fc.assert(
       fc.property(choices, ({ names, file, form, isUpper, quote, space }) => {
         const root = ['D:', ...names].join('\\')
         const slashes = `${root}${file}`.replaceAll('\\', '/')
@@ -108,9 +108,9 @@ describe('a pasted path on Windows', () => {
     )
   })
 
-  test('no text throws or starts a program', () => {
+  test('no text throws or starts a program', async () => {
     const piece = fc.constantFrom('"', "'", '%', '$', '\\', '/', 'C:', '~', 'file://', '%E4', '\0', ' ', 'c', '?', '..')
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.oneof(piece, fc.string())), (pieces) => {
         expect(validation.checkPath(pieces.join('')).ok).toBe(false)
       }),

@@ -1,0 +1,14 @@
+import * as fc from 'fast-check'
+
+export const cuts = fc.array(fc.oneof(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1, max: 200 })), {
+  minLength: 1,
+})
+
+/** Cuts the bytes into chunks of these sizes, taken round and round. */
+export function chunked(bytes: Buffer, sizes: number[]): Buffer[] {
+  const chunks = []
+  for (let start = 0; start < bytes.length; start += chunks.at(-1).length) {
+    chunks.push(bytes.subarray(start, start + sizes[chunks.length % sizes.length]))
+  }
+  return chunks
+}
