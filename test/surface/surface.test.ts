@@ -21,8 +21,8 @@ const SHELLS = {
 
 const source = (path: string) => readFileSync(join(import.meta.dirname, '../../src', path), 'utf8')
 const matches = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), ([, found]) => found)
-const expectRecorded = (value: unknown, name: string) =>
-  expect(`${JSON.stringify(value, null, 2)}\n`).toMatchFileSnapshot(`../fixtures/surface/${name}.json`)
+const asJson = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`
+const recorded = (name: string) => `../fixtures/surface/${name}.json`
 
 function withoutProse(schema: object) {
   const isProse = (key: string, value: unknown) => key === 'description' && typeof value === 'string'
@@ -63,7 +63,7 @@ test('the package, its services and its config', async () => {
     ),
     choices: { dialect: DIALECTS, persistent: PERSISTENCE_CHOICES },
   }
-  await expectRecorded(surface, 'package')
+  await expect(asJson(surface)).toMatchFileSnapshot(recorded('package'))
 })
 
 test('the command line', async () => {
@@ -71,7 +71,9 @@ test('the command line', async () => {
   const flagsIn = (text: string) => matches(text, /^ {2}(-.*?) {2}/gm)
   const commands = matches(await help(), /^ {2}(?!help)(\w+) /gm)
   const flags = await Promise.all(commands.map(async (command) => [command, flagsIn(await help(command))]))
-  await expectRecorded({ '': flagsIn(await help()), ...Object.fromEntries(flags) }, 'command-line')
+  await expect(asJson({ '': flagsIn(await help()), ...Object.fromEntries(flags) })).toMatchFileSnapshot(
+    recorded('command-line'),
+  )
 })
 
 test.each(GENERATIONS)('routes, slash commands and deep mode on DSH %s', async (generation) => {
@@ -98,7 +100,9 @@ test.each(GENERATIONS)('routes, slash commands and deep mode on DSH %s', async (
     routes.push({ paths: [RPC_TRANSPORT.path(operation), FETCH_TRANSPORT.path(operation)], answer })
   }
   const catalog = withoutProse(sdk.find(({ name }) => name === 'deep_ptc_tools'))
-  await expectRecorded({ routes, slashCommands: [...slashCommands].toSorted(), catalog }, 'host')
+  await expect(asJson({ routes, slashCommands: [...slashCommands].toSorted(), catalog })).toMatchFileSnapshot(
+    recorded('host'),
+  )
 })
 
 test.each(GENERATIONS.flatMap((generation) => Object.keys(SHELLS).map((kind) => [kind, generation] as const)))(
@@ -124,7 +128,7 @@ test.each(GENERATIONS.flatMap((generation) => Object.keys(SHELLS).map((kind) => 
           expect(Buffer.byteLength(JSON.stringify({ name, description, parameters }))).toBeLessThanOrEqual(
             MAX_SCHEMA_BYTES,
           )
-          await expectRecorded(withoutProse({ parameters, output: output.schema }), file)
+          await expect(asJson(withoutProse({ parameters, output: output.schema }))).toMatchFileSnapshot(recorded(file))
         }
       }
     }
