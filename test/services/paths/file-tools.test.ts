@@ -22,15 +22,13 @@ describe.each(['0.1', '0.2'] as const)('file tools on DSH %s', (generation) => {
     const agent = await host.createAgent()
     async function call(name: string, args: unknown) {
       const output = { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] }
-      const remove = agent.ctx
-        .get('tools')
-        .register({
-          name,
-          description: name,
-          parameters: { type: 'object' },
-          output,
-          execute: async (given) => JSON.stringify(given),
-        })
+      const remove = agent.ctx.get('tools').register({
+        name,
+        description: name,
+        parameters: { type: 'object' },
+        output,
+        execute: async (given) => JSON.stringify(given),
+      })
       const { isError, text } = await host.call(agent, name, args)
       remove()
       return isError ? text : JSON.parse(text)
