@@ -18,6 +18,7 @@ import { FreshShells } from '../services/run/fresh-shells.ts'
 import { PrestartPool } from '../services/run/prestart-pool.ts'
 import { Prestarter } from '../services/run/prestarter.ts'
 import { ShellLauncher } from '../services/run/shell-launcher.ts'
+import { ShellPresence } from '../services/run/shell-presence.ts'
 import { StandingShells } from '../services/run/standing-shells.ts'
 import { WorkingDirectory } from '../services/run/working-directory.ts'
 import { AgentScope } from '../services/scope/agent-scope.ts'
@@ -54,6 +55,7 @@ export const shellTools: Part = {
     AgentShellPlanner,
     ActiveShell,
     Leftovers,
+    ShellPresence,
     WorkingDirectory,
     OutputService,
     Prestarter,

@@ -4,6 +4,7 @@ import type { Notice } from '../../host/notice.ts'
 import { SHELL_LABELS } from '../../shared/shell.ts'
 import type { DisposerStack } from '../scope/disposers.ts'
 import type { Feature } from '../scope/feature.ts'
+import { SHELL_KINDS } from '../shells/kinds.ts'
 import { ConversationShell } from './conversation-shell.ts'
 import { DecisionBoard } from './decision-board.ts'
 import { isHeldBackBySandbox } from './reasons.ts'
@@ -18,7 +19,9 @@ export class ConfinementNotice implements Feature {
   ) {}
 
   attach(steps: DisposerStack): void {
-    if (!this.agent.isSubagent) steps.push(this.agent.noticeAfterTurn(() => this.compose()))
+    const { choice } = this.conversation.record
+    if (this.agent.isSubagent || !choice.ok || SHELL_KINDS[choice.shell.kind].canBeConfined) return
+    steps.push(this.agent.noticeAfterTurn(() => this.compose()))
   }
 
   private compose(): Notice | undefined {

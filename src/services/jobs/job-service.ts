@@ -100,11 +100,11 @@ export class JobService {
       this.clock.after(timeoutMs, onTimeout),
     ]
     if (capMs !== undefined && capMs < timeoutMs) disposers.push(this.clock.after(capMs, () => promote(capMs)))
-    const elapsedMs = (): number => this.clock.now() - startedAt
-    const yieldToUser = (): void => void promote(elapsedMs(), ['the user has sent a message; read it first'])
-    const onSteering = (): void =>
-      void disposers.push(this.clock.after(Math.max(0, STEERING_GRACE_MS - elapsedMs()), yieldToUser))
-    disposers.push(agent.onSteering(onSteering))
+    const later = (delayMs: number, step: () => void): void => void disposers.push(this.clock.after(delayMs, step))
+    const yieldToUser = (): void =>
+      void promote(this.clock.now() - startedAt, ['the user has sent a message; read it first'])
+    // A quick command never pays for the listener.
+    later(STEERING_GRACE_MS, () => disposers.push(agent.onSteering(() => later(0, yieldToUser))))
     try {
       return await result.promise
     } finally {

@@ -12,9 +12,9 @@ import { SHELL_KINDS } from '../shells/kinds.ts'
 import type { Offer } from '../shells/offer.ts'
 import { Tokens } from '../tokens.ts'
 import type { CommandArguments } from '../validation/arguments.ts'
-import type { ValidationService } from '../validation/validation-service.ts'
 import { abortError } from './launch-errors.ts'
 import type { ShellRequest } from './protocol.ts'
+import { ShellPresence } from './shell-presence.ts'
 import { WorkingDirectory, type Directory } from './working-directory.ts'
 
 /** A call that has passed every check and may start. */
@@ -33,7 +33,7 @@ export class CallPlanner {
   constructor(
     @inject(Host) private readonly host: Host,
     @inject(HostAgent) private readonly agent: HostAgent,
-    @inject(Tokens.validation) private readonly validation: ValidationService,
+    @inject(ShellPresence) private readonly presence: ShellPresence,
     @inject(Tokens.escalation) private readonly escalation: EscalationService,
     @inject(WorkingDirectory) private readonly directories: WorkingDirectory,
     @inject(PersistentShell) private readonly persistent: PersistentShell,
@@ -41,12 +41,8 @@ export class CallPlanner {
 
   async plan(offer: Offer, args: CommandArguments, call: ToolCall, offersEscalation: boolean): Promise<CallPlan> {
     if (call.signal.aborted) throw abortError()
+    this.presence.confirm(offer)
     const { shell } = offer
-    const check = this.validation.recheck(shell)
-    if (!check.ok) {
-      offer.onUnavailable(check.reason.en)
-      throw new Error(`${check.reason.en} Nothing was run; DSH's own shell tool is available again.`)
-    }
     const kind = SHELL_KINDS[shell.kind]
     const { directory, isWhereShellIs, notes } = await this.findDirectory(offer, args, call.signal)
     const prepared = await prepareCommand(args.command, kind)

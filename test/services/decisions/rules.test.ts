@@ -164,6 +164,18 @@ describe.each(GENERATIONS)('on Windows in DSH %s', (generation) => {
     expect(new Set(host.spawns.map(({ argv }) => argv[0]))).toEqual(new Set([GIT_BASH]))
   })
 
+  test('a later call looks only at bash itself, and refuses another program in its place', async () => {
+    const { host, machine, run, commands } = await pluginHost({ generation, mode: FULL })
+    const agent = await host.createAgent()
+    await run(agent, 'x')
+    machine.looks.length = 0
+    await run(agent, 'x')
+    expect(machine.looks.filter((look) => /\.(exe|dll)$/.test(look))).toEqual([`stat ${GIT_BASH}`])
+    machine.file(GIT_BASH, 'some other program')
+    expect((await run(agent, 'x')).text).toMatch(/is not bash.*Nothing was run/)
+    expect(commands).toHaveLength(2)
+  })
+
   describe.each(['never', 'always'])('with persistent %s', (persistent) => {
     test.each([
       ['win32', 'bash* pwsh'],
