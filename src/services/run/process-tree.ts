@@ -7,10 +7,11 @@ import { killScript } from './signal-scripts.ts'
 const TERM_GRACE_MS = 3000
 const GIVE_UP_MS = 2000
 
-/** A shell and everything that it started. */
+/** A shell and everything that it started. Neither kill rejects. */
 export interface ProcessTree {
-  /** Never rejects. */
-  kill(innerPid: number | undefined): Promise<void>
+  /** Ends what is out of the host's reach, such as WSL's Linux processes, by the shell's own `$$`. */
+  killInside(innerPid: number): Promise<void>
+  kill(): Promise<void>
   release(): void
 }
 
@@ -27,8 +28,10 @@ export function processTreeOf(
 
   return {
     release: () => job?.release(),
-    async kill(innerPid) {
-      if (needsHelper && innerPid !== undefined) await runHelper(killScript(innerPid))
+    async killInside(innerPid) {
+      if (needsHelper) await runHelper(killScript(innerPid))
+    },
+    async kill() {
       job?.kill()
       const wasSignalled = job !== undefined || (kind.runtime === 'native' && pid !== undefined && askGroupToEnd(pid))
       // Not after a Job object did the work: on 0.1.0, `terminate` blocks the event loop on taskkill.

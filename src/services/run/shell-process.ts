@@ -122,8 +122,12 @@ export class ShellProcess {
   }
 
   private async killTree(): Promise<void> {
-    await this.tree.kill(this.innerPid)
+    const { innerPid } = this
+    if (innerPid !== undefined) await this.tree.killInside(innerPid)
+    await this.tree.kill()
     await this.exited
+    // The command may have begun while its acknowledgement was still in the pipe.
+    if (innerPid === undefined && this.innerPid !== undefined) await this.tree.killInside(this.innerPid)
     // Whatever still holds them has left the tree and is out of reach.
     this.stdout.destroy()
     this.stderr.destroy()

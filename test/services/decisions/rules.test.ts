@@ -172,7 +172,7 @@ describe.each(GENERATIONS)('on Windows in DSH %s', (generation) => {
     await run(agent, 'x')
     expect(machine.looks.filter((look) => /\.(exe|dll)$/.test(look))).toEqual([`stat ${GIT_BASH}`])
     machine.file(GIT_BASH, 'some other program')
-    expect((await run(agent, 'x')).text).toMatch(/is not bash.*Nothing was run/)
+    expect((await run(agent, 'x')).text).toMatch(/is no longer the shell that was chosen.*Nothing was run/)
     expect(commands).toHaveLength(2)
   })
 

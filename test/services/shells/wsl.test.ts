@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { createPlugin } from '../../../src/index.ts'
 import { createFakeHost } from '../../doubles/index.ts'
@@ -35,6 +36,20 @@ describe.skipIf(process.platform === 'win32').each(['0.1', '0.2'] as const)('WSL
     const [sleep, cancel] = [uniqueSleep(), new AbortController()]
     const call = run(`${sleep.command} | (trap '' TERM; ${sleep.command})`, { signal: cancel.signal })
     await expect.poll(sleep.count, { timeout: 20_000 }).toBe(2)
+    cancel.abort()
+    expect((await call).isError).toBe(true)
+    await expect.poll(sleep.count, { timeout: 5000 }).toBe(0)
+  })
+
+  test('a cancel that comes before the shell is heard from ends them too', async () => {
+    const { host, run } = await open({ prestart: false })
+    await run('true')
+    const [sleep, cancel, spawnsBefore] = [uniqueSleep(), new AbortController(), host.spawns.length]
+    const call = run(`${sleep.command} | ${sleep.command}`, { signal: cancel.signal })
+    while (host.spawns.length === spawnsBefore) await nextTurn()
+    // Without a turn of the event loop, so the acknowledgement stays unread.
+    const deadline = Date.now() + 20_000
+    while (sleep.count() < 2) expect(Date.now()).toBeLessThan(deadline)
     cancel.abort()
     expect((await call).isError).toBe(true)
     await expect.poll(sleep.count, { timeout: 5000 }).toBe(0)
