@@ -8,11 +8,12 @@ const ROUNDS = 5
 const LINE = 'a line of ordinary length, as a build or a test run would print it'
 
 export async function measureFloods(): Promise<Row[]> {
-  const runs = { ours: [], peer: [], oursSmall: [] }
+  const runs = { ours: [], peer: [], oursSmall: [], oursLarge: [] }
   for (let round = 0; round < ROUNDS; round++) {
     runs.ours.push(await flood(1024, false))
     runs.peer.push(await flood(1024, true))
     runs.oursSmall.push(await flood(100, false))
+    runs.oursLarge.push(await flood(4096, false))
   }
   const medianOf = (side: string, key: string) => median(runs[side].map((run) => run[key]))
   return [
@@ -30,7 +31,13 @@ export async function measureFloods(): Promise<Row[]> {
       ours: medianOf('ours', 'growthMb'),
       peer: medianOf('peer', 'growthMb'),
     },
-    { work: 'Peak memory growth at 100 MB', atMost: 100, unit: 'MB', ours: medianOf('oursSmall', 'growthMb') },
+    {
+      work: 'The same, against its own growth at 100 MB',
+      atMost: medianOf('oursSmall', 'growthMb'),
+      unit: 'MB',
+      ours: medianOf('ours', 'growthMb'),
+    },
+    { work: 'Peak memory growth at 4 GB', atMost: 100, unit: 'MB', ours: medianOf('oursLarge', 'growthMb') },
   ]
 }
 

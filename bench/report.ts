@@ -18,7 +18,7 @@ export function table(rows: Row[]): string {
   const lines = rows.map(({ work, unit, ours, peer, limit, atMost }) => {
     const amount = (value?: number) => (value === undefined ? '' : `${value.toFixed(value < 20 ? 1 : 0)} ${unit}`)
     const isMet = limit === undefined ? ours <= atMost : ours / peer <= limit
-    const [ratio, target] = limit === undefined ? ['', `≤ ${atMost} ${unit}`] : [(ours / peer).toFixed(3), `≤ ${limit}`]
+    const [ratio, target] = limit === undefined ? ['', `≤ ${amount(atMost)}`] : [(ours / peer).toFixed(3), `≤ ${limit}`]
     return [work, amount(ours), amount(peer), ratio, target, isMet ? 'yes' : '**no**']
   })
   const header = ['Work', 'Plugin', 'Peer', 'Ratio', 'Target', 'Met']
