@@ -105,16 +105,19 @@ export class HostAgent {
     return () => void stop()
   }
 
-  /** Also fires for a message that is already waiting. */
+  /** Also fires for a message that is already waiting. A wait may outlive the plugin, so the agent holds the listener. */
   onSteering(listener: () => void): Disposer {
     const check = (): void => {
       if (this.hasUnreadSteering) listener()
     }
-    const stop = this.host.on('agent/inbox/inserted', ({ agent }) => {
-      if (agent === this.raw) check()
-    })
-    check()
-    return stop
+    try {
+      const stop = this.host.on('agent/inbox/inserted', ({ agent }) => agent === this.raw && check(), this.raw.ctx)
+      check()
+      return stop
+    } catch {
+      // An agent that has ended takes no listener, and no message either.
+      return () => {}
+    }
   }
 
   /** Runs when the agent ends, even if the plugin was unloaded before. */

@@ -42,8 +42,12 @@ export class Host {
   }
 
   /** The listener can neither throw into DSH nor return a value, which would stop a serial dispatch. */
-  on<Event extends keyof HostEvents>(event: Event, listener: (...args: HostEvents[Event]) => void): Disposer {
-    const stop = this.ctx.on(event, (...args) => {
+  on<Event extends keyof HostEvents>(
+    event: Event,
+    listener: (...args: HostEvents[Event]) => void,
+    owner = this.ctx,
+  ): Disposer {
+    const stop = owner.on(event, (...args) => {
       try {
         listener(...(args as unknown as HostEvents[Event]))
       } catch (error) {

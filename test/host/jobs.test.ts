@@ -107,6 +107,17 @@ describe.skipIf(process.platform === 'win32')('jobs in real DSH', () => {
     await agent.dispose()
   })
 
+  test('steering moves a command that began before a plugin reload', async () => {
+    const agent = await dsh.createAgent()
+    const sleep = uniqueSleep()
+    const turn = agent.turn([bash(sleep.command)])
+    await expect.poll(sleep.count, { interval: 1 }).toBe(1)
+    await dsh.reloadPlugin()
+    await agent.steer('Change course')
+    expect((await turn).results[0].text).toMatch(/^\[note: the user has sent.*\n\[still running after /)
+    await agent.dispose()
+  })
+
   test('foregroundSeconds caps the wait, whatever the model asks for', async () => {
     await dsh.updateSettings({ foregroundSeconds: 5 })
     const agent = await dsh.createAgent()

@@ -69,6 +69,27 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
     expect((await read(jobId, true)).text).toMatch(/\[status: killed, signal: SIGKILL\]$/)
   })
 
+  test.each([0, 300])('steering still moves a command whose plugin was unloaded %i ms into it', async (afterMs) => {
+    const { host, agent, clock, begin, unload } = await jobHost()
+    const { result } = await begin()
+    await clock.advance(afterMs)
+    await unload()
+    await clock.advance(300)
+    host.steer(agent)
+    await clock.advance(1)
+    expect((await result).value.output).toBe('[note: the user has sent a message; read it first]')
+  })
+
+  test('no timer of a command throws once its agent has ended', async () => {
+    const { host, agent, clock, begin } = await jobHost()
+    const { result, command } = await begin()
+    await host.disposeAgent(agent)
+    await clock.advance(300)
+    command.end(0)
+    expect((await result).value.kind).toBe('foreground')
+    expect(host.warnings).toEqual([])
+  })
+
   test('with the job list full, a timeout kills, keeps the output and says why', async () => {
     const { host, agent, clock, begin } = await jobHost()
     host.jobs.fill(agent)
