@@ -63,18 +63,17 @@ export class LineDecoder {
 
   private passOnLines(lines: Buffer): void {
     if (isUtf8(lines)) return this.emit(isClean(lines) ? lines : Buffer.from(clean(lines.toString())))
-    // Neighbours of one kind are decoded together: a call for every line would stall DSH during a flood.
-    let text = ''
-    let runStart = 0
-    let runIsUtf8 = true
-    for (let start = 0, end = 0; start < lines.length; start = end) {
+    // All are decoded at once, and both ways: a decoder for every line would stall DSH during a flood.
+    const asUtf8 = lines.toString().split('\n')
+    const texts = iconv().decode(lines, this.encoding).split('\n')
+    let end = 0
+    for (const [index, text] of asUtf8.entries()) {
+      const start = end
       end = lines.indexOf(LF, start) + 1
-      if (isUtf8(lines.subarray(start, end)) === runIsUtf8) continue
-      text += this.decode(lines.subarray(runStart, start), runIsUtf8)
-      runStart = start
-      runIsUtf8 = !runIsUtf8
+      // U+FFFD stands for bad bytes, unless the command printed it.
+      if (!text.includes('\ufffd') || isUtf8(lines.subarray(start, end))) texts[index] = text
     }
-    this.emit(Buffer.from(clean(text + this.decode(lines.subarray(runStart), runIsUtf8))))
+    this.emit(Buffer.from(clean(texts.join('\n'))))
   }
 
   private passOn(piece: Buffer, endsLine: boolean): void {
@@ -96,10 +95,6 @@ export class LineDecoder {
   private dropOverwrittenStates(): void {
     const cut = this.held.lastIndexOf(CR, -MAX_HELD_BYTES / 2)
     if (cut > 0) this.held = this.held.subarray(cut)
-  }
-
-  private decode(lines: Buffer, areUtf8: boolean): string {
-    return areUtf8 ? lines.toString() : iconv().decode(lines, this.encoding)
   }
 }
 

@@ -35,7 +35,7 @@ describe.each(Object.entries(LETTERS))('with %s', (encoding, letters) => {
       }))
   // A code-page line that is also valid UTF-8 is the documented limit.
   const line = fc.oneof(
-    lineIn('utf8', 'é中😀'),
+    lineIn('utf8', 'é中😀\ufffd'),
     lineIn(encoding, letters).filter(({ bytes }) => !isUtf8(bytes)),
   )
 
