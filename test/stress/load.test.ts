@@ -21,6 +21,7 @@ describe.each(TARGETS)('load on $name', (target) => {
       expect(stage.faults.slice(0, 8), `${stage.faults.length} faults in round ${round}`).toEqual([])
       await expect.poll(rig.holdings).toEqual(before)
       memory.push(await rig.memoryAfterGc())
+      expect(await rig.dsh.evaluate(countWatchedTools), 'ended agents whose services are kept').toBeLessThan(3)
     }
 
     console.log(target.name, stage.tally, 'MB after each round:', memory.map((bytes) => (bytes / MB).toFixed(1)).join())
@@ -61,7 +62,19 @@ async function playRound(rig: Rig, stage: Stage, { agents, calls }: Target, roun
   const players: Player[] = []
   for (let index = 0; index < agents; index++) {
     const flavour = FLAVOURS[index % FLAVOURS.length]
-    players.push(new Player(stage, await rig.createAgent(flavour), flavour))
+    const agent = await rig.createAgent(flavour)
+    await agent.evaluate(watchTool)
+    players.push(new Player(stage, agent, flavour))
   }
   await Promise.all(players.map((player, index) => player.play(steps.slice(index * each, (index + 1) * each))))
+}
+
+/** Runs inside DSH. The tool holds all of its agent's services, so it shows a leak too small for the heap's size to. */
+function watchTool(ctx, agent): void {
+  const watched = ((globalThis as any).watchedTools ??= [])
+  watched.push(new WeakRef(ctx.tools.get('bash', agent).execute))
+}
+
+function countWatchedTools(): number {
+  return (globalThis as any).watchedTools.filter((tool) => tool.deref()).length
 }
