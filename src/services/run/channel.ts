@@ -8,12 +8,14 @@ import type { Marker } from './protocol.ts'
 const UNCLAIMED_BYTES = 16 * 1024
 const FLOOD_CHUNK_BYTES = 4096
 const THROTTLE_MS = 20
+const BYTES_PER_TURN = 1024 * 1024
 
 /** One of a shell's output pipes. Bytes go to the running command's sink, and between commands to a backlog. */
 export class Channel {
   readonly unclaimed = new Backlog(UNCLAIMED_BYTES)
   readonly closed: Promise<void>
   sink: ByteSink | undefined
+  private bytesThisTurn = 0
   private readonly scanner = new MarkerScanner((bytes) => (this.sink ?? this.unclaimed).write(bytes))
 
   constructor(private readonly pipe: Readable) {
@@ -24,9 +26,11 @@ export class Channel {
         .on('error', () => resolve()),
     )
     pipe.on('data', (chunk: Buffer) => {
+      this.bytesThisTurn += chunk.length
       this.scanner.write(chunk)
       if (chunk.length >= FLOOD_CHUNK_BYTES && pipe instanceof Socket && pipe.listenerCount('data') === 1) free(chunk)
       if (!this.sink && !this.scanner.isExpecting) this.throttle()
+      else if (this.bytesThisTurn >= BYTES_PER_TURN) this.yieldTurn()
     })
   }
 
@@ -63,6 +67,13 @@ export class Channel {
   private throttle(): void {
     this.pipe.pause()
     setTimeout(() => this.pipe.resume(), THROTTLE_MS).unref()
+  }
+
+  /** On Windows, Node reads a pipe for as long as it stays full, and nothing else in DSH runs meanwhile. */
+  private yieldTurn(): void {
+    this.bytesThisTurn = 0
+    this.pipe.pause()
+    setImmediate(() => this.pipe.resume())
   }
 }
 

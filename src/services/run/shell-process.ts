@@ -140,7 +140,7 @@ export class ShellProcess {
     })
     if (this.isRelayed) await Promise.race([this.pipesClosed, delay(RELAY_LIMIT_MS, undefined, { ref: false })])
     // On a busy event loop the host's grace timer can fire before the last bytes and the end of the pipes are read.
-    for (let turn = 0; turn < 3 && this.holdsPipes; turn++) await nextTurn()
+    for (let turn = 0; turn < 5 && this.holdsPipes; turn++) await nextTurn()
     this.hasExited = true
     this.endInput()
     this.stdout.finish()
