@@ -15,10 +15,13 @@ const LAST_RETURN = /\r(?:[\r\0]|\x1b\[[0-?]*[ -/]*[@-~])*$/
 /**
  * Turns a command's bytes into clean UTF-8, wherever the chunks split.
  * The one rule: a line that is valid UTF-8 is UTF-8, and any other line is in `encoding`.
+ * What it is given and what it emits are both only lent: keep a copy.
  */
 export class LineDecoder {
   /** The part of the current line that has not been passed on. */
   private held: Buffer = EMPTY
+  /** Where `held` lies. It is reused, because a buffer for every chunk of a long line piles up as garbage. */
+  private store: Buffer = EMPTY
   private isLineOpen = false
   /** Set once a piece of the current line was not UTF-8. */
   private lineDecoder: { write(bytes: Buffer): string; end(): string | undefined } | undefined
@@ -32,14 +35,13 @@ export class LineDecoder {
     const firstEnd = chunk.indexOf(LF) + 1
     const lastEnd = chunk.lastIndexOf(LF) + 1
     if (firstEnd > 0) {
-      this.passOn(Buffer.concat([this.held, chunk.subarray(0, firstEnd)]), true)
-      this.held = EMPTY
+      this.hold(chunk.subarray(0, firstEnd))
+      this.end()
       if (lastEnd > firstEnd) this.passOnLines(chunk.subarray(firstEnd, lastEnd))
     }
-    this.held = this.held.length > 0 ? Buffer.concat([this.held, chunk.subarray(lastEnd)]) : chunk.subarray(lastEnd)
+    this.hold(chunk.subarray(lastEnd))
     if (this.held.length > MAX_HELD_BYTES) this.dropOverwrittenStates()
     if (this.held.length > MAX_HELD_BYTES) this.release()
-    if (this.held.buffer === chunk.buffer) this.held = Buffer.from(this.held)
   }
 
   /** True if the unfinished line reads the same whatever follows it. */
@@ -59,6 +61,13 @@ export class LineDecoder {
   end(): void {
     this.passOn(this.held, true)
     this.held = EMPTY
+  }
+
+  private hold(bytes: Buffer): void {
+    const length = this.held.length + bytes.length
+    if (length > this.store.length) this.store = Buffer.allocUnsafe(2 * length)
+    bytes.copy(this.store, this.held.copy(this.store))
+    this.held = this.store.subarray(0, length)
   }
 
   private passOnLines(lines: Buffer): void {

@@ -12,7 +12,7 @@ const INVISIBLE = ['\x1b[31m', '\x1b[0m', '\x1b[2K', '\x1b[38;5;196m', '\x1b]0;t
 
 function decode(encoding: string, chunks: Buffer[], { releases = false } = {}) {
   const pieces: Buffer[] = []
-  const decoder = new LineDecoder(encoding, (utf8) => pieces.push(utf8))
+  const decoder = new LineDecoder(encoding, (utf8) => pieces.push(Buffer.from(utf8)))
   for (const chunk of chunks) {
     decoder.write(chunk)
     if (releases) decoder.release()
