@@ -110,10 +110,9 @@ export class HostAgent {
     const check = (): void => {
       if (this.hasUnreadSteering) listener()
     }
+    check()
     try {
-      const stop = this.host.on('agent/inbox/inserted', ({ agent }) => agent === this.raw && check(), this.raw.ctx)
-      check()
-      return stop
+      return this.host.on('agent/inbox/inserted', ({ agent }) => agent === this.raw && check(), this.raw.ctx)
     } catch {
       // An agent that has ended takes no listener, and no message either.
       return () => {}

@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module'
 import type Iconv from 'iconv-lite'
 
-let loaded: typeof Iconv | undefined
+const require = createRequire(import.meta.url)
 
 /** Loaded at first need: its tables are large, and most output is UTF-8. */
 export function iconv(): typeof Iconv {
-  return (loaded ??= createRequire(import.meta.url)('iconv-lite') as typeof Iconv)
+  return require('iconv-lite') as typeof Iconv
 }
 
 /** Output is cut into lines before it is decoded, which works only where ASCII keeps its bytes. */

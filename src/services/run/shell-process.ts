@@ -140,6 +140,7 @@ export class ShellProcess {
     })
     if (this.isRelayed) await Promise.race([this.pipesClosed, delay(RELAY_LIMIT_MS, undefined, { ref: false })])
     // On a busy event loop the host's grace timer can fire before the last bytes and the end of the pipes are read.
+    // A channel in a flood may sit out one of these turns.
     for (let turn = 0; turn < 5 && this.holdsPipes; turn++) await nextTurn()
     this.hasExited = true
     this.endInput()
