@@ -8,6 +8,12 @@ const MUST_RUN_EVERY_TEST = Boolean(process.env.CI) && process.platform === 'lin
 export default defineConfig({
   // tsconfig.json covers only src, and tests use tsyringe's decorators too.
   oxc: { decorator: { legacy: true }, jsx: { runtime: 'automatic' } },
+  plugins: [
+    {
+      name: 'shell files as text, as in the build',
+      transform: (text, path) => (/\.z?sh$/.test(path) ? `export default ${JSON.stringify(text)}` : undefined),
+    },
+  ],
   test: {
     reporters: [...configDefaults.reporters, ...(MUST_RUN_EVERY_TEST ? [failOnSkip] : [])],
     setupFiles: ['reflect-metadata'],

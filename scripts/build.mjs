@@ -29,6 +29,7 @@ const server = await build({
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !NEEDED_AT_START.includes(name)),
   mainFields: ['module', 'main'],
   splitting: true,
+  loader: { '.sh': 'text', '.zsh': 'text' },
   // tsyringe needs it first, and a shared chunk runs before the entry point that imports it.
   banner: { js: 'import "reflect-metadata";' },
 })

@@ -1,21 +1,31 @@
-import { container as rootContainer, injectable, Lifecycle, type DependencyContainer } from 'tsyringe'
-import type { Part, Registration, ServiceClass } from './parts/part.ts'
+import {
+  container as rootContainer,
+  injectable,
+  instanceCachingFactory,
+  Lifecycle,
+  type DependencyContainer,
+} from 'tsyringe'
+import { systemClock, type Clock } from './base/clock.ts'
+import { WARNING_SINK, type WarningSink } from './base/diagnostic-log.ts'
+import { systemFileSystem, type FileSystem } from './base/file-system.ts'
+import { LIFETIMES, PLUGIN_CONTAINER, type ServiceClass } from './base/injection.ts'
+import type { Environment } from './base/machine.ts'
+import { systemPrograms, type Programs } from './base/programs.ts'
+import { Tokens } from './base/tokens.ts'
+import { Host } from './host/host.ts'
 import type { DiscoveryService } from './services/discovery/discovery-service.ts'
+import { SystemRegistry, type Registry } from './services/discovery/registry.ts'
 import type { EscalationService } from './services/escalation/escalation-service.ts'
 import type { JobService } from './services/jobs/job-service.ts'
 import type { PromptService } from './services/prompt/prompt-service.ts'
-import { AGENT_FEATURES } from './services/scope/agent-scope.ts'
-import { PLUGIN_CONTAINER } from './services/scope/agent-scopes.ts'
-import { systemClock, type Clock } from './services/system/clock.ts'
-import { systemFileSystem, type FileSystem } from './services/system/file-system.ts'
-import type { Environment } from './services/system/machine.ts'
-import { systemPrograms, type Programs } from './services/system/programs.ts'
-import type { Registry } from './services/system/registry.ts'
-import { Tokens } from './services/tokens.ts'
 import type { ValidationService } from './services/validation/validation-service.ts'
 
-/** A fake service: an object with its public members, or a class, whose constructor is then injected as ours is. */
-type Replacement<Service> = Pick<Service, keyof Service> | ServiceClass<Pick<Service, keyof Service>>
+/** A service's public members. Those in `Later` came after the first release, so a fake may lack them. */
+type Members<Service, Later extends keyof Service> = Omit<Service, Later> & Partial<Pick<Service, Later>>
+
+/** A fake service: an object with its members, or a class, whose constructor is then injected as ours is. */
+type Replacement<Service, Later extends keyof Service = never> =
+  Members<Service, Later> | ServiceClass<Members<Service, Later>>
 
 export interface Overrides {
   platform?: NodeJS.Platform
@@ -28,7 +38,7 @@ export interface Overrides {
   validation?: Replacement<ValidationService>
   jobs?: Replacement<JobService>
   escalation?: Replacement<EscalationService>
-  prompt?: Replacement<PromptService>
+  prompt?: Replacement<PromptService, 'runShellDescription'>
 }
 
 const INJECTION_TOKENS = 'injectionTokens'
@@ -37,34 +47,50 @@ const SYSTEM: Overrides = {
   [Tokens.platform]: process.platform,
   [Tokens.environment]: process.env,
   [Tokens.fileSystem]: systemFileSystem,
+  [Tokens.registry]: SystemRegistry,
   [Tokens.programs]: systemPrograms,
   [Tokens.clock]: systemClock,
 }
 
 /** A container of its own for one plugin instance. Each agent gets a child of it. */
-export function createContainer(parts: Part[], overrides: Overrides = {}): DependencyContainer {
+export function createContainer(
+  host: Host,
+  services: Record<string, ServiceClass>,
+  overrides: Overrides = {},
+): DependencyContainer {
   const container = rootContainer.createChildContainer()
-  container.registerInstance(PLUGIN_CONTAINER, container)
-  for (const { services = [], features = [], agentServices = [], agentFeatures = [] } of parts) {
-    for (const service of [...services, ...features]) register(container, service, Lifecycle.Singleton)
-    for (const service of [...agentServices, ...agentFeatures]) register(container, service, Lifecycle.ContainerScoped)
-  }
-  const agentFeatures = parts.flatMap((part) => part.agentFeatures ?? [])
-  container.register(AGENT_FEATURES, { useFactory: (child) => agentFeatures.map((feature) => child.resolve(feature)) })
+  container
+    .registerInstance(PLUGIN_CONTAINER, container)
+    .registerInstance(Host, host)
+    .registerInstance<WarningSink>(WARNING_SINK, (message) => host.warn(message))
+  for (const [service, lifecycle] of LIFETIMES) container.register(service, { useClass: service }, { lifecycle })
+  for (const service of Object.values(services))
+    container.register(service, { useClass: service }, { lifecycle: Lifecycle.Singleton })
+
   // The last registration of a token wins.
-  for (const [token, value] of [...Object.entries(SYSTEM), ...Object.entries(overrides)]) {
+  for (const [token, value] of [SYSTEM, services, overrides].flatMap((table) => Object.entries(table))) {
     if (!Object.hasOwn(Tokens, token))
       throw new Error(`"${token}" cannot be overridden; the tokens are ${Object.keys(Tokens).join(', ')}`)
-    if (typeof value === 'function')
-      register(container, [token, withInheritedInjection(value as ServiceClass)], Lifecycle.Singleton)
-    else if (value !== undefined) container.registerInstance(token, value)
+    if (value === undefined) continue
+    const real = services[token]
+    const useFactory = instanceCachingFactory(() => {
+      const given = typeof value === 'function' ? container.resolve(withInheritedInjection(value)) : value
+      return real && !(given instanceof real) ? completed(given, real, () => container.resolve(real)) : given
+    })
+    container.register(token, { useFactory })
   }
   return container
 }
 
-function register(container: DependencyContainer, registration: Registration, lifecycle: Lifecycle): void {
-  const [token, useClass] = typeof registration === 'function' ? [registration, registration] : registration
-  container.register<object>(token as string, { useClass }, { lifecycle })
+/** The real service answers for the methods that a fake lacks, so a fake written for an earlier release still works. */
+function completed(fake: object, real: ServiceClass, resolveReal: () => object): object {
+  return new Proxy(Object.create(null), {
+    get(_, name) {
+      const owner = name in fake || !(name in real.prototype) ? fake : resolveReal()
+      const member: unknown = Reflect.get(owner, name)
+      return typeof member === 'function' ? member.bind(owner) : member
+    },
+  })
 }
 
 /** tsyringe misses the decorators that a subclass inherits, and those from another copy of itself. */

@@ -1,19 +1,63 @@
+import { FEATURES_OF_AGENT } from './agent/agent-scope.ts'
+import { serveAgents } from './agent/agent-scopes.ts'
+import { confinementNotice } from './agent/confinement-notice.ts'
+import { fileToolPaths } from './agent/file-tool-paths.ts'
+import { pruneRecords } from './agent/prune-records.ts'
+import { hostShellCap } from './agent/waiting/host-shell-cap.ts'
+import { jobWaits } from './agent/waiting/job-waits.ts'
+import { sleepGuard } from './agent/waiting/sleep-guard.ts'
+import { DiagnosticLog } from './base/diagnostic-log.ts'
+import { scopeOf, type Feature } from './base/injection.ts'
+import { Tokens } from './base/tokens.ts'
+import { messageOf } from './base/unknown.ts'
 import { Config, PlainConfig } from './config.ts'
 import { createContainer, type Overrides } from './container.ts'
+import { deepMode } from './deep/deep-mode.ts'
+import { deepCommand } from './deep/mode-command.ts'
 import { Host } from './host/host.ts'
 import { hostSettings } from './host/settings.ts'
 import type { HostContext } from './host/types.ts'
-import { base } from './parts/base.ts'
-import { deepMode } from './parts/deep-mode.ts'
-import { discovery, discoveryInHost } from './parts/discovery.ts'
-import { shellTools } from './parts/shell-tools.ts'
-import { status } from './parts/status.ts'
-import { waiting } from './parts/waiting.ts'
-import { DiagnosticLog, WARNING_SINK, type WarningSink } from './services/diagnostics/diagnostic-log.ts'
-import { DisposerStack } from './services/scope/disposers.ts'
-import { SETTINGS_SOURCE } from './services/settings/settings-service.ts'
-import { messageOf } from './services/unknown.ts'
+import { DiscoveryService } from './services/discovery/discovery-service.ts'
+import { provideDiscovery, searchAtLoad } from './services/discovery/provider.ts'
+import { EscalationService } from './services/escalation/escalation-service.ts'
+import { JobService } from './services/jobs/job-service.ts'
+import { PromptService } from './services/prompt/prompt-service.ts'
+import { followSettings, SETTINGS_SOURCE } from './services/settings/settings-service.ts'
+import { keepShellsWaiting } from './services/shell/prestart-pool.ts'
+import { ValidationService } from './services/validation/validation-service.ts'
 import { ROW_ID } from './shared/names.ts'
+import { statusRoutes } from './status/routes.ts'
+import { shellCommand } from './status/shell-command.ts'
+
+/** The five services that the plugin is made of. `createPlugin(overrides)` puts a fake in the place of any of them. */
+const SERVICES = {
+  /** Which shells there are, and which one the settings name. */
+  [Tokens.discovery]: DiscoveryService,
+  /** Whether a path is a shell, and whether a call's arguments are sound. */
+  [Tokens.validation]: ValidationService,
+  /** How long a call waits, and what goes on in the background. */
+  [Tokens.jobs]: JobService,
+  /** With what rights a command runs. */
+  [Tokens.escalation]: EscalationService,
+  /** What the model is told. */
+  [Tokens.prompt]: PromptService,
+}
+
+/** Added at load, in order. One that fails does not stop the others. */
+const FEATURES: Feature[] = [
+  followSettings,
+  keepShellsWaiting,
+  searchAtLoad,
+  serveAgents,
+  provideDiscovery,
+  pruneRecords,
+  deepCommand,
+  statusRoutes,
+  shellCommand,
+]
+
+/** Added to every agent after its shell tool, in order. One that fails undoes them all. */
+const AGENT_FEATURES: Feature[] = [confinementNotice, fileToolPaths, sleepGuard, hostShellCap, jobWaits, deepMode]
 
 export interface ShellSwitchPlugin {
   name: string
@@ -22,8 +66,6 @@ export interface ShellSwitchPlugin {
   /** `ctx` is a cordis context, from DSH's fork or from upstream. */
   apply(ctx: object, config?: object): void
 }
-
-const PARTS = [base, discovery, shellTools, discoveryInHost, waiting, deepMode, status]
 
 /** The cordis plugin, with fakes in place of any of its collaborators. */
 export function createPlugin(overrides: Overrides = {}): ShellSwitchPlugin {
@@ -43,23 +85,20 @@ export function createPlugin(overrides: Overrides = {}): ShellSwitchPlugin {
 }
 
 function mount(host: Host, config: object, overrides: Overrides): void {
-  const container = createContainer(PARTS, overrides)
-    .registerInstance(Host, host)
+  const container = createContainer(host, SERVICES, overrides)
     .registerInstance(SETTINGS_SOURCE, hostSettings(host, config, PlainConfig))
-    .registerInstance<WarningSink>(WARNING_SINK, (message) => host.warn(message))
+    .registerInstance(FEATURES_OF_AGENT, AGENT_FEATURES)
   const log = container.resolve(DiagnosticLog)
-  const newStack = (): DisposerStack =>
-    new DisposerStack((error) => log.warn('undo', `a step was not undone: ${messageOf(error)}`))
-  const features = newStack()
-  host.ctx.effect(() => () => {
+  const features = log.newStack()
+  host.onUnload(() => {
     features.unwind()
     return log.flush()
   })
-  for (const feature of PARTS.flatMap((part) => part.features ?? [])) {
-    const steps = newStack()
+  for (const feature of FEATURES) {
+    const steps = log.newStack()
     const undo = features.push(() => steps.unwind())
     try {
-      container.resolve(feature).attach(steps)
+      feature(scopeOf(container, steps))
     } catch (error) {
       undo()
       log.warn('load', `${feature.name} did not load: ${messageOf(error)}`)

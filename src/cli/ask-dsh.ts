@@ -1,5 +1,5 @@
 import type { HTTP } from '@cordisjs/plugin-http'
-import { isRecord, messageOf } from '../services/unknown.ts'
+import { isRecord, messageOf } from '../base/unknown.ts'
 import { TRANSPORTS, type Reply } from '../shared/routes.ts'
 import type { Address } from './address.ts'
 import { withPlugin } from './mount.ts'

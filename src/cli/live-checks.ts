@@ -1,5 +1,5 @@
-import { isOrdinary } from '../services/decisions/reasons.ts'
-import { fail, info, ok, SETTINGS_ROW, warn, type Check } from '../services/doctor/check.ts'
+import { isOrdinary } from '../agent/reasons.ts'
+import { fail, info, ok, SETTINGS_ROW, warn, type Check } from '../doctor/check.ts'
 import type { AgentDecision } from '../shared/decision.ts'
 import type { Status } from '../shared/routes.ts'
 import type { Address } from './address.ts'

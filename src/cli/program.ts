@@ -1,16 +1,16 @@
-import { createRequire } from 'node:module'
 import { Command, CommanderError, Option } from 'commander'
+import { Tokens } from '../base/tokens.ts'
+import { messageOf } from '../base/unknown.ts'
+import { pluginVersion } from '../base/version.ts'
 import type { Overrides } from '../container.ts'
+import type { Check } from '../doctor/check.ts'
+import { examine } from '../doctor/doctor.ts'
+import { readProfile, settingsOf } from '../doctor/profiles.ts'
 import type { DiscoveryService } from '../services/discovery/discovery-service.ts'
-import type { Check } from '../services/doctor/check.ts'
-import { Doctor } from '../services/doctor/doctor.ts'
-import { Profiles } from '../services/doctor/profiles.ts'
-import { Tokens } from '../services/tokens.ts'
-import { messageOf } from '../services/unknown.ts'
-import { PACKAGE_NAME } from '../shared/names.ts'
+import { PACKAGE_NAME, ROW_ID } from '../shared/names.ts'
 import { parseAddress } from './address.ts'
 import { examineLive } from './live-checks.ts'
-import { useProfileSettings, withServices } from './mount.ts'
+import { withServices } from './mount.ts'
 import { renderChecks, renderDiscovery, renderJson } from './render.ts'
 
 export interface Terminal {
@@ -34,7 +34,7 @@ export async function runCommandLine(args: string[], terminal: Terminal, overrid
   }
   const program = new Command(PACKAGE_NAME)
     .description('Finds the shells on this machine, and tells why DSH is not using the one you chose.')
-    .version(ownVersion())
+    .version(pluginVersion())
     .configureOutput({ writeOut: terminal.out, writeErr: terminal.error })
     .exitOverride()
   program
@@ -64,8 +64,8 @@ export async function runCommandLine(args: string[], terminal: Terminal, overrid
 }
 
 function discover(json: boolean | undefined, overrides: Overrides): Promise<Outcome> {
-  return withServices(overrides, async (services) => {
-    const discovery = services.resolve<DiscoveryService>(Tokens.discovery)
+  return withServices(overrides, async ({ get }) => {
+    const discovery = get<DiscoveryService>(Tokens.discovery)
     const report = await discovery.report()
     const isGood = report.candidates.length > 0
     if (json) return { isGood, text: renderJson(report) }
@@ -75,13 +75,9 @@ function discover(json: boolean | undefined, overrides: Overrides): Promise<Outc
 }
 
 function examineProfile(name: string | undefined, overrides: Overrides): Promise<Check[]> {
-  return withServices(overrides, async (services) => {
-    const profile = await services.resolve(Profiles).read(name)
-    useProfileSettings(services, profile)
-    return services.resolve(Doctor).examine(profile)
+  return withServices(overrides, async (scope, useSettings) => {
+    const profile = await readProfile(scope, name)
+    useSettings(settingsOf(profile, PACKAGE_NAME, ROW_ID))
+    return examine(scope, profile)
   })
-}
-
-function ownVersion(): string {
-  return (createRequire(import.meta.url)(`${PACKAGE_NAME}/package.json`) as { version: string }).version
 }

@@ -1,5 +1,5 @@
+import type { Check } from '../doctor/check.ts'
 import type { DiscoveryReport } from '../services/discovery/candidate.ts'
-import type { Check } from '../services/doctor/check.ts'
 import type { Reason } from '../shared/reason.ts'
 import { SHELL_LABELS } from '../shared/shell.ts'
 

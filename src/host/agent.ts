@@ -1,12 +1,13 @@
+import type { Disposer } from '../base/disposers.ts'
 import { ROW_ID } from '../shared/names.ts'
 import type { Host } from './host.ts'
 import { appendNotice, takesNotices, type Notice } from './notice.ts'
-import type { Agent, Disposer, SystemPrompt, ToolCall, ToolDefinition, Tools, ToolSchema, ToolStages } from './types.ts'
+import type { Agent, SystemPrompt, ToolCall, ToolDefinition, Tools, ToolSchema, ToolStages } from './types.ts'
 
 /** DSH 0.1 has no `getSectionOrder`, and puts both shells' sections here. */
 const LEGACY_SHELL_SECTION_ORDER = 105
 
-/** One agent, and what we may add to it. Whatever is added outlives the plugin until its disposer is called. */
+/** One agent, and what we may add to it. Whatever is added outlives the plugin until its disposer is called. `raw` is for this folder alone. */
 export class HostAgent {
   constructor(
     private readonly host: Host,
@@ -36,11 +37,13 @@ export class HostAgent {
   /** A parent that is no longer open must have had a conversation. */
   get parentHasHistory(): boolean {
     if (this.parentId === undefined) return false
-    const parent = this.host
-      .find('agents')
-      ?.list()
-      .find(({ id }) => id === this.parentId)
+    const parent = this.host.agents.find(({ id }) => id === this.parentId)
     return !parent || parent.session.requestHeader() !== undefined
+  }
+
+  /** True for a fork on DSH 0.2, which names no parent. */
+  get isSeeded(): boolean {
+    return this.raw.session.header.isSeeded === true
   }
 
   /** A fork copies its source's events, so this time links the two where the host names no parent. */
@@ -54,11 +57,11 @@ export class HostAgent {
   }
 
   /** The tool registry as this agent's scope sees it. */
-  get tools(): Tools {
+  private get tools(): Tools {
     return this.raw.ctx.get('tools') as Tools
   }
 
-  get systemPrompt(): SystemPrompt {
+  private get systemPrompt(): SystemPrompt {
     return this.raw.ctx.get('systemPrompt') as SystemPrompt
   }
 
@@ -81,6 +84,22 @@ export class HostAgent {
       .map(({ name, description, parameters }) => structuredClone({ name, description, parameters }))
   }
 
+  is(agent: Agent | undefined): boolean {
+    return agent === this.raw
+  }
+
+  addTool(definition: ToolDefinition): Disposer {
+    return this.tools.register(definition)
+  }
+
+  addSection(section: Parameters<SystemPrompt['section']>[0]): Disposer {
+    return this.systemPrompt.section(section)
+  }
+
+  addContext(context: Parameters<SystemPrompt['context']>[0]): Disposer {
+    return this.systemPrompt.context(context)
+  }
+
   hideTool(name: string): Disposer {
     return this.tools.restrict({ deny: [name] })
   }
@@ -88,7 +107,7 @@ export class HostAgent {
   /** Replaces the section of that tool's name; empty text removes it. */
   setShellSection(toolName: string, text: string | (() => string)): Disposer {
     const order = this.systemPrompt.getSectionOrder?.(toolName === 'pwsh' ? 'TOOL_PWSH' : 'TOOL_BASH')
-    return this.systemPrompt.section({ name: `tool:${toolName}`, order: order ?? LEGACY_SHELL_SECTION_ORDER, text })
+    return this.addSection({ name: `tool:${toolName}`, order: order ?? LEGACY_SHELL_SECTION_ORDER, text })
   }
 
   /** Stands in one stage of this agent's tool calls, ahead of the listeners that are already there. */

@@ -1,5 +1,7 @@
+import type { Disposer } from '../base/disposers.ts'
+import type { HostAgent } from './agent.ts'
 import type { Host } from './host.ts'
-import type { Agent, Disposer } from './types.ts'
+import type { Agent } from './types.ts'
 
 /** Shown to the user, not to the model. */
 export type CommandResult = { kind: 'success' | 'error'; text: string }
@@ -10,7 +12,7 @@ export interface SlashCommand {
   description: string
   /** For a command that takes input: what to type. */
   hint?: string
-  run(agent: Agent, input: string): CommandResult | Promise<CommandResult>
+  run(agentId: string, input: string): CommandResult | Promise<CommandResult>
 }
 
 interface Commands {
@@ -24,13 +26,20 @@ interface Commands {
 
 /** Offers the command whenever DSH has a `commands` service, until the plugin unloads. */
 export function registerCommand(host: Host, command: SlashCommand): void {
-  const { name, description, hint } = command
-  host.whenAvailable(['commands'], (ctx) =>
-    (ctx.get('commands') as Commands).register({
-      name,
-      description,
-      ...(hint && { input: { hint } }),
-      handler: ({ agent, rawInput }) => command.run(agent, rawInput.trim()),
-    }),
-  )
+  host.whenAvailable(['commands'], (ctx) => register(ctx.get('commands') as Commands, command))
+}
+
+/** A slash command that only this agent's conversation has. A headless DSH has no commands at all. */
+export function registerAgentCommand(agent: HostAgent, command: SlashCommand): Disposer {
+  const commands = agent.raw.ctx.get('commands') as Commands | undefined
+  return commands ? register(commands, command) : () => {}
+}
+
+function register(commands: Commands, { name, description, hint, run }: SlashCommand): Disposer {
+  return commands.register({
+    name,
+    description,
+    ...(hint && { input: { hint } }),
+    handler: ({ agent, rawInput }) => run(agent.id, rawInput.trim()),
+  })
 }

@@ -1,5 +1,7 @@
+import type { Disposer } from '../base/disposers.ts'
+import { messageOf } from '../base/unknown.ts'
 import { PACKAGE_NAME } from '../shared/names.ts'
-import type { Disposer, HostContext, HostEvents, HostServices } from './types.ts'
+import type { Agent, HostContext, HostEvents, HostServices, ProcessHandle, Subprocess } from './types.ts'
 
 /** What the swap cannot do without: a service, and the methods we call on it. */
 const REQUIRED_SEAMS = {
@@ -9,7 +11,7 @@ const REQUIRED_SEAMS = {
   shell: ['resolve'],
 } as const
 
-/** The running DSH. Services come and go, so each is looked up when it is needed. */
+/** The running DSH. Services come and go, so each is looked up when it is needed. `ctx`, `find` and `require` are for this folder alone. */
 export class Host {
   constructor(readonly ctx: HostContext) {}
 
@@ -31,6 +33,36 @@ export class Host {
   /** Came with the same release, and has no probe of its own. */
   get allowsSameModeEscalation(): boolean {
     return this.hasModernJobs
+  }
+
+  get agents(): Agent[] {
+    return this.find('agents')?.list() ?? []
+  }
+
+  get workspaces(): string[] {
+    return this.agents.flatMap(({ session }) => session.header.cwd ?? [])
+  }
+
+  spawn(spec: Parameters<Subprocess['spawn']>[0]): ProcessHandle {
+    return this.require('subprocess').spawn(spec)
+  }
+
+  /** cordis withdraws the service when the plugin unloads. */
+  provide(name: string, service: object): void {
+    this.ctx.provide(name, service)
+  }
+
+  /** Another plugin's listener cannot throw into ours. */
+  emit(event: string): void {
+    try {
+      this.ctx.emit(event)
+    } catch (error) {
+      this.warn(`a listener for ${event} failed: ${messageOf(error)}`)
+    }
+  }
+
+  onUnload(cleanUp: () => unknown): void {
+    this.ctx.effect(() => cleanUp)
   }
 
   missingSeams(): string[] {

@@ -1,7 +1,7 @@
 // What DSH's job tools and its own shell tool look like from the outside.
 import type { HostAgent } from './agent.ts'
 import type { Host } from './host.ts'
-import type { ToolDefinition } from './types.ts'
+import type { Jobs, ToolDefinition } from './types.ts'
 
 export const JOB_OUTPUT_TOOL = 'job_output'
 
@@ -22,10 +22,16 @@ export function parameterOf(tool: ToolDefinition | undefined, name: string): { d
 
 /** Whether DSH's own shell tool would turn a command into a job at its timeout. Otherwise it kills the command. */
 export function movesToBackground(host: Host, agent: HostAgent, toolName: string): boolean {
-  const jobs = host.find('jobs')
   const timeout = parameterOf(agent.visibleTool(toolName), 'timeoutMs')
-  if (!jobs || !timeout?.description?.includes('moves to the background')) return false
-  if (!agent.visibleTool(JOB_OUTPUT_TOOL)) return false
-  const caller = typeof jobs.remove === 'function' ? agent.id : agent.raw
-  return jobs.list(caller).filter(isActive).length < MAX_ACTIVE_JOBS
+  if (!hasJobs(host, agent) || !timeout?.description?.includes('moves to the background')) return false
+  return jobsOf(host, agent).filter(isActive).length < MAX_ACTIVE_JOBS
+}
+
+/** A job that the model could not read or stop would be lost to it. */
+export function hasJobs(host: Host, agent: HostAgent): boolean {
+  return host.find('jobs') !== undefined && agent.visibleTool(JOB_OUTPUT_TOOL) !== undefined
+}
+
+export function jobsOf(host: Host, agent: HostAgent): ReturnType<Jobs['list']> {
+  return host.find('jobs')?.list(host.hasModernJobs ? agent.id : agent.raw) ?? []
 }

@@ -1,6 +1,8 @@
+import type { Disposer } from '../base/disposers.ts'
+import { messageOf } from '../base/unknown.ts'
 import { FETCH_TRANSPORT, OPERATIONS, RPC_CHANNEL, type Operation, type Reply } from '../shared/routes.ts'
 import type { Host } from './host.ts'
-import type { Disposer, HostContext } from './types.ts'
+import type { HostContext } from './types.ts'
 
 export type RouteHandler = (operation: Operation, request: unknown) => Promise<unknown>
 
@@ -57,8 +59,7 @@ async function reply(answer: () => Promise<unknown>): Promise<Reply> {
   try {
     return { ok: true, value: await answer() }
   } catch (error) {
-    const message = error instanceof Error ? error.message : String(error)
-    return { ok: false, error: { code: 'internal', message, details: {} } }
+    return { ok: false, error: { code: 'internal', message: messageOf(error), details: {} } }
   }
 }
 

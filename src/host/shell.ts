@@ -1,11 +1,35 @@
-import type { HostShell, HostShellResult } from './types.ts'
+// DSH's own shell service.
+import type { Machine } from '../base/machine.ts'
+import type { Host } from './host.ts'
+import type { HostShellResult, SandboxPolicy, ToolCall } from './types.ts'
 
-/** Runs a command to its end in DSH's own shell. */
+/** The user's default and cap for a call's wait. */
+export function timeoutFor(host: Host, command: string, timeoutMs: number | undefined): number {
+  return host.require('shell').resolve({ command, ...(timeoutMs && { timeoutMs }) }).timeoutMs
+}
+
+/** The `DSH_*` variables of this call. */
+export function variablesFor(host: Host, call: ToolCall): Record<string, string> {
+  return host.find('shellEnv')?.collect(call) ?? {}
+}
+
+/** Also the name of DSH's own shell tool. */
+export function hostShellName({ isWindows }: Machine): 'pwsh' | 'bash' {
+  return isWindows ? 'pwsh' : 'bash'
+}
+
+export function powerShellPath(host: Host): string | undefined {
+  return host.find('shell')?.pwshPath
+}
+
+/** Runs a command to its end in DSH's own shell, which confines it by `sandboxPolicy`. */
 export async function runInHostShell(
-  shell: HostShell,
-  request: Parameters<HostShell['resolve']>[0],
+  host: Host,
+  call: ToolCall,
+  request: { command: string; workdir: string; sandboxPolicy?: SandboxPolicy },
 ): Promise<HostShellResult> {
-  const spec = shell.resolve(request)
+  const shell = host.require('shell')
+  const spec = shell.resolve({ ...request, signal: call.signal, dshEnv: variablesFor(host, call) })
   if (shell.execute) return (await shell.execute(spec)).result()
   if (shell.run) return shell.run(spec)
   throw new Error("this DSH's shell service has neither execute nor run")

@@ -1,8 +1,7 @@
 // The parts of DSH that we call, as narrow as they can be. Optional members exist in one generation only.
 import type { Readable, Writable } from 'node:stream'
+import type { Disposer } from '../base/disposers.ts'
 
-export type Disposer = () => void
-export type Json = string | number | boolean | null | Json[] | { [key: string]: Json }
 export type JsonSchema = Record<string, unknown>
 
 /** A cordis context, from DSH's fork or from upstream. */
@@ -90,12 +89,12 @@ export interface Tools {
   /** From 0.2.3-alpha.2, where `get` finds only `run_code` for a PTC agent. DSH marks both private. */
   registered?(name: string, agent?: Agent): ToolDefinition | undefined
   visible?(agent?: Agent): ReadonlyMap<string, unknown>
-  /** Returning a string denies the call with that reason. */
-  guard(check: (call: ToolCall) => string | undefined): Disposer
 }
 
 export interface SystemPrompt {
   section(section: { name: string; order: number; text: string | (() => string) }): Disposer
+  /** Text outside the cached prompt, which DSH sends again whenever it changes. */
+  context(context: { name: string; order: number; text: () => string }): Disposer
   getSectionOrder?(name: string): number
 }
 
@@ -198,8 +197,10 @@ export interface Jobs {
 
 export interface HostServices {
   agents: { list(): Agent[] }
+  agentPresets: { composedPreset?(ctx: HostContext): string | undefined }
   approval: Approval
   jobs: Jobs
+  loader: { import(specifier: string): Promise<unknown>; entries(): Iterable<{ options: { name?: string } }> }
   permissionPresets: { defaultPreset: string; resolve(name: string): { sandbox: string; approval: string } }
   sandbox: { confine(argv: string[], policy: SandboxPolicy, signal?: AbortSignal): Confinement | Promise<Confinement> }
   sandboxPolicy: { resolve(request: { session?: Session }): SandboxPolicy }

@@ -24,3 +24,7 @@ export const SHELL_LABELS: Readonly<Record<ShellKindName, string>> = {
   zsh: 'zsh',
   wsl: 'WSL bash',
 }
+
+export function describeShell({ kind, distribution, path }: Shell): string {
+  return `${SHELL_LABELS[kind]} (${distribution ?? path})`
+}

@@ -1,6 +1,6 @@
 import type { JsonSchema } from '../host/types.ts'
-import { ESCALATION_TARGETS } from '../services/escalation/modes.ts'
-import type { Offer } from '../services/shells/offer.ts'
+import type { Offer } from '../services/shell/offer.ts'
+import { ESCALATION_TARGETS } from '../shared/modes.ts'
 
 export interface Parameters extends JsonSchema {
   properties: Record<string, JsonSchema>

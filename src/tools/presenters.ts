@@ -1,6 +1,6 @@
 // DSH 0.1 draws a call's card from these. They get unchecked arguments, also from old logs.
+import { isRecord } from '../base/unknown.ts'
 import type { ToolResult } from '../host/types.ts'
-import { isRecord } from '../services/unknown.ts'
 import { parseRendered } from './render.ts'
 
 export function presentCall(args: unknown): object | undefined {

@@ -1,6 +1,6 @@
 import type { OutputStream } from '../host/types.ts'
 import { denialMarkers } from '../services/escalation/sandbox-report.ts'
-import { bothStreams, joinLines, noteLines } from '../services/output/text.ts'
+import { bothStreams, joinLines, noteLines } from '../services/shell/output/text.ts'
 import type { CommandValue, ForegroundValue } from './result.ts'
 
 const EXIT_MARKER = /\n\[(?:exit code: (\d+)|killed by signal: ([^\]\n]+))\]$/

@@ -1,12 +1,15 @@
-import { inject, injectable } from 'tsyringe'
+import type { Scope } from '../base/injection.ts'
+import { Machine } from '../base/machine.ts'
+import { Tokens } from '../base/tokens.ts'
+import { Host } from '../host/host.ts'
+import { hostShellName, powerShellPath } from '../host/shell.ts'
 import type { ToolDefinition } from '../host/types.ts'
-import { FULL_ACCESS } from '../services/escalation/modes.ts'
-import { SHELL_KINDS } from '../services/shells/kinds.ts'
-import type { Offer } from '../services/shells/offer.ts'
+import type { PromptService } from '../services/prompt/prompt-service.ts'
+import type { Offer } from '../services/shell/offer.ts'
+import { FULL_ACCESS } from '../shared/modes.ts'
 import { RUN_SHELL_TOOL, type RanOn, type RunShellMeta } from '../shared/run-shell.ts'
 import { SHELL_LABELS } from '../shared/shell.ts'
-import { CommandCalls } from './command-calls.ts'
-import { HostShellCalls } from './host-shell-calls.ts'
+import { runCall } from './call.ts'
 import { COMMAND, workdirParameter, type Parameters } from './parameters.ts'
 import { presentCall, presentResult } from './presenters.ts'
 import { renderValue } from './render.ts'
@@ -25,66 +28,41 @@ const NOTES: Record<RanOn, RunShellMeta['note']> = {
   },
 }
 
-/** `run_shell`: the chosen shell behind two arguments, with a result that says where it ran. */
-@injectable()
-export class RunShellTool {
-  constructor(
-    @inject(CommandCalls) private readonly ourShell: CommandCalls,
-    @inject(HostShellCalls) private readonly hostShell: HostShellCalls,
-  ) {}
-
-  /** Without an offer it runs in DSH's own shell. */
-  define(offer: Offer | undefined): ToolDefinition<RunShellValue> {
-    const parameters: Parameters = {
-      type: 'object',
-      properties: { command: COMMAND, workdir: workdirParameter(offer?.persistent ?? false) },
-      required: ['command'],
-    }
-    return {
-      name: RUN_SHELL_TOOL,
-      description: this.describe(offer),
-      parameters,
-      output: {
-        schema: valueSchema(['foreground', 'promoted'], {
-          shell: { type: 'string' },
-          shellPath: { type: 'string' },
-          ranOn: { type: 'string', enum: Object.keys(NOTES) },
-        }),
-        render: (_args, value) => [
-          {
-            type: 'text',
-            text: `[shell: ${value.shell} (${value.shellPath}); ran on: ${value.ranOn}]\n${renderValue(value, false)}`,
-          },
-        ],
-        presentationMeta: (_args, value) => metaOf(value),
-      },
-      execute: async (args, call) => {
-        if (!offer) {
-          const { value } = await this.hostShell.execute(parameters, args, call)
-          return { ...value, shell: this.hostShell.shell.name, shellPath: this.hostShell.shell.path, ranOn: 'host' }
-        }
-        const { value, mode = FULL_ACCESS } = await this.ourShell.execute(offer, parameters, args, call)
-        const ranOn = mode === FULL_ACCESS ? 'direct (unsandboxed)' : 'host'
-        return { ...value, shell: SHELL_LABELS[offer.shell.kind], shellPath: offer.shell.path, ranOn }
-      },
-      presentCall,
-      presentResult,
-    }
+/** `run_shell`: the chosen shell, or else DSH's own, behind two arguments and with a result that says where it ran. */
+export function runShellTool(scope: Scope, offer: Offer | undefined): ToolDefinition<RunShellValue> {
+  const hostShell = hostShellName(scope.get(Machine))
+  const parameters: Parameters = {
+    type: 'object',
+    properties: { command: COMMAND, workdir: workdirParameter(offer?.persistent ?? false) },
+    required: ['command'],
   }
-
-  private describe(offer: Offer | undefined): string {
-    const kind = offer && SHELL_KINDS[offer.shell.kind]
-    return [
-      `Run a command in ${offer ? SHELL_LABELS[offer.shell.kind] : this.hostShell.shell.name}.`,
-      kind?.essentials,
-      offer?.persistent
-        ? `It shares the persistent shell of the \`${kind?.language}\` tool.`
-        : 'Nothing lasts between calls.',
-      "The result gives stdout, stderr, the exit code, and where it ran: `host` (under the sandbox's policy) or `direct (unsandboxed)`.",
-      kind?.canBeConfined === false && 'It runs only when the sandbox mode is danger-full-access.',
-    ]
-      .filter(Boolean)
-      .join(' ')
+  return {
+    name: RUN_SHELL_TOOL,
+    description: scope.get<PromptService>(Tokens.prompt).runShellDescription(offer, hostShell),
+    parameters,
+    output: {
+      schema: valueSchema(['foreground', 'promoted'], {
+        shell: { type: 'string' },
+        shellPath: { type: 'string' },
+        ranOn: { type: 'string', enum: Object.keys(NOTES) },
+      }),
+      render: (_args, value) => [
+        {
+          type: 'text',
+          text: `[shell: ${value.shell} (${value.shellPath}); ran on: ${value.ranOn}]\n${renderValue(value, false)}`,
+        },
+      ],
+      presentationMeta: (_args, value) => metaOf(value),
+    },
+    async execute(args, call) {
+      const { value, mode = FULL_ACCESS } = await runCall(scope, offer, parameters, args, call)
+      const ranOn = mode === FULL_ACCESS ? 'direct (unsandboxed)' : 'host'
+      // DSH finds its bash on PATH at each call, and does not say where.
+      const shellPath = offer?.shell.path ?? powerShellPath(scope.get(Host)) ?? hostShell
+      return { ...value, shell: offer ? SHELL_LABELS[offer.shell.kind] : hostShell, shellPath, ranOn }
+    },
+    presentCall,
+    presentResult,
   }
 }
 

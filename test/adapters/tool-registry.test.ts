@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { deepHost } from '../services/deep/deep-host.ts'
-import { statusHost } from '../services/status/status-host.ts'
+import { deepHost } from '../deep/deep-host.ts'
+import { statusHost } from '../status/status-host.ts'
 
 describe.each([false, true])('DSH 0.2 with root registries: %s', (rootRegistries) => {
   test.each(['standard', 'ptc'] as const)('the %s preset gets bash in place of pwsh', async (preset) => {

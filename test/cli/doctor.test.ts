@@ -4,9 +4,9 @@ import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { BASH, fakeWindows, GIT_BASH } from '../doubles/machine.ts'
-import { HookCheck } from '../../src/services/doctor/hook-check.ts'
+import { silencedHooks } from '../../src/doctor/hook-check.ts'
 import { readSettings } from '../../src/services/settings/read-settings.ts'
-import { systemFileSystem } from '../../src/services/system/file-system.ts'
+import { systemFileSystem } from '../../src/base/file-system.ts'
 import { servicesOn } from '../services/discovery/services.ts'
 import { run } from './run.ts'
 
@@ -168,8 +168,7 @@ describe('hooks', () => {
   ])('%s: only those that match pwsh and not bash', async (bridge, silenced, others) => {
     const groups = [...silenced, ...others].map((matcher) => ({ matcher }))
     const file = mountHooks(bridge, { hooks: { PreToolUse: [...groups, {}], SessionStart: [{ matcher: 'pwsh|x' }] } })
-    const hooks = servicesOn(machine()).container.resolve(HookCheck)
-    expect(await hooks.silencedHooks()).toEqual(silenced.map((matcher) => ({ file, matcher })))
+    expect(await silencedHooks(servicesOn(machine()).scope)).toEqual(silenced.map((matcher) => ({ file, matcher })))
   })
 
   test('they fail doctor, unless PowerShell is kept', async () => {

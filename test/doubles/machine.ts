@@ -1,8 +1,8 @@
 import 'reflect-metadata'
 import { posix, win32 } from 'node:path'
 import iconv from 'iconv-lite'
-import type { FileSystem } from '../../src/services/system/file-system.ts'
-import type { ProgramOptions, ProgramResult } from '../../src/services/system/programs.ts'
+import type { FileSystem } from '../../src/base/file-system.ts'
+import type { ProgramOptions, ProgramResult } from '../../src/base/programs.ts'
 
 export const GIT = 'C:\\Program Files\\Git'
 export const GIT_BASH = `${GIT}\\usr\\bin\\bash.exe`

@@ -31,7 +31,7 @@ export function playShell(spawn: Spawn, onCommand: (command: PlayedCommand) => v
   })
 
   function mark(frame: string, ...fields: unknown[]) {
-    const marker = `\x1e${/%s\\000' ([\w-]+)/.exec(frame)[1]}`
+    const marker = `\x1e${/%s\\000' \$'([\w-]+)/.exec(frame)[1]}`
     script.stderr.write(marker)
     script.stdout.write(marker + fields.map((field) => `${field}\0`).join(''))
   }
@@ -58,7 +58,7 @@ export function playShell(spawn: Spawn, onCommand: (command: PlayedCommand) => v
 
 /** The played profile exports the mode that it ran under. */
 function loginOutput({ text, spawn }: PlayedCommand) {
-  const separator = /^builtin printf %s ([0-9a-f-]{36});/.exec(text)?.[1]
+  const separator = /^builtin printf %s \$'([0-9a-f-]{36})';/.exec(text)?.[1]
   return separator && ['', '', '', `PROFILE_MODE=${modeOf(spawn)}\0`, ''].join(separator)
 }
 

@@ -1,9 +1,8 @@
-import type { ShellKind } from '../shells/kind.ts'
 import { mayRedirectToNul, redirectNulToDevNull } from './nul.ts'
-import { mayBeSoleProgram, plainProgram, soleProgramOf } from './sole-program.ts'
+import { mayBeSoleProgram, plainProgram, soleProgramOf, startsNoProcess } from './sole-program.ts'
 import { callsAtRisk, mayHaveArgumentAtRisk } from './switches/calls.ts'
 import { preludeFor } from './switches/prelude.ts'
-import { parseCommand } from './syntax.ts'
+import { parseCommand, type Syntax } from './syntax.ts'
 
 export interface PreparedCommand {
   /** The command, unchanged but for redirects to `nul`. */
@@ -12,18 +11,41 @@ export interface PreparedCommand {
   prelude: string
   /** Set when `exec ${text}` means the same as `text`, provided that this name is an external program. */
   soleProgram?: string
+  /** A lone builtin, which can leave no child behind. */
+  startsNoProcess?: boolean
+  /** Output descriptors that the command opens by name, which Cygwin's runtime cannot do with Node's pipes. */
+  relayed?: (1 | 2)[]
 }
 
-export async function prepareCommand(command: string, kind: ShellKind): Promise<PreparedCommand> {
-  const checksNul = kind.runtime === 'cygwin' && mayRedirectToNul(command)
-  const checksArguments = kind.convertsArguments && mayHaveArgumentAtRisk(command)
-  const plain = plainProgram(command)
-  // The parser reads bash. What it takes for one command can be more in zsh, such as `a >x >y`.
-  const checksShape = plain === undefined && kind.language === 'bash' && mayBeSoleProgram(command)
-  const syntax = checksNul || checksArguments || checksShape ? await parseCommand(command) : undefined
+const DESCRIPTOR_NAMES = { 1: /\/dev\/stdout|\/fd\/1\b/, 2: /\/dev\/stderr|\/fd\/2\b/ }
 
-  const text = syntax && checksNul ? redirectNulToDevNull(syntax) : command
-  const prelude = syntax && checksArguments ? preludeFor(callsAtRisk(syntax), command) : ''
-  const soleProgram = prelude ? undefined : syntax && checksShape ? soleProgramOf(syntax) : plain
-  return { text, prelude, ...(soleProgram !== undefined && { soleProgram }) }
+export async function prepareBash(command: string, parse = parserOf(command)): Promise<PreparedCommand> {
+  const plain = plainProgram(command)
+  const syntax = plain === undefined && mayBeSoleProgram(command) ? await parse() : undefined
+  const soleProgram = syntax ? soleProgramOf(syntax) : plain
+  return { text: command, prelude: '', soleProgram, startsNoProcess: startsNoProcess(command) }
+}
+
+export async function prepareCygwin(command: string, parse = parserOf(command)): Promise<PreparedCommand> {
+  const syntax = mayRedirectToNul(command) ? await parse() : undefined
+  return {
+    ...(await prepareBash(command, parse)),
+    text: syntax ? redirectNulToDevNull(syntax) : command,
+    relayed: ([1, 2] as const).filter((descriptor) => DESCRIPTOR_NAMES[descriptor].test(command)),
+  }
+}
+
+/** MSYS2's runtime also rewrites arguments that look like paths on their way to Windows programs. */
+export async function prepareMsys(command: string): Promise<PreparedCommand> {
+  const parse = parserOf(command)
+  const prepared = await prepareCygwin(command, parse)
+  const syntax = mayHaveArgumentAtRisk(command) ? await parse() : undefined
+  const prelude = syntax ? preludeFor(callsAtRisk(syntax), command) : ''
+  return prelude ? { ...prepared, prelude, soleProgram: undefined } : prepared
+}
+
+/** Parses at first need, and only once. */
+function parserOf(command: string): () => Promise<Syntax | undefined> {
+  let parsing: Promise<Syntax | undefined> | undefined
+  return () => (parsing ??= parseCommand(command))
 }

@@ -1,21 +1,24 @@
 import { isDeepStrictEqual } from 'node:util'
 import { inject, injectable } from 'tsyringe'
+import { DiagnosticLog } from '../../base/diagnostic-log.ts'
+import { Machine } from '../../base/machine.ts'
+import { Signal } from '../../base/signal.ts'
+import { Tokens } from '../../base/tokens.ts'
+import { messageOf } from '../../base/unknown.ts'
 import type { Reason } from '../../shared/reason.ts'
 import type { ShellCheck } from '../../shared/shell.ts'
-import { DiagnosticLog } from '../diagnostics/diagnostic-log.ts'
-import { Signal } from '../signal.ts'
-import type { Clock } from '../system/clock.ts'
-import { Machine } from '../system/machine.ts'
-import { Tokens } from '../tokens.ts'
-import { messageOf } from '../unknown.ts'
+import { ProcessGate } from '../escalation/process-gate.ts'
+import type { LanguageName } from '../kinds/language.ts'
+import { Trust } from '../validation/trust.ts'
 import type { ValidationService } from '../validation/validation-service.ts'
 import type { DiscoveryReport, ShellCandidate } from './candidate.ts'
-import { Inventory, type Finding } from './inventory.ts'
+import { confirmFinding, findShells, reportOn, type Checks, type Finding } from './findings.ts'
 import type { Lead } from './places.ts'
 import { noBash, noDistribution, noZsh, unknownDistribution, wrongPathSet } from './reasons.ts'
-import { SlowProbes } from './slow-probes.ts'
+import type { Registry } from './registry.ts'
+import { probeDistributions, probeLeads } from './slow-probes.ts'
 
-export interface ShellChoice {
+export interface ShellSettings {
   dialect: 'auto' | 'bash' | 'zsh' | 'wsl'
   bashPath: string
   wslDistribution: string
@@ -24,30 +27,34 @@ export interface ShellChoice {
 /** A shell that is missing is looked for again this often, so that one installed meanwhile is found unasked. */
 const RETRY_AFTER_MS = 5000
 
+/** Finds the shells on this machine, and the one that the settings name. */
 @injectable()
 export class DiscoveryService {
   private readonly signal = new Signal()
   /** Fires when the shells that were found differ from before. */
   readonly changed: Pick<Signal, 'subscribe'> = this.signal
 
-  private findings: Partial<Record<'bash' | 'zsh', Finding[]>> = {}
+  private findings: Partial<Record<LanguageName, Finding[]>> = {}
   private probedLeads: Lead[] = []
   private distributions: string[] | undefined
   private lookedAt = -Infinity
   private bashProbe: Promise<void> | undefined
   private wslProbe: Promise<void> | undefined
+  private readonly checks: Checks
 
   constructor(
     @inject(Machine) private readonly machine: Machine,
-    @inject(Tokens.clock) private readonly clock: Clock,
     @inject(Tokens.validation) private readonly validation: ValidationService,
-    @inject(Inventory) private readonly inventory: Inventory,
-    @inject(SlowProbes) private readonly probes: SlowProbes,
+    @inject(Trust) trust: Trust,
+    @inject(ProcessGate) private readonly gate: ProcessGate,
+    @inject(Tokens.registry) private readonly registry: Registry,
     @inject(DiagnosticLog) private readonly log: DiagnosticLog,
-  ) {}
+  ) {
+    this.checks = { machine, validation, trust }
+  }
 
   /** The validated shell for these settings, from what is known now. `workspace` is one more folder to distrust. */
-  choose({ dialect, bashPath, wslDistribution }: ShellChoice, workspace?: string): ShellCheck {
+  choose({ dialect, bashPath, wslDistribution }: ShellSettings, workspace?: string): ShellCheck {
     if (dialect === 'wsl') return this.chooseWsl(wslDistribution.trim())
     if (dialect === 'zsh') return this.chooseFound('zsh', workspace)
     if (bashPath.trim()) return this.chooseNamed('bashPath', bashPath)
@@ -71,7 +78,7 @@ export class DiscoveryService {
 
   async report(): Promise<DiscoveryReport> {
     await (this.bashProbe ??= this.probeBash())
-    return this.inventory.report(this.found('bash'))
+    return reportOn(this.checks, this.found('bash'))
   }
 
   /** Without Docker's, which have no bash. */
@@ -85,10 +92,10 @@ export class DiscoveryService {
     return check.ok ? check : { ok: false, reason: wrongPathSet(setting, check.reason) }
   }
 
-  private chooseFound(language: 'bash' | 'zsh', workspace?: string): ShellCheck {
+  private chooseFound(language: LanguageName, workspace?: string): ShellCheck {
     let objection: Reason | undefined
     for (const finding of this.found(language)) {
-      const check = this.inventory.confirm(finding, workspace)
+      const check = confirmFinding(this.checks, finding, workspace)
       if (check.ok) return check
       if (language === 'bash' && check.reason.code === 'untrusted-folder') objection ??= check.reason
     }
@@ -110,15 +117,15 @@ export class DiscoveryService {
     return { ok: false, reason: installed.length > 0 ? unknownDistribution(name, installed) : noDistribution }
   }
 
-  private found(language: 'bash' | 'zsh'): Finding[] {
+  private found(language: LanguageName): Finding[] {
     return this.findings[language] ?? this.scan(language)
   }
 
-  private scan(language: 'bash' | 'zsh'): Finding[] {
+  private scan(language: LanguageName): Finding[] {
     const before = this.findings[language]
-    const findings = this.inventory.scan(language, this.probedLeads)
+    const findings = findShells(this.checks, language, this.probedLeads)
     this.findings[language] = findings
-    this.lookedAt = this.clock.now()
+    this.lookedAt = this.machine.clock.now()
     if (before && !isDeepStrictEqual(shellsOf(before), shellsOf(findings))) this.announce()
     return findings
   }
@@ -127,21 +134,27 @@ export class DiscoveryService {
     const unexplained = this.scan('bash').filter(
       ({ source, path, check }) => source === 'git' && !check.ok && path.endsWith('git.exe'),
     )
-    const leads = await this.probes.leads(unexplained.map(({ path }) => path))
+    const leads = this.machine.isWindows
+      ? await probeLeads(
+          this.gate,
+          this.registry,
+          unexplained.map(({ path }) => path),
+        )
+      : []
     if (isDeepStrictEqual(leads, this.probedLeads)) return
     this.probedLeads = leads
     this.scan('bash')
   }
 
   private async probeWsl(): Promise<void> {
-    this.lookedAt = this.clock.now()
-    const distributions = await this.probes.wslDistributions().catch(() => undefined)
+    this.lookedAt = this.machine.clock.now()
+    const distributions = await probeDistributions(this.gate, this.machine).catch(() => undefined)
     if (!isDeepStrictEqual(distributions, this.distributions)) this.announce()
     this.distributions = distributions
   }
 
   private isRetryDue(): boolean {
-    return Math.abs(this.clock.now() - this.lookedAt) >= RETRY_AFTER_MS
+    return Math.abs(this.machine.clock.now() - this.lookedAt) >= RETRY_AFTER_MS
   }
 
   /** Deferred, because listeners call `choose`, which may be what is running now. */
@@ -154,6 +167,12 @@ export class DiscoveryService {
       }
     })
   }
+}
+
+/** `choose`, for callers that can wait for the slow probes. */
+export async function settledChoice(discovery: DiscoveryService, settings: ShellSettings): Promise<ShellCheck> {
+  await (settings.dialect === 'wsl' ? discovery.wslDistributions() : discovery.list())
+  return discovery.choose(settings)
 }
 
 function shellsOf(findings: Finding[]): string[] {

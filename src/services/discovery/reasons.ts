@@ -28,14 +28,6 @@ export function wrongPathSet(setting: 'bashPath' | 'DSH_GIT_BASH', cause: Reason
   }
 }
 
-export function untrusted(program: string, folder: string): Reason {
-  return {
-    code: 'untrusted-folder',
-    en: `${program} is passed over, because an agent's commands may write to ${folder}. If you trust that install, name it in bashPath.`,
-    zh: `已跳过 ${program}，因为智能体的命令可能写入 ${folder}。如果你信任它，请把它填入 bashPath。`,
-  }
-}
-
 export const noDistribution: Reason = {
   code: 'no-distribution',
   en: 'WSL has no Linux distribution installed. Run "wsl --install" in a terminal.',

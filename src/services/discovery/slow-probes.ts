@@ -1,12 +1,9 @@
-import { inject, injectable } from 'tsyringe'
-import type { FileSystem } from '../system/file-system.ts'
-import { Machine } from '../system/machine.ts'
-import type { Programs } from '../system/programs.ts'
-import type { Registry } from '../system/registry.ts'
-import { Tokens } from '../tokens.ts'
+// What only a Windows program can tell.
+import type { Machine } from '../../base/machine.ts'
+import type { ProcessGate } from '../escalation/process-gate.ts'
 import type { ShellSource } from './candidate.ts'
 import type { Lead } from './places.ts'
-import { Trust } from './trust.ts'
+import type { Registry } from './registry.ts'
 
 const TIMEOUT_MS = 10_000
 const DOCKER_DISTRIBUTION = /^docker-desktop(?:-data)?$/i
@@ -19,48 +16,29 @@ const REGISTRY_LEADS: { key: string; name: string; source: ShellSource }[] = [
   { key: 'HKLM\\SOFTWARE\\Cygwin\\setup', name: 'rootdir', source: 'cygwin' },
 ]
 
-/** What only a Windows program can tell. */
-@injectable()
-export class SlowProbes {
-  constructor(
-    @inject(Machine) private readonly machine: Machine,
-    @inject(Tokens.fileSystem) private readonly files: FileSystem,
-    @inject(Tokens.registry) private readonly registry: Registry,
-    @inject(Tokens.programs) private readonly programs: Programs,
-    @inject(Trust) private readonly trust: Trust,
-  ) {}
+/** `gits` are those whose install the files do not show, such as a package manager's shim. */
+export async function probeLeads(gate: ProcessGate, registry: Registry, gits: string[]): Promise<Lead[]> {
+  const answers = await Promise.allSettled([
+    ...gits.map(async (git) => ({ path: await execPathOf(gate, git), source: 'git' as const })),
+    ...REGISTRY_LEADS.map(async ({ key, name, source }) => ({ path: (await registry.values(key))[name], source })),
+  ])
+  return answers.flatMap((answer) =>
+    answer.status === 'fulfilled' && answer.value.path ? [{ ...answer.value, path: answer.value.path }] : [],
+  )
+}
 
-  /** `gits` are those whose install the files do not show, such as a package manager's shim. */
-  async leads(gits: string[]): Promise<Lead[]> {
-    if (!this.machine.isWindows) return []
-    const answers = await Promise.allSettled([
-      ...gits.map(async (git) => ({ path: await this.execPath(git), source: 'git' as const })),
-      ...REGISTRY_LEADS.map(async ({ key, name, source }) => ({
-        path: (await this.registry.values(key))[name],
-        source,
-      })),
-    ])
-    return answers.flatMap((answer) =>
-      answer.status === 'fulfilled' && answer.value.path ? [{ ...answer.value, path: answer.value.path }] : [],
-    )
-  }
+/** `undefined` if there is no WSL, or it gave no answer. */
+export async function probeDistributions(gate: ProcessGate, machine: Machine): Promise<string[] | undefined> {
+  const wsl = machine.systemProgram('wsl.exe')
+  if (!machine.isWindows || !machine.files.stat(wsl)) return undefined
+  // Without WSL_UTF8, every version prints UTF-16.
+  const result = await gate.probe([wsl, '-l', '-q'], { timeoutMs: TIMEOUT_MS, env: { WSL_UTF8: undefined } })
+  if ('refusal' in result || result.exitCode === null) return undefined
+  const names = result.exitCode === 0 ? result.stdout.toString('utf16le').split('\n') : []
+  return names.map((name) => name.trim()).filter((name) => name && !DOCKER_DISTRIBUTION.test(name))
+}
 
-  /** `undefined` if there is no WSL, or it gave no answer. */
-  async wslDistributions(): Promise<string[] | undefined> {
-    const wsl = this.machine.systemProgram('wsl.exe')
-    if (!this.machine.isWindows || !this.files.stat(wsl)) return undefined
-    // Without WSL_UTF8, every version prints UTF-16.
-    const options = { timeoutMs: TIMEOUT_MS, env: { WSL_UTF8: undefined } }
-    const { exitCode, stdout } = await this.programs.run([wsl, '-l', '-q'], options)
-    if (exitCode !== 0) return exitCode === null ? undefined : []
-    const names = stdout.toString('utf16le').split('\n')
-    return names.map((name) => name.trim()).filter((name) => name && !DOCKER_DISTRIBUTION.test(name))
-  }
-
-  private async execPath(git: string): Promise<string | undefined> {
-    if (this.trust.objection(git)) return undefined
-    const options = { timeoutMs: TIMEOUT_MS, env: { GIT_EXEC_PATH: undefined } }
-    const { exitCode, stdout } = await this.programs.run([git, '--exec-path'], options)
-    return exitCode === 0 ? stdout.toString().trim() : undefined
-  }
+async function execPathOf(gate: ProcessGate, git: string): Promise<string | undefined> {
+  const result = await gate.probe([git, '--exec-path'], { timeoutMs: TIMEOUT_MS, env: { GIT_EXEC_PATH: undefined } })
+  return 'exitCode' in result && result.exitCode === 0 ? result.stdout.toString().trim() : undefined
 }

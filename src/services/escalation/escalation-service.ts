@@ -1,15 +1,12 @@
 import { inject, injectable } from 'tsyringe'
 import type { HostAgent } from '../../host/agent.ts'
 import { Host } from '../../host/host.ts'
+import { askApproval, canAskUser, policyOf, sandboxOf } from '../../host/permissions.ts'
 import type { Confinement, SandboxPolicy, ToolCall } from '../../host/types.ts'
+import { FULL_ACCESS, isConfined, isKnownMode, isWider } from '../../shared/modes.ts'
 import { SHELL_LABELS, type Shell } from '../../shared/shell.ts'
-import { SHELL_KINDS } from '../shells/kinds.ts'
-import { FULL_ACCESS, isKnownMode, isWider } from './modes.ts'
-
-export interface EscalationRequest {
-  mode: string
-  justification: string
-}
+import { kindOf } from '../kinds/kinds.ts'
+import type { EscalationRequest } from '../validation/arguments.ts'
 
 export interface Permit {
   /** Absent where the host has no sandbox. */
@@ -34,20 +31,18 @@ export class EscalationService {
 
   /** The session's policy at this moment. */
   standingPolicy(agent: HostAgent): SandboxPolicy | undefined {
-    if (this.host.require('shell').sandboxMode === undefined) return undefined
-    const policy = this.host.require('sandboxPolicy').resolve({ session: agent.raw.session })
-    if (!isKnownMode(policy.mode)) throw new Error(`the sandbox mode "${policy.mode}" is unknown, so nothing was run`)
+    const policy = policyOf(this.host, agent)
+    if (policy && !isKnownMode(policy.mode))
+      throw new Error(`the sandbox mode "${policy.mode}" is unknown, so nothing was run`)
     return policy
   }
 
   canEscalate(agent: HostAgent): boolean {
-    const approval = this.host.find('approval')
-    if (!approval || agent.isSubagent) return false
-    return (approval.overrideOf?.(agent.raw.session) ?? approval.config?.policy) !== 'never'
+    return canAskUser(this.host, agent)
   }
 
   canRun(shell: Shell, policy: SandboxPolicy | undefined): boolean {
-    return !policy || policy.mode === FULL_ACCESS || SHELL_KINDS[shell.kind].canBeConfined
+    return !isConfined(policy) || kindOf(shell).canBeConfined
   }
 
   async permit(request: PermitRequest): Promise<Permit> {
@@ -57,7 +52,7 @@ export class EscalationService {
     const policy = standing && isEscalated ? { ...standing, mode: escalation.mode } : standing
     if (standing && !this.canRun(shell, policy)) throw this.cannotBeConfined(request, standing)
     // Checked here too, since a shell that is already running would not ask for it.
-    if (policy && policy.mode !== FULL_ACCESS) this.host.require('sandbox')
+    if (isConfined(policy)) sandboxOf(this.host)
     if (isEscalated) await this.askUser(request, escalation)
     return { policy, isEscalated }
   }
@@ -71,7 +66,7 @@ export class EscalationService {
   ): Promise<Confinement | undefined> {
     if (!policy || policy.mode === FULL_ACCESS) return undefined
     if (!this.canRun(shell, policy)) throw new Error(`${SHELL_LABELS[shell.kind]} cannot be confined`)
-    const confinement = await this.host.require('sandbox').confine(argv, policy, signal)
+    const confinement = await sandboxOf(this.host).confine(argv, policy, signal)
     if (!confinement?.argv?.length) throw new Error("DSH's sandbox gave no confined command, so nothing was run")
     return confinement
   }
@@ -87,17 +82,11 @@ export class EscalationService {
 
   private async askUser({ agent, call }: PermitRequest, { mode, justification }: EscalationRequest): Promise<void> {
     const needsApproval = `sandbox escalation to "${mode}" requires approval`
-    const approval = this.host.find('approval')
-    if (!approval) throw new Error(`${needsApproval}, but no approval service is composed`)
-    const reason = `escalate sandbox to ${mode}: ${justification}`
-    const answer = await approval.request({
-      agent: agent.raw,
-      toolName: call.name,
-      callId: call.callId,
-      reason,
-      displayReason: { en: reason, zh: `将沙箱权限提升到 ${mode}：${justification}` },
-      signal: call.signal,
+    const answer = await askApproval(this.host, agent, call, {
+      en: `escalate sandbox to ${mode}: ${justification}`,
+      zh: `将沙箱权限提升到 ${mode}：${justification}`,
     })
+    if (answer === undefined) throw new Error(`${needsApproval}, but no approval service is composed`)
     if (answer === 'allowed-once') return
     if (answer === 'rejected') throw new Error(`the user rejected escalating this command to "${mode}"`)
     if (answer === 'cancelled') throw new Error(`approval for escalating to "${mode}" was cancelled`)

@@ -1,5 +1,4 @@
-import type { Confinement, SandboxPolicy, SandboxReport } from '../../host/types.ts'
-import type { Ending } from '../run/execution.ts'
+import type { Confinement, ProcessExit, SandboxPolicy, SandboxReport } from '../../host/types.ts'
 
 /** The sandbox failed to start the shell. */
 export class SandboxRunnerError extends Error {
@@ -14,7 +13,7 @@ export class SandboxRunnerError extends Error {
 
 export function sandboxReport(
   { mode }: SandboxPolicy,
-  { confinement, exitCode }: Ending,
+  { confinement, exitCode }: ProcessExit & { confinement: Confinement | undefined },
   stderr: () => string,
 ): SandboxReport {
   if (!confinement) return { mode, denied: false }

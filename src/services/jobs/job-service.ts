@@ -1,14 +1,15 @@
 import { inject, injectable } from 'tsyringe'
+import type { Clock } from '../../base/clock.ts'
+import type { Disposer } from '../../base/disposers.ts'
+import { Tokens } from '../../base/tokens.ts'
+import { messageOf } from '../../base/unknown.ts'
 import type { HostAgent } from '../../host/agent.ts'
 import { Host } from '../../host/host.ts'
+import { hasJobs } from '../../host/job-tools.ts'
 import { startJob } from '../../host/jobs.ts'
-import type { Disposer, ToolCall } from '../../host/types.ts'
-import { joinLines, noteLines } from '../output/text.ts'
-import type { Execution, Outcome } from '../run/execution.ts'
-import { abortError } from '../run/launch-errors.ts'
-import type { Clock } from '../system/clock.ts'
-import { Tokens } from '../tokens.ts'
-import { messageOf } from '../unknown.ts'
+import type { ToolCall } from '../../host/types.ts'
+import { abortError, type Execution, type Outcome } from '../shell/execution.ts'
+import { joinLines, noteLines } from '../shell/output/text.ts'
 import { jobWorkOf, takeRendered } from './job-work.ts'
 
 /** A job list shows the label whole, and a command can be a megabyte. */
@@ -44,9 +45,8 @@ export class JobService {
     @inject(Tokens.clock) private readonly clock: Clock,
   ) {}
 
-  /** A job that the model could not read or stop would be lost to it. */
   isAvailable(agent: HostAgent): boolean {
-    return this.host.find('jobs') !== undefined && agent.visibleTool('job_output') !== undefined
+    return hasJobs(this.host, agent)
   }
 
   /** `begin` is called only once the host has admitted the job. */

@@ -1,5 +1,5 @@
 // Where DSH's file tools take paths.
-import { isRecord } from '../unknown.ts'
+import { isRecord } from '../../base/unknown.ts'
 
 export type Translate = (path: string) => Promise<string>
 type Rewrite = (value: unknown, translate: Translate) => Promise<unknown>

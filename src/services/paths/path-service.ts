@@ -1,32 +1,25 @@
 import { posix, win32 } from 'node:path'
-import { inject, injectable } from 'tsyringe'
+import { inject } from 'tsyringe'
+import { perPlugin } from '../../base/injection.ts'
+import { isFullPath, Machine } from '../../base/machine.ts'
 import type { Shell } from '../../shared/shell.ts'
-import { ShellProbe } from '../health/shell-probe.ts'
-import { SHELL_KINDS } from '../shells/kinds.ts'
-import type { Clock } from '../system/clock.ts'
-import type { FileSystem } from '../system/file-system.ts'
-import { isFullPath } from '../system/full-path.ts'
-import { Machine } from '../system/machine.ts'
-import { Tokens } from '../tokens.ts'
-import { CYGWIN_QUESTION, CygwinView } from './cygwin-view.ts'
-import { readMountTable } from './mount-table.ts'
-import type { PathView } from './path-view.ts'
-import { ShellAnswer } from './shell-answer.ts'
-import { WSL_QUESTION, WslView } from './wsl-view.ts'
+import { ProcessGate } from '../escalation/process-gate.ts'
+import { askShell } from '../escalation/shell-probe.ts'
+import { kindOf } from '../kinds/kinds.ts'
+import type { PathView, ShellAnswer } from '../kinds/paths/path-view.ts'
 
+const RETRY_AFTER_MS = 30_000
 const HOME_SIGN = /^~(?=$|[\\/])/
 const LONG_PATH_PREFIX = /^\\\\\?\\(UNC\\)?/i
 
 /** Both directions reject, with a sentence for the model, where the other side has no such path. */
-@injectable()
+@perPlugin
 export class PathService {
-  private readonly views = new Map<string, PathView>()
+  private readonly views = new Map<string, PathView | undefined>()
 
   constructor(
-    @inject(Machine) private readonly machine: Machine,
-    @inject(Tokens.fileSystem) private readonly files: FileSystem,
-    @inject(Tokens.clock) private readonly clock: Clock,
-    @inject(ShellProbe) private readonly probe: ShellProbe,
+    @inject(Machine) readonly machine: Machine,
+    @inject(ProcessGate) private readonly gate: ProcessGate,
   ) {}
 
   /** The file that the shell means by `path`, as the operating system spells it. A relative path stays relative. */
@@ -47,20 +40,27 @@ export class PathService {
   }
 
   private viewOf(shell: Shell): PathView | undefined {
-    if (SHELL_KINDS[shell.kind].runtime === 'native') return undefined
     const key = `${shell.path}\n${shell.distribution ?? ''}`
-    const view = this.views.get(key) ?? this.createView(shell)
-    this.views.set(key, view)
-    return view
+    if (!this.views.has(key))
+      this.views.set(
+        key,
+        kindOf(shell).pathView?.(shell, this.machine, (question) => this.answerTo(shell, question)),
+      )
+    return this.views.get(key)
   }
 
-  private createView(shell: Shell): PathView {
-    const answerTo = (question: string): ShellAnswer =>
-      new ShellAnswer(() => this.probe.ask(shell, question), this.clock)
-    if (shell.kind === 'wsl') return new WslView(shell, answerTo(WSL_QUESTION))
-    const fstab = ['fstab', `fstab.d\\${this.machine.variable('USERNAME') ?? ''}`]
-      .map((file) => this.files.read(win32.join(shell.root, 'etc', file))?.toString() ?? '')
-      .join('\n')
-    return new CygwinView(shell, readMountTable(shell, fstab), this.machine, this.files, answerTo(CYGWIN_QUESTION))
+  /** The shell is asked at first need, and again only if it failed. */
+  private answerTo(shell: Shell, question: string): ShellAnswer {
+    const { clock } = this.machine
+    let answer: Promise<string[]> | undefined
+    let retryAt = Infinity
+    const ask = async (): Promise<string[]> => {
+      retryAt = Infinity
+      const reply = await askShell(this.gate, this.machine, shell, question)
+      if (reply.ok) return reply.lines
+      retryAt = clock.now() + RETRY_AFTER_MS
+      throw new Error(reply.reason.en)
+    }
+    return () => (answer = answer && clock.now() < retryAt ? answer : ask())
   }
 }

@@ -1,9 +1,9 @@
 import { injectable } from 'tsyringe'
+import type { Disposer } from '../../base/disposers.ts'
 import type { HostAgent } from '../../host/agent.ts'
-import type { Disposer } from '../../host/types.ts'
 import { SHELL_LABELS } from '../../shared/shell.ts'
-import { SHELL_KINDS } from '../shells/kinds.ts'
-import type { Offer } from '../shells/offer.ts'
+import { kindOf } from '../kinds/kinds.ts'
+import type { Offer } from '../shell/offer.ts'
 
 /** What the model is told. No path or other outside text goes in: DSH would interpolate a `{{` in it. */
 @injectable()
@@ -13,7 +13,7 @@ export class PromptService {
     const { shell, persistent, hasJobs, isMinimal } = offer
     return sentences(
       `Run a command in ${SHELL_LABELS[shell.kind]} and return its stdout and stderr.`,
-      SHELL_KINDS[shell.kind].essentials,
+      kindOf(shell).essentials,
       persistent
         ? 'The shell is persistent: directory, variables, functions and background children last between calls.'
         : `Each call gets a fresh shell, so nothing lasts between calls${isMinimal ? '' : '; use `workdir` in place of `cd`'}.`,
@@ -26,13 +26,27 @@ export class PromptService {
     )
   }
 
+  /** Without an offer, `run_shell` uses DSH's own shell, which is called `hostShell`. */
+  runShellDescription(offer: Offer | undefined, hostShell: string): string {
+    const kind = offer && kindOf(offer.shell)
+    return sentences(
+      `Run a command in ${offer ? SHELL_LABELS[offer.shell.kind] : hostShell}.`,
+      kind?.essentials,
+      offer?.persistent
+        ? `It shares the persistent shell of the \`${kind?.toolName}\` tool.`
+        : 'Nothing lasts between calls.',
+      "The result gives stdout, stderr, the exit code, and where it ran: `host` (under the sandbox's policy) or `direct (unsandboxed)`.",
+      kind?.canBeConfined === false ? 'It runs only when the sandbox mode is danger-full-access.' : undefined,
+    )
+  }
+
   /** `reasonCode` gives that of the agent's latest decision. */
   addGuidance(agent: HostAgent, offer: Offer, reasonCode: () => string | undefined): Disposer {
-    const { language, guidance } = SHELL_KINDS[offer.shell.kind]
-    return agent.setShellSection(language, () =>
+    const { toolName, guidance } = kindOf(offer.shell)
+    return agent.setShellSection(toolName, () =>
       sentences(
         this.whichTool(offer, reasonCode()),
-        `Check the end of each ${language} result for \`[exit code: N]\`, and deal with a failure before you go on.`,
+        `Check the end of each ${toolName} result for \`[exit code: N]\`, and deal with a failure before you go on.`,
         'Commands arrive exactly as written, so use ordinary shell quoting, and a quoted heredoc for literal text.',
         guidance,
       ),
@@ -45,7 +59,7 @@ export class PromptService {
   }
 
   private sandboxEssentials({ shell, offersEscalation }: Offer): string | undefined {
-    if (!SHELL_KINDS[shell.kind].canBeConfined) {
+    if (!kindOf(shell).canBeConfined) {
       const approval = offersEscalation
         ? ', or ask approval for one call with `sandbox_permissions: "danger-full-access"`'
         : ''
@@ -56,7 +70,7 @@ export class PromptService {
   }
 
   private whichTool({ shell }: Offer, reasonCode: string | undefined): string | undefined {
-    if (SHELL_KINDS[shell.kind].canBeConfined) return undefined
+    if (kindOf(shell).canBeConfined) return undefined
     const label = SHELL_LABELS[shell.kind]
     switch (reasonCode) {
       case 'in-use':

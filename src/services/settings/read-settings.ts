@@ -1,3 +1,4 @@
+import { isRecord } from '../../base/unknown.ts'
 import type { Reason } from '../../shared/reason.ts'
 import {
   DEFAULT_SETTINGS,
@@ -6,7 +7,6 @@ import {
   type SettingKey,
   type Settings,
 } from '../../shared/settings.ts'
-import { isRecord } from '../unknown.ts'
 import { READERS } from './readers.ts'
 
 export interface SettingProblem {

@@ -1,3 +1,5 @@
+import { isLineEncoding } from '../../base/encoding.ts'
+import { isRecord } from '../../base/unknown.ts'
 import {
   DIALECTS,
   MAX_FOREGROUND_SECONDS,
@@ -6,8 +8,6 @@ import {
   type Settings,
   type ToolPreference,
 } from '../../shared/settings.ts'
-import { isLineEncoding } from '../output/encoding.ts'
-import { isRecord } from '../unknown.ts'
 
 /** Reads one value as people save it. `undefined` means that it is not what `expected` describes. */
 export interface Reader<Value> {

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
-import { inject, injectable } from 'tsyringe'
+import { inject } from 'tsyringe'
+import { DiagnosticLog } from '../../base/diagnostic-log.ts'
+import { perPlugin, type Scope } from '../../base/injection.ts'
+import { Machine } from '../../base/machine.ts'
+import { Signal } from '../../base/signal.ts'
 import type { SettingsSource } from '../../host/settings.ts'
 import type { Reason } from '../../shared/reason.ts'
 import type { SettingKey, Settings } from '../../shared/settings.ts'
-import { DiagnosticLog } from '../diagnostics/diagnostic-log.ts'
-import type { Feature } from '../scope/feature.ts'
-import { Signal } from '../signal.ts'
-import { Machine } from '../system/machine.ts'
 import { readSettings, type SettingProblem, type SettingsReading } from './read-settings.ts'
 
 export const SETTINGS_SOURCE = Symbol('settings source')
@@ -14,8 +14,12 @@ export const SETTINGS_SOURCE = Symbol('settings source')
 /** A default in place of one of these could run commands in a shell that the user did not choose. */
 const KEYS_THAT_CHOOSE_THE_SHELL: readonly string[] = ['config', 'dialect', 'bashPath', 'wslDistribution']
 
-@injectable()
-export class SettingsService implements Feature {
+export function followSettings({ get }: Scope): void {
+  get(SettingsService).follow()
+}
+
+@perPlugin
+export class SettingsService {
   readonly changed = new Signal()
   private reading: SettingsReading
 
@@ -27,7 +31,8 @@ export class SettingsService implements Feature {
     this.reading = this.read()
   }
 
-  attach(): void {
+  /** Logs what is wrong with them, now and after each change. */
+  follow(): void {
     this.reportProblems([])
     this.source.watch(() => this.reread())
   }

@@ -1,10 +1,14 @@
-import type { EscalationRequest } from '../escalation/escalation-service.ts'
-import { ESCALATION_TARGETS } from '../escalation/modes.ts'
-import { isRecord } from '../unknown.ts'
+import { isRecord } from '../../base/unknown.ts'
+import { ESCALATION_TARGETS } from '../../shared/modes.ts'
 
 export const MAX_COMMAND_BYTES = 1024 * 1024
 /** Windows' limit, which is the highest. */
 const MAX_WORKDIR_LENGTH = 32_767
+
+export interface EscalationRequest {
+  mode: string
+  justification: string
+}
 
 export interface CommandArguments {
   command: string

@@ -1,5 +1,5 @@
 import { unescape as unescapeUrl } from 'node:querystring'
-import type { Machine } from '../system/machine.ts'
+import type { Machine } from '../../base/machine.ts'
 
 /** Explorer's Security tab and some editors put these around what they copy. */
 const INVISIBLE = /[\u200B-\u200F\u202A-\u202E\u2066-\u2069\uFEFF]/g

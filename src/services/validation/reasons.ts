@@ -1,5 +1,5 @@
 import type { Reason } from '../../shared/reason.ts'
-import type { Language } from './shell-files.ts'
+import type { Language } from '../kinds/language.ts'
 
 export const MAX_PATH_LENGTH = 4096
 
@@ -40,11 +40,11 @@ export function wslLauncher(path: string): Reason {
   }
 }
 
-export function noShellInFolder(folder: string, language: Language): Reason {
+export function noShellInFolder(folder: string, { name }: Language): Reason {
   return {
     code: 'no-shell-in-folder',
-    en: `The folder ${folder} holds no ${language}.`,
-    zh: `文件夹 ${folder} 中没有 ${language}。`,
+    en: `The folder ${folder} holds no ${name}.`,
+    zh: `文件夹 ${folder} 中没有 ${name}。`,
   }
 }
 
@@ -56,9 +56,8 @@ export function gitWithoutBash(git: string): Reason {
   }
 }
 
-export function notThatShell(path: string, language: Language): Reason {
-  const name = language === 'bash' ? 'GNU bash' : language
-  return { code: `not-${language}`, en: `${path} is not ${name}.`, zh: `${path} 不是 ${name}。` }
+export function notThatShell(path: string, { name, title }: Language): Reason {
+  return { code: `not-${name}`, en: `${path} is not ${title}.`, zh: `${path} 不是 ${title}。` }
 }
 
 export function notExecutable(path: string): Reason {
@@ -81,17 +80,18 @@ export function anotherShellNow(path: string): Reason {
   }
 }
 
-export const noWsl: Reason = {
-  code: 'no-wsl',
-  en: 'WSL is not installed. Run "wsl --install" in a terminal.',
-  zh: '未安装 WSL。请在终端中运行 "wsl --install"。',
+export function untrusted(program: string, folder: string): Reason {
+  return {
+    code: 'untrusted-folder',
+    en: `${program} is passed over, because an agent's commands may write to ${folder}. If you trust that install, name it in bashPath.`,
+    zh: `已跳过 ${program}，因为智能体的命令可能写入 ${folder}。如果你信任它，请把它填入 bashPath。`,
+  }
 }
 
-export function badDistributionName(name: string): Reason {
-  const shown = JSON.stringify(name.slice(0, 80))
+export function changedByAgent(program: string, folder: string): Reason {
   return {
-    code: 'bad-distribution',
-    en: `${shown} cannot be the name of a WSL distribution.`,
-    zh: `${shown} 不是有效的 WSL 发行版名称。`,
+    code: 'shell-changed',
+    en: `${program} has changed, and an agent's commands may write to ${folder}. If you updated it yourself, restart DSH.`,
+    zh: `${program} 已被改动，而智能体的命令可能写入 ${folder}。如果是你自己更新的，请重启 DSH。`,
   }
 }

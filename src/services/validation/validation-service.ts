@@ -1,50 +1,49 @@
 import { inject, injectable } from 'tsyringe'
+import { isFullPath, Machine, pathKey } from '../../base/machine.ts'
 import type { Shell, ShellCheck } from '../../shared/shell.ts'
-import { SHELL_KINDS } from '../shells/kinds.ts'
-import type { FileSystem } from '../system/file-system.ts'
-import { isFullPath, pathKey } from '../system/full-path.ts'
-import { Machine } from '../system/machine.ts'
-import { Tokens } from '../tokens.ts'
+import { kindOf } from '../kinds/kinds.ts'
+import { LANGUAGES, type Language, type LanguageName } from '../kinds/language.ts'
 import { checkArguments, type CommandArguments } from './arguments.ts'
+import { locateShell } from './locate.ts'
 import { cleanPastedPath } from './pasted-path.ts'
-import * as reasons from './reasons.ts'
-import { ShellLocator } from './shell-locator.ts'
+import { anotherShellNow, controlCharacter, emptyPath, MAX_PATH_LENGTH, notFullPath, pathTooLong } from './reasons.ts'
 
-/** wsl.exe would read a leading dash as an option. */
-const DISTRIBUTION_NAME = /^[^-\p{Cc}"\\/][^\p{Cc}"\\/]{0,254}$/u
-
+/** Checks what comes from outside: a shell's path and file, and the arguments of a call. */
 @injectable()
 export class ValidationService {
-  constructor(
-    @inject(Machine) private readonly machine: Machine,
-    @inject(Tokens.fileSystem) private readonly files: FileSystem,
-    @inject(ShellLocator) private readonly locator: ShellLocator,
-  ) {}
+  private readonly verdicts = new Map<string, boolean>()
+
+  constructor(@inject(Machine) private readonly machine: Machine) {}
 
   /** Finds the shell that a person means by this text. Reads files only. */
-  checkPath(pastedText: string, language: 'bash' | 'zsh' = 'bash'): ShellCheck {
-    if (pastedText.length > reasons.MAX_PATH_LENGTH) return { ok: false, reason: reasons.pathTooLong }
+  checkPath(pastedText: string, languageName: LanguageName = 'bash'): ShellCheck {
+    const { machine } = this
+    if (pastedText.length > MAX_PATH_LENGTH) return { ok: false, reason: pathTooLong }
     // A real name can hold a dollar sign or a percent sign.
-    const isExact =
-      isFullPath(pastedText, this.machine) && !/^\\\\\?|\s$/.test(pastedText) && this.files.stat(pastedText)
-    const path = isExact ? pastedText : cleanPastedPath(pastedText, this.machine)
-    if (!path) return { ok: false, reason: reasons.emptyPath }
-    if (/\p{Cc}/u.test(path)) return { ok: false, reason: reasons.controlCharacter(path) }
-    if (!isFullPath(path, this.machine)) {
-      const example = this.machine.isWindows ? 'C:\\Program Files\\Git\\bin\\bash.exe' : `/bin/${language}`
-      return { ok: false, reason: reasons.notFullPath(path, example) }
+    const isExact = isFullPath(pastedText, machine) && !/^\\\\\?|\s$/.test(pastedText) && machine.files.stat(pastedText)
+    const path = isExact ? pastedText : cleanPastedPath(pastedText, machine)
+    if (!path) return { ok: false, reason: emptyPath }
+    if (/\p{Cc}/u.test(path)) return { ok: false, reason: controlCharacter(path) }
+    if (!isFullPath(path, machine)) {
+      const example = machine.isWindows ? 'C:\\Program Files\\Git\\bin\\bash.exe' : `/bin/${languageName}`
+      return { ok: false, reason: notFullPath(path, example) }
     }
-    return this.locator.locate(this.machine.path.resolve(path), language)
+    const language = LANGUAGES[languageName]
+    return locateShell(machine.path.resolve(path), {
+      machine,
+      language,
+      isShell: (file) => this.isShell(file, language),
+    })
   }
 
   /** Checks again a shell that was chosen earlier. Reads files only. */
   recheck(shell: Shell): ShellCheck {
-    const check =
-      shell.kind === 'wsl' ? this.checkWsl(shell) : this.checkPath(shell.path, SHELL_KINDS[shell.kind].language)
+    const kind = kindOf(shell)
+    const check = kind.check?.(shell, this.machine) ?? this.checkPath(shell.path, kind.language.name)
     if (!check.ok) return check
     const isSame =
       check.shell.kind === shell.kind && pathKey(check.shell.path, this.machine) === pathKey(shell.path, this.machine)
-    return isSame ? check : { ok: false, reason: reasons.anotherShellNow(shell.path) }
+    return isSame ? check : { ok: false, reason: anotherShellNow(shell.path) }
   }
 
   /** Throws an error for the model. `parameters` names those that the tool has. */
@@ -52,12 +51,18 @@ export class ValidationService {
     return checkArguments(args, parameters)
   }
 
-  private checkWsl({ distribution }: Shell): ShellCheck {
-    const path = this.machine.systemProgram('wsl.exe')
-    if (!this.machine.isWindows || !this.files.stat(path)) return { ok: false, reason: reasons.noWsl }
-    if (distribution && !DISTRIBUTION_NAME.test(distribution)) {
-      return { ok: false, reason: reasons.badDistributionName(distribution) }
+  /** Tells a shell by what its file holds. Running an unknown program to ask it would already be too late. */
+  private isShell(path: string, { name, signature }: Language): boolean {
+    const { files } = this.machine
+    const info = files.stat(path)
+    if (!info || info.isDirectory) return false
+    const key = `${name} ${info.identity}`
+    // A file that could not be read is tried again: a virus scanner may only have been holding it.
+    const content = this.verdicts.has(key) ? undefined : files.read(path)
+    if (content) {
+      const isScript = content.toString('latin1', 0, 2) === '#!' || files.isCompiled?.(path) === false
+      this.verdicts.set(key, !isScript && content.includes(signature))
     }
-    return { ok: true, shell: { kind: 'wsl', path, root: '', ...(distribution && { distribution }) } }
+    return this.verdicts.get(key) ?? false
   }
 }

@@ -1,10 +1,11 @@
 // How Git for Windows, MSYS2, Cygwin and Scoop lay out their files.
 import { win32 } from 'node:path'
+import type { FileSystem } from '../../base/file-system.ts'
 import type { Shell } from '../../shared/shell.ts'
-import type { FileSystem } from '../system/file-system.ts'
 
 const TOOLCHAIN = '(?:usr|mingw32|mingw64|ucrt64|clang64|clangarm64)'
 const PROGRAM_FOLDER = new RegExp(`\\\\(?:cmd|bin|${TOOLCHAIN}(?:\\\\bin|\\\\lib(?:exec)?\\\\git-core)?)$`, 'i')
+/** The programs of an install that people take for its bash. */
 const LAUNCHER = /^(?:bash|sh|git|git-bash|git-cmd|mintty|msys2|msys2_shell|cygwin|mingw\d\d|ucrt64|clang\w+)\.\w{3}$/i
 const WSL_LAUNCHER = /\\(?:(?:system32|sysnative|syswow64)\\bash|windowsapps\\(?:[^\\]+\\)?bash|wsl)(?:\.exe)?$/i
 
@@ -16,18 +17,18 @@ export function startsWsl(path: string): boolean {
   return WSL_LAUNCHER.test(path)
 }
 
-/** A program of an install that people take for its bash. */
-export function isLauncher(path: string): boolean {
-  return LAUNCHER.test(win32.basename(path))
+/** Where the bash could be that a person means by this folder or file, best first. */
+export function bashFilesMeantBy(path: string, isFolder: boolean): string[] {
+  if (isFolder) return [...bashFilesIn(path), ...bashFilesIn(installRoot(path))]
+  return LAUNCHER.test(win32.basename(path)) ? [...bashFilesIn(installRoot(win32.dirname(path))), path] : [path]
 }
 
 /** The install that has this folder as one of its program folders, or else the folder itself. */
-export function installRoot(folder: string): string {
+function installRoot(folder: string): string {
   return win32.resolve(`${win32.resolve(folder).replace(PROGRAM_FOLDER, '')}\\`)
 }
 
-/** Where the install's bash could be, best first. */
-export function bashFilesIn(root: string): string[] {
+function bashFilesIn(root: string): string[] {
   return BASH_FILES.map((file) => win32.join(root, file))
 }
 

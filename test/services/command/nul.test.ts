@@ -4,10 +4,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
-import { prepareCommand } from '../../../src/services/command/prepare.ts'
-import { SHELL_KINDS } from '../../../src/services/shells/kinds.ts'
+import { SHELL_KINDS } from '../../../src/services/kinds/kinds.ts'
 
-const textOf = async (command: string, kind = 'git-bash') => (await prepareCommand(command, SHELL_KINDS[kind])).text
+const textOf = async (command: string, kind = 'git-bash') => (await SHELL_KINDS[kind].prepare(command)).text
 
 // In these, `@` marks a target that is rewritten; every `nul` that is spelt out must stay.
 const REWRITTEN = [

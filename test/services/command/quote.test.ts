@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { quote } from '../../../src/services/command/quote.ts'
+import { quote } from '../../../src/services/command/script.ts'
 
 const AWKWARD = fc.constantFrom(...'\'"\\$`!*?[]{}()~#&;|<> \t\r\n\x01\x7f%=af09', '\\x41', '$(false)', '中', '😀')
 const TEXT = fc.string({ unit: fc.oneof(AWKWARD, fc.string({ unit: 'binary', minLength: 1, maxLength: 1 })) })

@@ -1,11 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { prepareCommand } from '../../../src/services/command/prepare.ts'
-import { SHELL_KINDS } from '../../../src/services/shells/kinds.ts'
+import { SHELL_KINDS } from '../../../src/services/kinds/kinds.ts'
 
-const programOf = async (command: string, kind = 'bash') =>
-  (await prepareCommand(command, SHELL_KINDS[kind])).soleProgram
+const programOf = async (command: string, kind = 'bash') => (await SHELL_KINDS[kind].prepare(command)).soleProgram
 
 test.each([
   ['ls', 'ls'],
@@ -56,9 +54,8 @@ test('a wrapped program is not started directly', async () => {
   expect(await programOf('node /c/p/a.js 2>nul', 'git-bash')).toBe('node')
 })
 
-test('in zsh only a command without operators is one program', async () => {
-  expect(await programOf('ls -l', 'zsh')).toBe('ls')
-  expect(await programOf('ls >a >b', 'zsh')).toBeUndefined()
+test('zsh is never handed a program to exec', async () => {
+  expect(await programOf('ls -l', 'zsh')).toBeUndefined()
 })
 
 test.skipIf(process.platform === 'win32')("none of real bash's builtins and keywords is a program", async () => {
@@ -67,7 +64,8 @@ test.skipIf(process.platform === 'win32')("none of real bash's builtins and keyw
   expect((await Promise.all(names.map((name) => programOf(`${name} x`)))).filter(Boolean)).toEqual([])
 })
 
-test.skipIf(process.platform === 'win32').each(['bash', 'zsh'])('in real %s, exec changes nothing', async (shell) => {
+test.skipIf(process.platform === 'win32')('in real bash, exec changes nothing', async () => {
+  const shell = 'bash'
   const piece = fc.constantFrom(...' \t\n;#\'"\\|()', ' a', ' $0', ' "b; c"', '&&', 'echo d', ' $(echo e)', ' 2>&1')
   const commands = await fc.sample(fc.string({ unit: piece, maxLength: 5 }), { seed: 5, numRuns: 800 })
   const run = (text: string) => {

@@ -4,11 +4,10 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { prepareCommand } from '../../../src/services/command/prepare.ts'
-import { quote } from '../../../src/services/command/quote.ts'
-import { SHELL_KINDS } from '../../../src/services/shells/kinds.ts'
+import { quote } from '../../../src/services/command/script.ts'
+import { SHELL_KINDS } from '../../../src/services/kinds/kinds.ts'
 
-const prepare = (command: string, kind = 'git-bash') => prepareCommand(command, SHELL_KINDS[kind])
+const prepare = (command: string, kind = 'git-bash') => SHELL_KINDS[kind].prepare(command)
 
 test.each([
   'git status && git log origin/main -- src/a.ts',

@@ -1,25 +1,29 @@
 import 'reflect-metadata'
+import { Context } from 'cordis'
+import { WARNING_SINK } from '../../../src/base/diagnostic-log.ts'
+import { scopeOf } from '../../../src/base/injection.ts'
 import { createContainer, type Overrides } from '../../../src/container.ts'
-import { base } from '../../../src/parts/base.ts'
-import { discovery } from '../../../src/parts/discovery.ts'
-import { WARNING_SINK } from '../../../src/services/diagnostics/diagnostic-log.ts'
-import type { DiscoveryService } from '../../../src/services/discovery/discovery-service.ts'
+import { Host } from '../../../src/host/host.ts'
+import { DiscoveryService, EscalationService, ValidationService } from '../../../src/index.ts'
 import { PathService } from '../../../src/services/paths/path-service.ts'
-import { Tokens } from '../../../src/services/tokens.ts'
-import type { ValidationService } from '../../../src/services/validation/validation-service.ts'
+import { SETTINGS_SOURCE } from '../../../src/services/settings/settings-service.ts'
 
-/** The discovery part without DSH, on a clock that only the test moves. */
+const SERVICES = { discovery: DiscoveryService, validation: ValidationService, escalation: EscalationService }
+
+/** Discovery without DSH, on a clock that only the test moves. */
 export function servicesOn({ overrides }: { overrides: Overrides }) {
   const clock = { time: 0, now: () => clock.time, after: () => () => {} }
   const warnings: string[] = []
-  const container = createContainer([base, discovery], { clock, ...overrides })
+  const container = createContainer(new Host(new Context()), SERVICES, { clock, ...overrides })
   container.registerInstance(WARNING_SINK, (message: string) => warnings.push(message))
+  container.registerInstance(SETTINGS_SOURCE, { read: () => ({}), watch() {} })
   return {
     container,
+    scope: scopeOf(container, undefined),
     clock,
     warnings,
-    discovery: container.resolve<DiscoveryService>(Tokens.discovery),
-    validation: container.resolve<ValidationService>(Tokens.validation),
+    discovery: container.resolve<DiscoveryService>('discovery'),
+    validation: container.resolve<ValidationService>('validation'),
     paths: container.resolve(PathService),
   }
 }

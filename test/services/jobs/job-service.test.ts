@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { FULL, GENERATIONS, pluginHost, settle } from '../../tools/plugin-host.ts'
-import { chunked, cuts } from '../output/chunks.ts'
+import { chunked, cuts } from '../shell/output/chunks.ts'
 
 describe.each(GENERATIONS)('DSH %s', (generation) => {
   async function jobHost() {

@@ -1,5 +1,8 @@
+import { withoutComments } from '../script.ts'
 import type { CallAtRisk } from './calls.ts'
-import { LIBRARY } from './library.ts'
+import library from './library.sh'
+
+const LIBRARY = withoutComments(library)
 
 /**
  * Bash that wraps these calls in functions. It defines nothing else but `__dsh_*` functions, and never fails.
@@ -13,14 +16,8 @@ export function preludeFor(calls: CallAtRisk[], command: string): string {
     // A wrapper for a missing program would make `command -v` find it.
     const mayAppear = changesPath || program.includes('/')
     const applies = rule ? (mayAppear ? ':' : `__dsh_is_installed ${program}`) : `__dsh_is_of_windows ${program}`
-    return `if ${applies}; then
-function __dsh_rule:${program} { __dsh_rule=${rule ?? 'switches'} __dsh_relays=${Number(inBackground.has(program))}; }
-builtin declare -F ${firstWord} >/dev/null || function ${firstWord} { ${UNTRACED}; __dsh_run ${firstWord} "$@"; }
-fi`
+    return `if ${applies}; then __dsh_wrap ${program} ${rule ?? 'switches'} ${Number(inBackground.has(program))} ${firstWord}; fi`
   })
   // POSIX mode ends the shell over a function named `cmd.exe`.
   return `{ if [[ ! -o posix ]]; then\n${LIBRARY}\n${[...new Set(definitions)].join('\n')}\nfi; } 2>/dev/null`
 }
-
-/** Keeps the library out of a `set -x` trace, until the wrapper returns. */
-const UNTRACED = '{ local -; set +ax; } 2>/dev/null'

@@ -1,0 +1,34 @@
+import { injectable, Lifecycle, type DependencyContainer, type InjectionToken } from 'tsyringe'
+import type { DisposerStack } from './disposers.ts'
+
+export type ServiceClass<Service = object> = Extract<InjectionToken<Service>, new () => unknown>
+
+export const PLUGIN_CONTAINER = Symbol('plugin container')
+
+/** Every class that carries one of the two decorators below. Each container registers them all. */
+export const LIFETIMES = new Map<ServiceClass, Lifecycle>()
+
+/** One instance for as long as the plugin is loaded. */
+export const perPlugin = lasting(Lifecycle.Singleton)
+/** One instance for each agent. */
+export const perAgent = lasting(Lifecycle.ContainerScoped)
+
+/** The plugin as a whole, or one agent: its services, and what undoes the changes made to it. */
+export interface Scope {
+  get<Service>(token: InjectionToken<Service>): Service
+  steps: DisposerStack
+}
+
+/** Adds something to DSH or to one agent. Every step pushes what undoes it. */
+export type Feature = (scope: Scope) => void
+
+export function scopeOf(container: DependencyContainer, steps: DisposerStack): Scope {
+  return { get: (token) => container.resolve(token), steps }
+}
+
+function lasting(lifecycle: Lifecycle): (service: ServiceClass) => void {
+  return (service) => {
+    injectable()(service)
+    LIFETIMES.set(service, lifecycle)
+  }
+}

@@ -1,0 +1,105 @@
+import { DiagnosticLog } from '../base/diagnostic-log.ts'
+import type { FileSystem } from '../base/file-system.ts'
+import type { Scope } from '../base/injection.ts'
+import { Machine } from '../base/machine.ts'
+import { Tokens } from '../base/tokens.ts'
+import { isRecord } from '../base/unknown.ts'
+import { settledChoice, type DiscoveryService } from '../services/discovery/discovery-service.ts'
+import { SystemRegistry } from '../services/discovery/registry.ts'
+import { ProcessGate } from '../services/escalation/process-gate.ts'
+import { checkHealth } from '../services/escalation/shell-probe.ts'
+import { SHELL_KINDS } from '../services/kinds/kinds.ts'
+import { SettingsService } from '../services/settings/settings-service.ts'
+import { SHELL_LABELS, type Shell } from '../shared/shell.ts'
+import { fail, info, ok, SETTINGS_ROW, warn, type Check } from './check.ts'
+
+/** Whether the settings name a shell that works on this machine. */
+export async function shellChecks(scope: Scope): Promise<Check[]> {
+  const settings = scope.get(SettingsService)
+  const problems = settings.problems.map(({ reason }) =>
+    (reason === settings.shellProblem ? fail : warn)(
+      'settings',
+      reason.en,
+      `Correct it in ${SETTINGS_ROW}, or in cordis.patch.yml.`,
+    ),
+  )
+  const [shell, encoding] = await Promise.all([chosenShell(scope), codePage(scope)])
+  return [
+    ...problems,
+    ...shell,
+    ...encoding,
+    ...loginProfile(scope),
+    info('log', `The diagnostic log is ${scope.get(DiagnosticLog).path}`),
+  ]
+}
+
+async function chosenShell({ get }: Scope): Promise<Check[]> {
+  const settings = get(SettingsService)
+  const { dialect, bashPath, wslDistribution } = settings.current
+  if (settings.shellProblem) return []
+  if (dialect === 'host' || dialect === 'pwsh') {
+    return [info('shell', `DSH's own shell tool is chosen. To switch, use ${SETTINGS_ROW}.`)]
+  }
+  const choice = await settledChoice(get<DiscoveryService>(Tokens.discovery), { dialect, bashPath, wslDistribution })
+  if (!choice.ok) {
+    return [
+      fail('shell', choice.reason.en, `"dsh-shell-switch discover" lists what was found; choose in ${SETTINGS_ROW}.`),
+    ]
+  }
+  const health = await checkHealth(get(ProcessGate), get(Machine), choice.shell)
+  if (!health.ok) {
+    return [
+      fail(
+        'shell',
+        health.reason.en,
+        `Start it yourself in a terminal. Reinstall it if it fails there too, or choose another in ${SETTINGS_ROW}.`,
+      ),
+    ]
+  }
+  const { kind, distribution, path } = choice.shell
+  const works = `${SHELL_LABELS[kind]} ${health.version} (${distribution ?? path}) answered in ${health.ms} ms.`
+  return [ok('shell', works), ...sandboxNote(choice.shell)]
+}
+
+async function codePage({ get }: Scope): Promise<Check[]> {
+  const { outputEncoding } = get(SettingsService).current
+  if (outputEncoding !== 'auto')
+    return [info('code-page', `Output that is not UTF-8 is read as ${outputEncoding}, as set.`)]
+  if (!get(Machine).isWindows) return []
+  const oem = await get(SystemRegistry).oemCodePage()
+  return [
+    oem
+      ? ok('code-page', `Output that is not UTF-8 is read as ${oem}, Windows' OEM code page.`)
+      : warn(
+          'code-page',
+          "Windows' OEM code page could not be read.",
+          'Set outputEncoding to the page that "chcp" shows, such as cp936.',
+        ),
+  ]
+}
+
+function loginProfile({ get }: Scope): Check[] {
+  const lines = get<FileSystem>(Tokens.fileSystem).read(get(DiagnosticLog).path)?.toString().split('\n') ?? []
+  const fault = lines.map(logEntry).findLast(({ event }) => event === 'profile')
+  if (!fault) return []
+  const message = `The login profile's latest message, at ${String(fault.time)}: ${String(fault.message)}`
+  return [
+    warn('login-profile', message, 'Commands still run. If that is an error, correct the profile and restart DSH.'),
+  ]
+}
+
+function sandboxNote({ kind }: Shell): Check[] {
+  if (SHELL_KINDS[kind].canBeConfined) return []
+  const note = `${SHELL_LABELS[kind]} replaces PowerShell only under Full access. In DSH's Windows sandbox each call needs approval.`
+  return [info('sandbox', note)]
+}
+
+function logEntry(line: string): Record<string, unknown> {
+  try {
+    const entry: unknown = JSON.parse(line)
+    return isRecord(entry) ? entry : {}
+  } catch {
+    // The last line is empty, and a crash can cut one short.
+    return {}
+  }
+}

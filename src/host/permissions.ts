@@ -1,0 +1,41 @@
+// DSH's sandbox and approval services.
+import type { HostAgent } from './agent.ts'
+import type { Host } from './host.ts'
+import type { HostServices, SandboxPolicy, ToolCall } from './types.ts'
+
+/** `undefined` where this DSH confines nothing. */
+export function policyOf(host: Host, agent: HostAgent): SandboxPolicy | undefined {
+  if (host.require('shell').sandboxMode === undefined) return undefined
+  return host.require('sandboxPolicy').resolve({ session: agent.raw.session })
+}
+
+export function sandboxOf(host: Host): HostServices['sandbox'] {
+  return host.require('sandbox')
+}
+
+export function canAskUser(host: Host, agent: HostAgent): boolean {
+  const approval = host.find('approval')
+  if (!approval || agent.isSubagent) return false
+  return (approval.overrideOf?.(agent.raw.session) ?? approval.config?.policy) !== 'never'
+}
+
+/** `undefined` where this DSH has no approval service. */
+export async function askApproval(
+  host: Host,
+  agent: HostAgent,
+  { name: toolName, callId, signal }: ToolCall,
+  displayReason: { en: string; zh: string },
+): Promise<string | undefined> {
+  const request = { agent: agent.raw, toolName, callId, reason: displayReason.en, displayReason, signal }
+  return host.find('approval')?.request(request)
+}
+
+/** What a new conversation starts with. The Permission row in DSH's settings overrides the deployment's defaults. */
+export function defaultPermission(host: Host): { mode: string | undefined; canEscalate: boolean } {
+  const [presets, approval] = [host.find('permissionPresets'), host.find('approval')]
+  const preset = presets?.resolve(presets.defaultPreset)
+  return {
+    mode: host.find('shell')?.sandboxMode && (preset?.sandbox ?? host.find('sandboxPolicy')?.resolve({}).mode),
+    canEscalate: approval !== undefined && (preset?.approval ?? approval.config?.policy) !== 'never',
+  }
+}

@@ -1,0 +1,54 @@
+// Turns the functions of a shell file into lines that can be sent to a shell.
+
+/** The body of one function in a shell file, a statement or part of one on each line. */
+export type Script = readonly string[]
+
+/** A text becomes one word, a list several, and a record `NAME=value` words. */
+export type ScriptValue = string | number | readonly string[] | Record<string, string> | undefined
+
+const FUNCTION = /^(\w+)\(\) \{\n([^]*?)\n\}$/gm
+const PLACEHOLDER = /"\$([A-Z_]+)"/g
+const CONTINUES = /(?:^|\s)(?:do|then|else|in|\{|&&|\|\|?|;;|&)$/
+
+/** The functions of a shell file, by name. A line that holds only the name of an earlier one stands for its body. */
+export function readScripts<Name extends string>(file: string): Record<Name, Script> {
+  const scripts: Record<string, Script> = Object.create(null)
+  for (const [, name = '', body = ''] of withoutComments(file).matchAll(FUNCTION))
+    scripts[name] = body.split('\n').flatMap((line) => scripts[line.trim()] ?? line.trim())
+  return scripts
+}
+
+/**
+ * A script on one line, with each `"$NAME"` of `values` replaced by its quoted value. A line that names a value which
+ * is undefined or has no words is left out.
+ */
+export function fill(script: Script, values: Record<string, ScriptValue> = {}): string {
+  const lines = script.flatMap((line) => {
+    let isWanted = true
+    const filled = line.replace(PLACEHOLDER, (placeholder, name: string) => {
+      const words = name in values ? wordsFor(values[name]) : placeholder
+      isWanted &&= words !== ''
+      return words
+    })
+    return isWanted ? [filled, CONTINUES.test(line) ? ' ' : '; '] : []
+  })
+  return lines.slice(0, -1).join('')
+}
+
+export function withoutComments(file: string): string {
+  return file.replace(/^[ \t]*(?:#.*)?\n/gm, '')
+}
+
+function wordsFor(value: ScriptValue): string {
+  if (value === undefined || typeof value === 'number') return String(value ?? '')
+  if (typeof value === 'string') return quote(value)
+  if (Array.isArray(value)) return value.map(quote).join(' ')
+  const variables = Object.entries(value).filter(([name]) => /^[A-Za-z_]\w*$/.test(name))
+  return variables.map(([name, text]) => `${name}=${quote(text)}`).join(' ')
+}
+
+/** One word for bash or zsh, in printable ASCII on one line, whatever the text and the shell's locale. */
+export function quote(text: string): string {
+  const bytes = Buffer.from(text).toString('latin1')
+  return `$'${bytes.replace(/[^ -~]|['\\]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).padStart(2, '0')}`)}'`
+}

@@ -1,0 +1,49 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { HostAgent } from '../../host/agent.ts'
+import { FULL_ACCESS, isWider } from '../../shared/modes.ts'
+import type { EscalationService, Permit, PermitRequest } from './escalation-service.ts'
+
+/** A decision on rights, together with the means to tell whether it still stands. */
+export interface Rights extends Permit {
+  /** Reads the conversation's policy again, and throws if it has changed. Nothing may be awaited between this and the act. */
+  confirm(): void
+}
+
+/** Nothing has run, and the call may decide its rights again. */
+export class RightsChangedError extends Error {
+  constructor() {
+    super('the sandbox mode changed, so nothing was run')
+  }
+}
+
+/** The rights of one call. This may ask the user. */
+export async function decideRights(escalation: EscalationService, request: PermitRequest): Promise<Rights> {
+  const { confirm } = standingRights(escalation, request.agent)
+  const permit = await escalation.permit(request)
+  if (!permit.isEscalated) return { ...permit, confirm }
+
+  // An approval stands until the user's next act takes rights away.
+  const modeNow = (): string => escalation.standingPolicy(request.agent)?.mode ?? FULL_ACCESS
+  const approvedUnder = modeNow()
+  return {
+    ...permit,
+    confirm() {
+      if (isWider(approvedUnder, modeNow()))
+        throw new Error(
+          `the user changed the sandbox mode to ${modeNow()} after approving this call, so nothing was run`,
+        )
+    },
+  }
+}
+
+/** What the conversation has without asking. */
+export function standingRights(escalation: EscalationService, agent: HostAgent): Rights {
+  const policy = escalation.standingPolicy(agent)
+  return {
+    policy,
+    isEscalated: false,
+    confirm() {
+      if (!isDeepStrictEqual(escalation.standingPolicy(agent), policy)) throw new RightsChangedError()
+    },
+  }
+}

@@ -1,0 +1,51 @@
+import { readScripts, type Script } from '../command/script.ts'
+import bashFile from './scripts/bash.sh'
+import zshFile from './scripts/zsh.zsh'
+
+export type LanguageName = 'bash' | 'zsh'
+
+/** The functions that every language's file in scripts/ has. bash.sh explains each. */
+type ScriptName =
+  | 'fresh_shell'
+  | 'fresh_request'
+  | 'persistent_shell'
+  | 'persistent_request'
+  | 'epilogue'
+  | 'open_frame'
+  | 'print_exports'
+  | 'capture_login'
+  | 'print_version'
+
+/** What several kinds of shell can share: how their program is recognised, and how we speak to it. */
+export interface Language {
+  /** The program's name. */
+  name: LanguageName
+  title: string
+  /** Text that the program's file holds. */
+  signature: string
+  /** Whether Git for Windows, MSYS2 and Cygwin have it. */
+  hasWindowsInstalls: boolean
+  /** What a login reads, under the home folder. */
+  profileFiles: string[]
+  /** The optional ones serve `startsNoProcess` and `relayed`, where a kind's `prepare` sets those. */
+  scripts: Record<ScriptName, Script> & { report_exit?: Script; relay?: Script }
+}
+
+export const LANGUAGES: Readonly<Record<LanguageName, Language>> = {
+  bash: {
+    name: 'bash',
+    title: 'GNU bash',
+    signature: 'GNU bash',
+    hasWindowsInstalls: true,
+    profileFiles: ['.bash_profile', '.bash_login', '.profile', '.bashrc'],
+    scripts: readScripts(bashFile),
+  },
+  zsh: {
+    name: 'zsh',
+    title: 'zsh',
+    signature: 'ZSH_VERSION',
+    hasWindowsInstalls: false,
+    profileFiles: ['.zshenv', '.zprofile', '.zshrc', '.zlogin', '.config/zsh'],
+    scripts: readScripts(zshFile),
+  },
+}

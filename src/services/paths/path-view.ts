@@ -1,7 +1,0 @@
-/** Windows' files as one shell sees them. Paths come in absolute and normalized. */
-export interface PathView {
-  /** In either spelling. */
-  home(): Promise<string>
-  toWindows(posixPath: string): Promise<string>
-  toPosix(windowsPath: string): Promise<string>
-}

@@ -1,0 +1,68 @@
+import type { ProcessExit } from '../../host/types.ts'
+import { kindOf } from '../kinds/kinds.ts'
+import type { Language } from '../kinds/language.ts'
+import type { Run } from './execution.ts'
+import { START_LIMIT_MS } from './fresh-shell.ts'
+import type { Launch, ShellLauncher } from './launcher.ts'
+import { interruptScript } from './process-tree.ts'
+import { Marker, persistentRequest, readState, STATE_FIELD_COUNT, type ShellState } from './protocol.ts'
+import type { ShellProcess } from './shell-process.ts'
+
+/** How long an interrupted command may take to end before the whole shell is killed. */
+const INTERRUPT_LIMIT_MS = 1000
+const ANSWER_LIMIT_MS = 10_000
+
+/** One process of a persistent shell, which runs command after command. */
+export class CommandLoop {
+  state: ShellState | undefined
+  private readonly language: Language
+  private readonly relayed = new Set<1 | 2>()
+
+  constructor(
+    readonly process: ShellProcess,
+    readonly launch: Launch,
+    private readonly launcher: ShellLauncher,
+  ) {
+    this.language = kindOf(launch.shell).language
+  }
+
+  /** `undefined` if the command never ran, and the shell is then gone. */
+  async run({ launch, request, sinks, signal }: Run, onSent: () => void): Promise<ProcessExit | undefined> {
+    const { process, language } = this
+    const [acknowledgement, completion] = [new Marker(), new Marker()]
+    const relayed = request.relayed?.filter((descriptor) => !this.relayed.has(descriptor)) ?? []
+    for (const descriptor of relayed) this.relayed.add(descriptor)
+    process.isRelayed = this.relayed.size > 0
+
+    const frames = persistentRequest(language, { ...request, relayed }, [acknowledgement, completion], this.state)
+    const acknowledged = process.request(launch.rights, frames, acknowledgement, sinks)
+    const limitMs = this.state ? ANSWER_LIMIT_MS : START_LIMIT_MS
+    void acknowledged.then(this.launcher.machine.clock.after(limitMs, () => void process.kill()))
+    const completed = process.untilMarker(completion, STATE_FIELD_COUNT)
+    onSent()
+
+    let interrupting: Promise<void> | undefined
+    const interrupt = (): void => void (interrupting = this.interrupt(acknowledged, completed))
+    signal.addEventListener('abort', interrupt)
+    const [hasRun, fields] = await Promise.all([acknowledged, completed])
+    signal.removeEventListener('abort', interrupt)
+    // Or the helper could still signal the next command.
+    await interrupting
+
+    if (!hasRun) return undefined
+    if (!fields) return process.exited
+    this.state = readState(fields, this.state)
+    return interrupting ? { exitCode: null, signal: 'SIGTERM' } : { exitCode: this.state.exitCode, signal: null }
+  }
+
+  private async interrupt(acknowledged: Promise<boolean>, completed: Promise<unknown>): Promise<void> {
+    const { process } = this
+    // A shell that is still starting has no state to keep.
+    if (process.innerPid === undefined || !(await acknowledged)) return process.kill()
+    await this.launcher.runHelper(this.launch, interruptScript(process.innerPid, this.state?.backgroundPids ?? []))
+    const cancelTimer = this.launcher.machine.clock.after(INTERRUPT_LIMIT_MS, () => void process.kill())
+    await completed
+    cancelTimer()
+    if (process.hasExited) await process.kill()
+  }
+}

@@ -1,0 +1,41 @@
+import { perPlugin } from '../../base/injection.ts'
+import { Signal } from '../../base/signal.ts'
+import { describeShell, type Shell } from '../../shared/shell.ts'
+import { ShellUnavailableError } from '../escalation/process-gate.ts'
+import { isRunnerFailure, SandboxRunnerError } from '../escalation/sandbox-report.ts'
+import { NO_DIRECTORY_EXIT_CODE } from './protocol.ts'
+import type { ShellProcess } from './shell-process.ts'
+
+const MAX_CAUSE_LENGTH = 1000
+
+/** The shells that failed to start, and have not started since. */
+@perPlugin
+export class StartFailures {
+  /** Fires when one of them has started again. */
+  readonly recovered = new Signal()
+  private readonly causes = new Map<string, string>()
+
+  causeOf(shell: Shell): string | undefined {
+    return this.causes.get(describeShell(shell))
+  }
+
+  noteFailure(shell: Shell, cause: string): void {
+    this.causes.set(describeShell(shell), cause)
+  }
+
+  noteStart(shell: Shell): void {
+    if (this.causes.delete(describeShell(shell))) this.recovered.emit()
+  }
+}
+
+/** Explains a shell that ended without acknowledging its request. */
+export async function notStartedError(process: ShellProcess, shell: Shell): Promise<Error> {
+  const { exitCode, signal } = await process.exited
+  const { policy, confinement } = process.sandbox
+  const cause = process.startUpText.slice(0, MAX_CAUSE_LENGTH)
+  if (exitCode === NO_DIRECTORY_EXIT_CODE) return new Error(`cannot enter the working directory: ${cause}`)
+  if (policy && confinement && isRunnerFailure(confinement, exitCode, cause))
+    return new SandboxRunnerError(policy.mode, cause)
+  const ending = cause || (signal ?? `exit code ${exitCode}`)
+  return new ShellUnavailableError(`${shell.path} ended before it took the command (${ending})`)
+}

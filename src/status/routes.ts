@@ -1,0 +1,51 @@
+import { chooseShell } from '../agent/shell-choice.ts'
+import type { Scope } from '../base/injection.ts'
+import { Machine } from '../base/machine.ts'
+import { Tokens } from '../base/tokens.ts'
+import { isRecord } from '../base/unknown.ts'
+import { Host } from '../host/host.ts'
+import { serveRoutes } from '../host/routes.ts'
+import type { DiscoveryService } from '../services/discovery/discovery-service.ts'
+import { ProcessGate } from '../services/escalation/process-gate.ts'
+import { checkHealth } from '../services/escalation/shell-probe.ts'
+import { StartFailures } from '../services/shell/start-failures.ts'
+import type { ValidationService } from '../services/validation/validation-service.ts'
+import type { Discovered, Operation, Operations, TestResult } from '../shared/routes.ts'
+import { readStatus } from './status.ts'
+
+type Answers = { [Name in Operation]: (request: unknown) => Promise<Operations[Name]['response']> }
+
+/** Answers the settings row and `doctor --url`. */
+export function statusRoutes(scope: Scope): void {
+  const discovery = scope.get<DiscoveryService>(Tokens.discovery)
+  const answers: Answers = {
+    status: () => readStatus(scope),
+    discover: () => discover(scope),
+    check: async (request) => scope.get<ValidationService>(Tokens.validation).checkPath(pathIn(request)),
+    distributions: () => discovery.refresh().then(() => discovery.wslDistributions()),
+    test: () => testSavedChoice(scope),
+  }
+  serveRoutes(scope.get(Host), (operation, request) => answers[operation](request))
+}
+
+async function discover({ get }: Scope): Promise<Discovered> {
+  const discovery = get<DiscoveryService>(Tokens.discovery)
+  const shells = await discovery.refresh()
+  if (shells.length > 0) return { ok: true, shells }
+  // Its refusal says what to install on this platform.
+  const choice = discovery.choose({ dialect: 'bash', bashPath: '', wslDistribution: '' })
+  return choice.ok ? { ok: true, shells: [choice.shell] } : choice
+}
+
+async function testSavedChoice(scope: Scope): Promise<TestResult> {
+  const choice = chooseShell(scope)
+  if (!choice.ok) return choice
+  const health = await checkHealth(scope.get(ProcessGate), scope.get(Machine), choice.shell)
+  if (health.ok) scope.get(StartFailures).noteStart(choice.shell)
+  return health.ok ? { ...health, shell: choice.shell } : health
+}
+
+function pathIn(request: unknown): string {
+  if (!isRecord(request) || typeof request.path !== 'string') throw new Error('"path" must be text')
+  return request.path
+}

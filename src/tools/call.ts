@@ -1,0 +1,130 @@
+// One call of `bash`, `zsh` or `run_shell`, from its arguments to its value.
+import { DiagnosticLog } from '../base/diagnostic-log.ts'
+import type { Scope } from '../base/injection.ts'
+import { Tokens } from '../base/tokens.ts'
+import { HostAgent } from '../host/agent.ts'
+import { Host } from '../host/host.ts'
+import { runInHostShell, timeoutFor, variablesFor } from '../host/shell.ts'
+import type { ToolCall } from '../host/types.ts'
+import type { EscalationService } from '../services/escalation/escalation-service.ts'
+import { ProcessGate } from '../services/escalation/process-gate.ts'
+import { decideRights } from '../services/escalation/rights.ts'
+import type { JobService } from '../services/jobs/job-service.ts'
+import { WaitingRules } from '../services/jobs/waiting-rules.ts'
+import { kindOf } from '../services/kinds/kinds.ts'
+import { resolveDirectory } from '../services/paths/directory.ts'
+import { PathService } from '../services/paths/path-service.ts'
+import { AgentShells, type Order } from '../services/shell/agent-shells.ts'
+import { abortError } from '../services/shell/execution.ts'
+import type { Offer } from '../services/shell/offer.ts'
+import { Outputs } from '../services/shell/output/outputs.ts'
+import { findPlace } from '../services/shell/place.ts'
+import type { CommandArguments } from '../services/validation/arguments.ts'
+import { Trust } from '../services/validation/trust.ts'
+import type { ValidationService } from '../services/validation/validation-service.ts'
+import type { Parameters } from './parameters.ts'
+import type { CommandValue } from './result.ts'
+
+/** What the minimal preset's own tool allows. It has no `timeoutMs`. */
+const MINIMAL_TIMEOUT_MS = 300_000
+
+export interface CallResult {
+  value: CommandValue
+  /** The sandbox mode that the command got. */
+  mode: string | undefined
+}
+
+/** Without an offer, the command runs in DSH's own shell. */
+export async function runCall(
+  scope: Scope,
+  offer: Offer | undefined,
+  parameters: Parameters,
+  rawArguments: unknown,
+  call: ToolCall,
+): Promise<CallResult> {
+  const { get } = scope
+  const [host, agent, jobs] = [get(Host), get(HostAgent), get<JobService>(Tokens.jobs)]
+
+  // 1. Check. Whatever can be refused is refused before the user is asked for anything.
+  const args = get<ValidationService>(Tokens.validation).checkArguments(
+    rawArguments,
+    Object.keys(parameters.properties),
+  )
+  if (call.signal.aborted) throw abortError()
+  if (!offer) return runInDshShell(scope, args, call)
+  const { shell } = offer
+  const { command, escalation, inBackground } = args
+  const missing = get(ProcessGate).recheck(shell)
+  if (missing) {
+    offer.onUnavailable(missing.en)
+    throw new Error(`${missing.en} Nothing was run; DSH's own shell tool is available again.`)
+  }
+  const timeoutMs = offer.isMinimal ? MINIMAL_TIMEOUT_MS : timeoutFor(host, command, args.timeoutMs)
+  const prepared = await kindOf(shell).prepare(command)
+  const output = await get(Outputs).open()
+
+  // 2. Decide rights. They are confirmed as the shell starts and as it gets the command, and decided anew if they changed.
+  const offersEscalation = 'sandbox_permissions' in parameters.properties
+  const decide = async (): Promise<Order> => {
+    const place = await findPlace(scope, offer, args, call.signal)
+    const rights = await decideRights(get(Tokens.escalation), { agent, call, shell, escalation, offersEscalation })
+    if (rights.isEscalated) {
+      get(Trust).notePolicy(rights.policy)
+      get(DiagnosticLog).record('escalation', { agent: agent.id, mode: rights.policy?.mode })
+      if (offer.persistent) place.notes.push("this ran in a shell of its own, without the persistent shell's variables")
+    }
+    const request = { ...prepared, directory: place.inShell, variables: variablesFor(host, call) }
+    return { offer, rights, place, request, inBackground, renew: decide }
+  }
+  const order = await decide()
+  if (call.signal.aborted) throw abortError()
+
+  // 3. Start.
+  const shells = get(AgentShells)
+  const job = { agent, call, command, kind: kindOf(shell).toolName, offersEscalation }
+  if (inBackground) {
+    const jobId = jobs.start(job, () => shells.start(order, output))
+    return { mode: order.rights.policy?.mode, value: { kind: 'background', cwd: order.place.onHost, jobId } }
+  }
+  const execution = shells.start(order, output)
+
+  // 4. Wait, until the command ends or moves to a job.
+  const waited = await jobs.wait(job, execution, { timeoutMs, capMs: get(WaitingRules).longestWaitMs })
+
+  // 5. Report.
+  const mode = execution.order.rights.policy?.mode
+  const cwd = execution.order.place.onHost
+  if (waited.kind === 'promoted')
+    return {
+      mode,
+      value: { kind: 'promoted', cwd, jobId: waited.jobId, timeoutMs: waited.waitedMs, output: waited.output },
+    }
+  const { notes, ...outcome } = waited.outcome
+  const ending = { ...outcome, timedOut: waited.timedOut, aborted: false, ...(notes.length > 0 && { notes }) }
+  return { mode, value: { kind: 'foreground', cwd, timeoutMs, ...ending, ...output.take() } }
+}
+
+/** Steps 2 to 5 where DSH starts the process and waits for it. */
+async function runInDshShell(
+  { get }: Scope,
+  { command, workdir }: CommandArguments,
+  call: ToolCall,
+): Promise<CallResult> {
+  const agent = get(HostAgent)
+  const output = await get(Outputs).open()
+  const base = await agent.currentDirectory(call.signal)
+  const cwd = (await resolveDirectory(get(PathService), undefined, base, workdir)).onHost
+  if (call.signal.aborted) throw abortError()
+  const sandboxPolicy = get<EscalationService>(Tokens.escalation).standingPolicy(agent)
+  const result = await runInHostShell(get(Host), call, {
+    command,
+    workdir: cwd,
+    ...(sandboxPolicy && { sandboxPolicy }),
+  })
+  if (result.aborted) throw abortError()
+
+  const { exitCode, signal, timedOut, timeoutMs, sandbox } = result
+  const ending = { exitCode, signal, timedOut, aborted: false, timeoutMs }
+  const report = sandbox && { sandbox: { mode: sandbox.mode, denied: sandbox.denied } }
+  return { mode: sandboxPolicy?.mode, value: { kind: 'foreground', cwd, ...ending, ...output.fit(result), ...report } }
+}

@@ -1,0 +1,56 @@
+import { spawnSync } from 'node:child_process'
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import * as fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { frame, freshRequest, Marker } from '../../../src/services/shell/protocol.ts'
+import { fill } from '../../../src/services/command/script.ts'
+import { LANGUAGES } from '../../../src/services/kinds/language.ts'
+import { AS_BASH_3, awkwardText, hexOf, PRINT_HEX, REAL_SHELLS, realShell, singleQuoted } from './real-shells.ts'
+
+const SEEDED = { seed: 2, numRuns: 25 }
+
+describe.skipIf(process.platform === 'win32').each(REAL_SHELLS)('a request to %s', (name) => {
+  const language = LANGUAGES[name === 'zsh' ? 'zsh' : 'bash']
+
+  function send(input: string) {
+    const bootstrap = (name === 'bash 3.2' ? AS_BASH_3 : '') + fill(language.scripts.fresh_shell)
+    const args = [name === 'zsh' ? '-f' : '--norc', '-c', bootstrap]
+    return spawnSync(language.name, args, { input: frame(language, '') + input, encoding: 'utf8', timeout: 20_000 })
+  }
+
+  test.each(['C', 'C.UTF-8'])('carries any command and directory byte for byte under LC_ALL=%s', async (locale) => {
+    const { run, home } = await realShell(name, {}, { LC_ALL: locale })
+    const property = fc.asyncProperty(awkwardText, async (text) => {
+      const workdir = join(home, `d${text.replaceAll('/', '')}`)
+      mkdirSync(workdir, { recursive: true })
+      const { value } = await run(`printf %s ${singleQuoted(text)} "$PWD" | ${PRINT_HEX}`, { workdir })
+      expect(value).toMatchObject({ stdout: { text: hexOf(text + workdir) }, stderr: { text: '' }, exitCode: 0 })
+    })
+    await fc.assert(property, SEEDED)
+    expect((await run('echo "${BASH_VERSION-}"')).text === '3.2.57\n').toBe(name === 'bash 3.2')
+  })
+
+  test('carries any value of a variable', async () => {
+    const property = fc.property(awkwardText, (value) => {
+      const request = { variables: { CARRIED: value }, prelude: '', text: `printenv CARRIED | ${PRINT_HEX}` }
+      const { stdout } = send(freshRequest(language, request, new Marker()))
+      expect(stdout.split('\0')[1]).toBe(hexOf(`${value}\n`))
+    })
+    await fc.assert(property, SEEDED)
+  })
+
+  test('that is cut short anywhere runs nothing, and the shell exits', async () => {
+    const whole = freshRequest(language, { variables: {}, prelude: 'echo early', text: 'echo ran' }, new Marker())
+    expect(send(whole).stdout).toMatch(/^early\n.*ran\n$/s)
+    const property = fc.property(fc.nat(whole.length - 1), (length) => {
+      expect(send(whole.slice(0, length))).toMatchObject({ stdout: '', signal: null })
+    })
+    await fc.assert(property, { ...SEEDED, examples: [[0], [7], [8], [whole.length - 1]] })
+  })
+
+  test('of 200 kB arrives whole', async () => {
+    const { run } = await realShell(name)
+    expect((await run(`wc -c <<'END' | tr -d ' '\n${'中\\'.repeat(50_000)}\nEND`)).text).toBe('200001\n')
+  })
+})
