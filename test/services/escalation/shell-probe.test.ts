@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { fakeWindows, GIT, GIT_BASH } from '../../doubles/machine.ts'
+import { BASH, fakeWindows, GIT, GIT_BASH } from '../../doubles/machine.ts'
 import { servicesOn } from '../discovery/services.ts'
 import { Machine } from '../../../src/base/machine.ts'
 import { ProcessGate } from '../../../src/services/escalation/process-gate.ts'
@@ -22,7 +22,7 @@ test.each([
   const { scope } = servicesOn(
     fakeWindows()
       .installGit()
-      .program(GIT_BASH, () => reply),
+      .program(GIT_BASH, () => reply, BASH),
   )
   expect(await healthOf(scope, { kind: 'git-bash', path: GIT_BASH, root: GIT })).toMatchObject({
     ok: false,
