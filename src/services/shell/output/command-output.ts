@@ -1,3 +1,4 @@
+import type { Disposer } from '../../../base/disposers.ts'
 import type { OutputStream } from '../../../host/types.ts'
 import { Backlog } from './backlog.ts'
 import { LineDecoder } from './line-decoder.ts'
@@ -16,6 +17,12 @@ export interface ByteSink {
   /** The chunk is only lent: whoever keeps any of it must make a copy. */
   write(chunk: Buffer): void
 }
+
+/**
+ * `text` is new and final: it comes once, and may stop inside a line. `unfinished` is how the bytes after it read for
+ * now, and takes the place of the last call's `unfinished`.
+ */
+export type Follower = (text: string, unfinished: string) => void
 
 /** One command's output. Every byte is handed out once, whether to the result or to a job. */
 export class CommandOutput implements Streams<StreamOutput> {
@@ -64,6 +71,8 @@ export class StreamOutput implements ByteSink {
   private readonly window = new OutputWindow()
   private readonly recent = new Backlog(MAX_OUTPUT_BYTES)
   private readonly decoder: LineDecoder
+  private readonly followers = new Set<Follower>()
+  private unfollowed = ''
   private lastWriteMs = 0
 
   constructor(
@@ -74,6 +83,7 @@ export class StreamOutput implements ByteSink {
       this.window.write(utf8)
       this.recent.write(utf8)
       spill.write(utf8)
+      if (this.followers.size > 0) this.unfollowed += utf8.toString()
     })
   }
 
@@ -89,11 +99,20 @@ export class StreamOutput implements ByteSink {
   write(chunk: Buffer): void {
     this.lastWriteMs = performance.now()
     this.decoder.write(chunk)
+    this.tellFollowers()
+  }
+
+  /** Tells of all text from now on, and takes none of it. The first call is at once, with the end of what is unread. */
+  follow(follower: Follower): Disposer {
+    this.followers.add(follower)
+    follower(this.window.unreadEnd, this.decoder.unfinished)
+    return () => void this.followers.delete(follower)
   }
 
   release(which: 'all' | 'resting'): void {
     if (which === 'all' || this.decoder.isSettled || performance.now() - this.lastWriteMs > QUIET_MS)
       this.decoder.release()
+    this.tellFollowers()
   }
 
   take(maxBytes = MAX_OUTPUT_BYTES): OutputStream {
@@ -105,5 +124,12 @@ export class StreamOutput implements ByteSink {
   end(): void {
     this.decoder.end()
     this.spill.end()
+    this.tellFollowers()
+  }
+
+  private tellFollowers(): void {
+    const text = this.unfollowed
+    this.unfollowed = ''
+    for (const follower of this.followers) follower(text, this.decoder.unfinished)
   }
 }

@@ -49,6 +49,13 @@ export class LineDecoder {
     return isAscii(this.held) && isClean(this.held)
   }
 
+  /** How the part of the line that has not been passed on reads for now. */
+  get unfinished(): string {
+    const whole = this.held.subarray(0, endOfWholeControls(this.held))
+    const utf8 = whole.subarray(0, endOfWholeCharacters(whole))
+    return clean(!this.lineDecoder && isUtf8(utf8) ? utf8.toString() : iconv().decode(whole, this.encoding))
+  }
+
   /** Passes on the unfinished line, but for a last character or escape sequence that is cut short. */
   release(): void {
     const end = this.lineDecoder

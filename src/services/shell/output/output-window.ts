@@ -18,6 +18,10 @@ export class OutputWindow {
     return this.tail.totalBytes
   }
 
+  get unreadEnd(): string {
+    return this.tail.bytes().toString()
+  }
+
   write(utf8: Buffer): void {
     const room = MAX_OUTPUT_BYTES - this.head.totalBytes
     if (room > 0) this.head.write(utf8.subarray(0, room))

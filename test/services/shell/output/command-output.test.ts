@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { CommandOutput } from '../../../../src/services/shell/output/command-output.ts'
 import { MAX_OUTPUT_BYTES } from '../../../../src/services/shell/output/output-window.ts'
 import { FULL, GENERATIONS, pluginHost } from '../../../tools/plugin-host.ts'
-import { chunked } from './chunks.ts'
+import { chunked, cuts } from './chunks.ts'
 
 const SEEDED = { seed: 2, numRuns: 60 }
 const GAP = /\[\.\.\. (\d+) bytes omitted \.\.\.\]\n/
@@ -95,4 +95,19 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
     const { text: rendered } = await resultOf(({ print }) => print(Buffer.from('b4edcef30ae4b8ad0a', 'hex')), 936)
     expect(rendered).toBe('错误\n中\n[exit code: 3]')
   })
+})
+
+test('a follower sees an unfinished line at once, and all text once, wherever the chunks split', async () => {
+  const bytes = Buffer.from('\x1b[32m就绪\x1b[0m\r\n名字? ')
+  const property = fc.property(cuts, (chunkSizes) => {
+    const output = newOutput()
+    let [finished, shown] = ['', '']
+    output.stdout.write(Buffer.from('early\n'))
+    output.stdout.follow((added, unfinished) => (shown = (finished += added) + unfinished))
+    for (const chunk of chunked(bytes, chunkSizes)) output.stdout.write(chunk)
+    expect(shown).toBe('early\n就绪\n名字? ')
+    output.end()
+    expect([finished, output.take().stdout.text]).toEqual([shown, shown])
+  })
+  await fc.assert(property, SEEDED)
 })
