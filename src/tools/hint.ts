@@ -1,0 +1,30 @@
+import type { Scope } from '../base/injection.ts'
+import { Machine } from '../base/machine.ts'
+import { HostAgent } from '../host/agent.ts'
+import { EVIDENCE_LENGTH, hintFor } from '../services/command/hints/hints.ts'
+import { kindOf } from '../services/kinds/kinds.ts'
+import type { Outcome } from '../services/shell/execution.ts'
+import type { CommandOutput } from '../services/shell/output/command-output.ts'
+import { FULL_ACCESS } from '../shared/modes.ts'
+import type { Shell } from '../shared/shell.ts'
+
+/** Adds the table's line of help to a failure. */
+export function withHint(
+  { get }: Scope,
+  shell: Shell,
+  command: string,
+  outcome: Outcome,
+  output: CommandOutput,
+): Outcome {
+  const { exitCode, sandbox, notes } = outcome
+  if (!exitCode) return outcome
+  const hint = hintFor({
+    command,
+    exitCode,
+    output: [output.stdout, output.stderr].map(({ recentText }) => recentText.slice(-EVIDENCE_LENGTH)).join('\n'),
+    isOnWindows: get(Machine).isWindows && !kindOf(shell).hasOwnFiles,
+    hasPwsh: get(HostAgent).visibleTool('pwsh') !== undefined,
+    isConfined: sandbox !== undefined && sandbox.mode !== FULL_ACCESS,
+  })
+  return hint ? { ...outcome, notes: [...notes, hint] } : outcome
+}
