@@ -24,6 +24,7 @@ export interface Settings {
   outputEncoding: string
   foregroundSeconds: number | undefined
   sleepGuard: boolean
+  safetyGuard: boolean
   runShellTool: boolean
   commandCard: boolean
   showSandboxNote: boolean
@@ -46,6 +47,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   outputEncoding: 'auto',
   foregroundSeconds: undefined,
   sleepGuard: false,
+  safetyGuard: true,
   runShellTool: false,
   commandCard: false,
   showSandboxNote: true,

@@ -22,6 +22,7 @@ import { findPlace } from '../services/shell/place.ts'
 import type { CommandArguments } from '../services/validation/arguments.ts'
 import { Trust } from '../services/validation/trust.ts'
 import type { ValidationService } from '../services/validation/validation-service.ts'
+import { withHint } from './hint.ts'
 import type { Parameters } from './parameters.ts'
 import type { CommandValue } from './result.ts'
 
@@ -74,7 +75,8 @@ export async function runCall(
       if (offer.persistent) place.notes.push("this ran in a shell of its own, without the persistent shell's variables")
     }
     const request = { ...prepared, directory: place.inShell, variables: variablesFor(host, call) }
-    return { offer, rights, place, request, inBackground, renew: decide }
+    const explain: Order['explain'] = (outcome) => withHint(scope, shell, command, outcome, output)
+    return { offer, rights, place, request, inBackground, renew: decide, explain }
   }
   const order = await decide()
   if (call.signal.aborted) throw abortError()

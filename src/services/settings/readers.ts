@@ -61,6 +61,7 @@ export const READERS: { [Key in keyof Settings]: Reader<Settings[Key]> } = {
   outputEncoding: encoding,
   foregroundSeconds: seconds,
   sleepGuard: flag,
+  safetyGuard: flag,
   runShellTool: flag,
   commandCard: flag,
   showSandboxNote: flag,

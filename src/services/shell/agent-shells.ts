@@ -37,6 +37,8 @@ export interface Order {
   inBackground: boolean
   /** Decides rights and folder again, for when the sandbox mode has changed before the command started. */
   renew(): Promise<Order>
+  /** Adds what the model should know about how the command ended. */
+  explain(outcome: Outcome): Outcome
 }
 
 /** One agent's shells: the one that its model is offered, the one that waits for its next call, and its persistent one. */
@@ -122,7 +124,7 @@ export class AgentShells {
     const finished = ending
       .finally(() => output.end())
       .then(
-        (result) => this.outcomeOf(order, result, output),
+        (result) => order.explain(this.outcomeOf(order, result, output)),
         (error: unknown) => {
           if (stop.signal.aborted)
             return { exitCode: null, signal: 'SIGTERM', notes: ['the command was stopped before it started'] }

@@ -74,6 +74,8 @@ export const en = {
   'foregroundSeconds.invalid': 'Enter a number from {min} to {max}, or nothing. Not saved.',
   sleepGuard: 'Refuse long pauses',
   'sleepGuard.help': 'Refuse a foreground sleep of more than 5 seconds.',
+  safetyGuard: 'Refuse fatal commands',
+  'safetyGuard.help': 'Refuse to end DSH, or to wipe a drive, the home folder or a folder above the workspace.',
   commandCard: 'Command card for bash and pwsh',
   'commandCard.help': "Show their calls in this plugin's card, with syntax colours.",
   showSandboxNote: 'Sandbox note on the card',

@@ -76,6 +76,8 @@ export const zh: Record<TextKey, string> = {
   'foregroundSeconds.invalid': '请输入 {min} 到 {max} 之间的数字，或留空。未保存。',
   sleepGuard: '拒绝长时间暂停',
   'sleepGuard.help': '拒绝在前台 sleep 超过 5 秒。',
+  safetyGuard: '拒绝致命命令',
+  'safetyGuard.help': '拒绝结束 DSH，以及清空整个磁盘、主目录或工作区的上级目录。',
   commandCard: 'bash 和 pwsh 也使用命令卡片',
   'commandCard.help': '用本插件的卡片显示它们的调用，带语法高亮。',
   showSandboxNote: '在卡片上显示沙箱提示',
