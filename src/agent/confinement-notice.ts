@@ -16,11 +16,10 @@ export function confinementNotice({ get, steps }: Scope): void {
       const { shell, reason } = get(DecisionBoard).of(agent.id) ?? {}
       if (!shell || !reason || !isHeldBackBySandbox(reason) || swap.record.userWasTold) return undefined
       swap.remember({ userWasTold: true })
-      // In both languages: only the browser knows the user's.
       const label = SHELL_LABELS[shell.kind]
       return {
-        summary: `Choose Full access to use ${label} · 选择完全访问即可使用 ${label}`,
-        text: `${reason.en}\n${reason.zh}`,
+        summary: { en: `Choose Full access to use ${label}`, zh: `选择 Full access 即可使用 ${label}` },
+        text: reason,
       }
     }),
   )

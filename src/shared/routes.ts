@@ -4,6 +4,7 @@ import { ROW_ID } from './names.ts'
 import type { Reason } from './reason.ts'
 import type { Settings } from './settings.ts'
 import type { Shell, ShellCheck } from './shell.ts'
+import type { Language } from './words.ts'
 
 export interface Status {
   /** Of the machine that DSH runs on, which the browser may not be. */
@@ -34,10 +35,11 @@ export interface Operations {
   check: { request: { path: string }; response: ShellCheck }
   distributions: { request: Nothing; response: string[] }
   test: { request: Nothing; response: TestResult }
+  language: { request: { language: Language }; response: Nothing }
 }
 
 export type Operation = keyof Operations
-export const OPERATIONS: readonly Operation[] = ['status', 'discover', 'check', 'distributions', 'test']
+export const OPERATIONS: readonly Operation[] = ['status', 'discover', 'check', 'distributions', 'test', 'language']
 
 /** The shape of DSH 0.1's RPC results, used on both generations. */
 export type Reply<Value = unknown> =

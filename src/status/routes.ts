@@ -11,6 +11,7 @@ import { checkHealth } from '../services/escalation/shell-probe.ts'
 import { StartFailures } from '../services/shell/start-failures.ts'
 import type { ValidationService } from '../services/validation/validation-service.ts'
 import type { Discovered, Operation, Operations, TestResult } from '../shared/routes.ts'
+import { LANGUAGES } from '../shared/words.ts'
 import { readStatus } from './status.ts'
 
 type Answers = { [Name in Operation]: (request: unknown) => Promise<Operations[Name]['response']> }
@@ -21,9 +22,15 @@ export function statusRoutes(scope: Scope): void {
   const answers: Answers = {
     status: () => readStatus(scope),
     discover: () => discover(scope),
-    check: async (request) => scope.get<ValidationService>(Tokens.validation).checkPath(pathIn(request)),
+    check: async (request) => scope.get<ValidationService>(Tokens.validation).checkPath(textIn(request, 'path')),
     distributions: () => discovery.refresh().then(() => discovery.wslDistributions()),
     test: () => testSavedChoice(scope),
+    async language(request) {
+      const language = LANGUAGES.find((name) => name === textIn(request, 'language'))
+      if (!language) throw new Error(`"language" must be ${LANGUAGES.join(' or ')}`)
+      scope.get(Host).language.set(language)
+      return {}
+    },
   }
   serveRoutes(scope.get(Host), (operation, request) => answers[operation](request))
 }
@@ -45,7 +52,8 @@ async function testSavedChoice(scope: Scope): Promise<TestResult> {
   return health.ok ? { ...health, shell: choice.shell } : health
 }
 
-function pathIn(request: unknown): string {
-  if (!isRecord(request) || typeof request.path !== 'string') throw new Error('"path" must be text')
-  return request.path
+function textIn(request: unknown, field: string): string {
+  const value = isRecord(request) ? request[field] : undefined
+  if (typeof value !== 'string') throw new Error(`"${field}" must be text`)
+  return value
 }

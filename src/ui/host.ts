@@ -20,11 +20,16 @@ export interface PageContext {
   get(name: string): unknown
   effect(setUp: () => Disposer): unknown
   inject(names: string[], callback: (ctx: PageContext) => void): unknown
+  on(event: string, listener: (...args: never[]) => void): Disposer
   slots: {
     inject(slot: string, setUp: () => Disposer): Disposer
     register<Props>(entry: SlotEntry, component: ComponentType<Props>): Disposer
   }
-  locale: { register(namespace: string, dictionaries: Record<string, Record<string, string>>): Disposer }
+  locale: {
+    register(namespace: string, dictionaries: Record<string, Record<string, string>>): Disposer
+    bind(namespace: string): (key: string) => string
+    subscribe(listener: () => void): Disposer
+  }
 }
 
 /** DSH's page refuses to boot if any plugin throws while it loads. */
@@ -41,6 +46,15 @@ export function guarded<Result>(what: string, setUp: () => Result): Result | und
 export function fillSlot<Props>(ctx: PageContext, entry: SlotEntry, component: ComponentType<Props>): Disposer {
   const register = (): Disposer => ctx.slots.register(entry, component)
   return ctx.slots.inject(entry.name, () => guarded(`the entry in ${entry.name}`, register) ?? (() => {}))
+}
+
+/** The user comes back to this page, or it has reached DSH again. Either way, what it knew may be out of date. */
+export function whenPageResumes(ctx: PageContext, listener: () => void): void {
+  ctx.on('connection/reset', listener)
+  ctx.effect(() => {
+    window.addEventListener('focus', listener)
+    return () => window.removeEventListener('focus', listener)
+  })
 }
 
 export function addStyles(ctx: PageContext, css: string): void {

@@ -5,6 +5,7 @@ import { createAsk } from './ask.ts'
 import { applyCard } from './card/index.ts'
 import { applyDeepMode } from './deep/index.ts'
 import { guarded, type PageContext } from './host.ts'
+import { reportLanguage } from './language.ts'
 import { en } from './locales/en.ts'
 import { zh } from './locales/zh.ts'
 import { applyRow } from './row/index.ts'
@@ -18,6 +19,7 @@ export function apply(ctx: PageContext): void {
   // The likelier transport goes first, to keep a 404 out of the console.
   const store = new SettingsStore(createAsk(() => (ctx.get('settingsScope') ? TRANSPORTS.toReversed() : TRANSPORTS)))
   guarded('the translations', () => ctx.effect(() => ctx.locale.register(ROW_ID, { en, zh })))
+  guarded('the language report', () => reportLanguage(ctx, store.ask))
   guarded('the settings', () => whenFormAvailable(ctx, (form) => store.connect(form)))
   guarded('the settings row', () => applyRow(ctx, store))
   guarded('the command card', () => applyCard(ctx, store))

@@ -42,6 +42,8 @@ const form = {
 const services = {
   configForms: { get: (id: string) => (id === 'shell-switch' ? form : undefined) },
   locale: {
+    bind: translator,
+    subscribe: () => () => {},
     register(namespace: string, dictionary: object) {
       dictionaries[namespace] = dictionary
       return () => delete dictionaries[namespace]

@@ -187,8 +187,8 @@ test("the forecast is asked for again when DSH's default permission changes", as
 test.each([
   ['en', 'light', 'Commands run in bash'],
   ['en', 'dark', 'Commands run in bash'],
-  ['zh', 'light', '新对话：命令在 bash'],
-  ['zh', 'dark', '新对话：命令在 bash'],
+  ['zh', 'light', '新会话：命令在 bash'],
+  ['zh', 'dark', '新会话：命令在 bash'],
 ] as const)("in %s and the %s theme, the row is set like DSH's own", async (language, theme, forecast) => {
   await using page = await openDsh(browser, dsh, { language, theme })
   const row = await openRow(page)
