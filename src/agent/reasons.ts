@@ -38,7 +38,7 @@ export function needsApproval(shell: Shell, mode: string): Reason {
   return {
     code: 'needs-approval',
     en: `Under ${en}, ${describeShell(shell)} needs approval for each call, because it cannot start inside DSH's Windows sandbox. PowerShell stays available. Choose Full access to use it without asking.`,
-    zh: `${describeShell(shell)} 无法在 DSH 的 Windows 沙箱内启动，所以在${zh}模式下每次调用都需要批准。PowerShell 仍然可用。选择完全访问（Full access）即可直接使用。`,
+    zh: `${describeShell(shell)} 无法在 DSH 的 Windows 沙箱内启动，所以在${zh}模式下每次调用都需要批准。PowerShell 仍然可用。选择 Full access 即可直接使用。`,
   }
 }
 
@@ -47,7 +47,7 @@ export function confined(shell: Shell, mode: string): Reason {
   return {
     code: 'confined',
     en: `Under ${en}, this agent keeps PowerShell: ${describeShell(shell)} cannot start inside DSH's Windows sandbox, and the agent cannot ask for approval. Choose Full access to use it.`,
-    zh: `${describeShell(shell)} 无法在 DSH 的 Windows 沙箱内启动，而此智能体不能请求批准，所以在${zh}模式下继续使用 PowerShell。选择完全访问（Full access）即可使用它。`,
+    zh: `${describeShell(shell)} 无法在 DSH 的 Windows 沙箱内启动，而此智能体不能请求批准，所以在${zh}模式下继续使用 PowerShell。选择 Full access 即可使用它。`,
   }
 }
 
@@ -55,7 +55,7 @@ export function bothKept(shell: Shell): Reason {
   return {
     code: 'both-kept',
     en: `Commands run in ${describeShell(shell)}. DSH's own shell tool stays too, because this conversation has already seen it.`,
-    zh: `命令在 ${describeShell(shell)} 中运行。此对话已经见过 DSH 自带的终端工具，所以它也会保留。`,
+    zh: `命令在 ${describeShell(shell)} 中运行。此会话已经见过 DSH 自带的终端工具，所以它也会保留。`,
   }
 }
 
@@ -74,13 +74,13 @@ export const noHostShell: Reason = {
 export const olderConversation: Reason = {
   code: 'older-conversation',
   en: "This conversation began without the plugin's shell, so it keeps DSH's own tool. Start a new one to switch.",
-  zh: '此对话开始时没有使用本插件的 shell，所以继续使用 DSH 自带的工具。新建对话即可切换。',
+  zh: '此会话开始时没有使用本插件的 shell，所以继续使用 DSH 自带的工具。新建会话即可切换。',
 }
 
 export const unreadableRecord: Reason = {
   code: 'unreadable-record',
   en: "The record of this conversation's shell is damaged or from a later release, so it has DSH's own tool.",
-  zh: '此对话的 shell 记录已损坏或来自更新的版本，因此使用 DSH 自带的工具。',
+  zh: '此会话的 shell 记录已损坏或来自更新的版本，因此使用 DSH 自带的工具。',
 }
 
 export function unsavedRecord(problem: string): Reason {

@@ -10,7 +10,7 @@ const LEGACY_SHELL_SECTION_ORDER = 105
 /** One agent, and what we may add to it. Whatever is added outlives the plugin until its disposer is called. `raw` is for this folder alone. */
 export class HostAgent {
   constructor(
-    private readonly host: Host,
+    readonly host: Host,
     readonly raw: Agent,
   ) {}
 
@@ -161,7 +161,8 @@ export class HostAgent {
 
   private append(notice: Notice): void {
     try {
-      appendNotice(this.raw.session, notice)
+      const { language } = this.host
+      appendNotice(this.raw.session, { summary: language.say(notice.summary), text: language.say(notice.text) })
     } catch (error) {
       this.host.warn(`a notice was not delivered: ${String(error)}`)
     }

@@ -1,6 +1,7 @@
 import type { Disposer } from '../base/disposers.ts'
 import { messageOf } from '../base/unknown.ts'
 import { PACKAGE_NAME } from '../shared/names.ts'
+import { PageLanguage } from './page-language.ts'
 import type { Agent, HostContext, HostEvents, HostServices, ProcessHandle, Subprocess } from './types.ts'
 
 /** What the swap cannot do without: a service, and the methods we call on it. */
@@ -13,6 +14,8 @@ const REQUIRED_SEAMS = {
 
 /** The running DSH. Services come and go, so each is looked up when it is needed. `ctx`, `find` and `require` are for this folder alone. */
 export class Host {
+  readonly language = new PageLanguage()
+
   constructor(readonly ctx: HostContext) {}
 
   find<Name extends keyof HostServices>(name: Name): HostServices[Name] | undefined {

@@ -20,11 +20,11 @@ type RunShellValue = CommandValue & { shell: string; shellPath: string; ranOn: R
 const NOTES: Record<RanOn, RunShellMeta['note']> = {
   host: {
     en: "This command ran under the conversation's sandbox policy.",
-    zh: '此命令按照当前对话的沙箱策略运行。',
+    zh: '此命令按照当前会话的沙箱策略运行。',
   },
   'direct (unsandboxed)': {
     en: 'This command ran outside the sandbox, with all of your rights, because the conversation has full access.',
-    zh: '当前对话拥有完全访问权限，此命令在沙箱之外以你的全部权限运行。',
+    zh: '当前会话的权限是 Full access，此命令在沙箱之外以你的全部权限运行。',
   },
 }
 

@@ -35,7 +35,7 @@ describe.each(GENERATIONS)('on Windows in DSH %s', (generation) => {
       const { host, turn, unload, load } = await start()
       const agent = await host.createAgent()
       await turn(agent)
-      expect(noticesOf(agent)[0].data.content[0].text).toMatch(/Choose Full access[^]*完全访问/)
+      expect(noticesOf(agent)[0].data.content[0].text).toMatch(/Choose Full access/)
       await turn(agent)
       await unload()
       await load()
