@@ -9,7 +9,7 @@ import { goneTest } from '../host/sessions.ts'
 import { originOwners, ORIGINS } from './origins.ts'
 
 /** Well after DSH's start, which this must not slow down. */
-const DELAY_MS = 30_000
+const DELAY_MS = 10_000
 
 /** Deletes the records of conversations that DSH's store reports gone, once after each start. */
 export function pruneRecords({ get, steps }: Scope): void {

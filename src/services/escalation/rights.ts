@@ -18,19 +18,17 @@ export class RightsChangedError extends Error {
 
 /** The rights of one call. This may ask the user. */
 export async function decideRights(escalation: EscalationService, request: PermitRequest): Promise<Rights> {
-  const { confirm } = standingRights(escalation, request.agent)
+  const standing = standingRights(escalation, request.agent)
   const permit = await escalation.permit(request)
-  if (!permit.isEscalated) return { ...permit, confirm }
-
-  // An approval stands until the user's next act takes rights away.
-  const modeNow = (): string => escalation.standingPolicy(request.agent)?.mode ?? FULL_ACCESS
-  const approvedUnder = modeNow()
+  if (!permit.isEscalated) return { ...permit, confirm: standing.confirm }
   return {
     ...permit,
+    // An approval stands unless the user has taken rights away since being asked.
     confirm() {
-      if (isWider(approvedUnder, modeNow()))
+      const mode = escalation.standingPolicy(request.agent)?.mode ?? FULL_ACCESS
+      if (isWider(standing.policy?.mode ?? FULL_ACCESS, mode))
         throw new Error(
-          `the user changed the sandbox mode to ${modeNow()} after approving this call, so nothing was run`,
+          `the user changed the sandbox mode to ${mode} after this call asked for approval, so nothing was run`,
         )
     },
   }
