@@ -4,6 +4,7 @@ import type { Host } from './host.ts'
 import type { Jobs, ToolDefinition } from './types.ts'
 
 export const JOB_OUTPUT_TOOL = 'job_output'
+export const JOB_TOOLS = [JOB_OUTPUT_TOOL, 'job_list', 'job_kill', 'job_input']
 
 const MAX_ACTIVE_JOBS = 10
 

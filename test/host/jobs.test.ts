@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { bash, startDsh, until, type Agent, type Dsh } from '../support/index.ts'
+import { bash, runCode, startDsh, tool, until, type Agent, type Dsh } from '../support/index.ts'
 import { uniqueSleep } from '../support/processes.ts'
 
 describe.skipIf(process.platform === 'win32')('jobs in real DSH', () => {
@@ -116,6 +116,40 @@ describe.skipIf(process.platform === 'win32')('jobs in real DSH', () => {
     await agent.steer('Change course')
     expect((await turn).results[0].text).toMatch(/^\[note: the user has sent.*\n\[still running after /)
     await agent.dispose()
+  })
+
+  test.each(['timeout', 'steering'])('after a move by %s, only the job tools of that reply run', async (cause) => {
+    const agent = await dsh.createAgent()
+    const sleep = uniqueSleep()
+    const turn = agent.turn([
+      [
+        bash(sleep.command, cause === 'timeout' ? { timeoutMs: 300 } : {}),
+        bash(`touch ${cause}`),
+        tool('write', { file_path: join(dsh.workspace, cause), content: 'x' }),
+        tool('job_list'),
+      ],
+      bash('echo next reply'),
+    ])
+    await expect.poll(sleep.count).toBe(1)
+    if (cause === 'steering') await agent.steer('Change course')
+    const texts = (await turn).results.map(({ text }) => text)
+    const [jobId] = /bash-\d+/.exec(texts[0])
+    const held = expect.stringMatching(`^Error: this call was not run: .* job ${jobId}\\.`)
+    expect(texts.slice(1)).toEqual([held, held, expect.stringContaining(`${jobId} [bash] running`), 'next reply\n'])
+    expect(existsSync(join(dsh.workspace, cause))).toBe(false)
+    await agent.dispose()
+  })
+
+  test('a job that was asked for holds nothing back, and neither does a move inside a program', async () => {
+    const [agent, programmer] = [await dsh.createAgent(), await dsh.createAgent({ preset: 'code' })]
+    const asked = await agent.turn([[bash('sleep 60', { run_in_background: true }), bash('echo ran')]])
+    expect(asked.results[1].text).toBe('ran\n')
+    const program = runCode(`
+      const { kind } = await tools.bash({ description: 'Wait', command: 'sleep 60', timeoutMs: 100 })
+      return kind + ' ' + (await tools.bash({ description: 'Go on', command: 'echo ran' })).stdout.text`)
+    const { results } = await programmer.turn([[program, program]])
+    expect(results.map(({ text }) => text.trim())).toEqual(['promoted ran', 'promoted ran'])
+    await Promise.all([agent.dispose(), programmer.dispose()])
   })
 
   test('foregroundSeconds caps the wait, whatever the model asks for', async () => {
