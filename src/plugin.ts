@@ -5,6 +5,7 @@ import { fileToolPaths } from './agent/file-tool-paths.ts'
 import { pruneRecords } from './agent/prune-records.ts'
 import { hostShellCap } from './agent/waiting/host-shell-cap.ts'
 import { jobWaits } from './agent/waiting/job-waits.ts'
+import { holdLaterCalls } from './agent/waiting/later-calls.ts'
 import { sleepGuard } from './agent/waiting/sleep-guard.ts'
 import { DiagnosticLog } from './base/diagnostic-log.ts'
 import { scopeOf, type Feature } from './base/injection.ts'
@@ -57,7 +58,15 @@ const FEATURES: Feature[] = [
 ]
 
 /** Added to every agent after its shell tool, in order. One that fails undoes them all. */
-const AGENT_FEATURES: Feature[] = [confinementNotice, fileToolPaths, sleepGuard, hostShellCap, jobWaits, deepMode]
+const AGENT_FEATURES: Feature[] = [
+  confinementNotice,
+  fileToolPaths,
+  sleepGuard,
+  hostShellCap,
+  jobWaits,
+  holdLaterCalls,
+  deepMode,
+]
 
 export interface ShellSwitchPlugin {
   name: string
