@@ -18,6 +18,8 @@ export interface ShellRequest extends PreparedCommand {
   /** As the shell spells it. Absent leaves the shell where it is. */
   directory?: string
   variables: Record<string, string>
+  /** A fresh shell's command then reads what follows the request on stdin. */
+  keepsInput?: boolean
 }
 
 /** What a persistent shell reports after each command. */
@@ -55,6 +57,7 @@ export function freshRequest(
     language,
     fill(fresh_request, {
       ...requestValues(language, request, acknowledgement, request.relayed),
+      NO_INPUT: request.keepsInput ? undefined : '/dev/null',
       NO_DIRECTORY: NO_DIRECTORY_EXIT_CODE,
       SOLE_PROGRAM: isFile ? undefined : soleProgram,
       SOLE_FILE: isFile ? soleProgram : undefined,

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest'
 import { frame, freshRequest, Marker } from '../../../src/services/shell/protocol.ts'
 import { fill } from '../../../src/services/command/script.ts'
 import { LANGUAGES } from '../../../src/services/kinds/language.ts'
-import { AS_BASH_3, awkwardText, hexOf, PRINT_HEX, REAL_SHELLS, realShell, singleQuoted } from './real-shells.ts'
+import { AS_BASH_3, awkwardText, BASH, hexOf, PRINT_HEX, REAL_SHELLS, realShell, singleQuoted } from './real-shells.ts'
 
 const SEEDED = { seed: 2, numRuns: 25 }
 
@@ -16,7 +16,11 @@ describe.skipIf(process.platform === 'win32').each(REAL_SHELLS)('a request to %s
   function send(input: string) {
     const bootstrap = (name === 'bash 3.2' ? AS_BASH_3 : '') + fill(language.scripts.fresh_shell)
     const args = [name === 'zsh' ? '-f' : '--norc', '-c', bootstrap]
-    return spawnSync(language.name, args, { input: frame(language, '') + input, encoding: 'utf8', timeout: 20_000 })
+    return spawnSync(name === 'zsh' ? 'zsh' : BASH, args, {
+      input: frame(language, '') + input,
+      encoding: 'utf8',
+      timeout: 20_000,
+    })
   }
 
   test.each(['C', 'C.UTF-8'])('carries any command and directory byte for byte under LC_ALL=%s', async (locale) => {
@@ -47,6 +51,14 @@ describe.skipIf(process.platform === 'win32').each(REAL_SHELLS)('a request to %s
       expect(send(whole.slice(0, length))).toMatchObject({ stdout: '', signal: null })
     })
     await fc.assert(property, { ...SEEDED, examples: [[0], [7], [8], [whole.length - 1]] })
+  })
+
+  test.each([
+    [true, 'got typed\n'],
+    [false, 'got \n'],
+  ])('with keepsInput %s decides whether the command reads what follows it', (keepsInput, expected) => {
+    const request = { variables: {}, prelude: '', text: 'read -r line; echo "got $line"', keepsInput }
+    expect(send(`${freshRequest(language, request, new Marker())}typed\n`).stdout.split('\0')[1]).toBe(expected)
   })
 
   test('of 200 kB arrives whole', async () => {

@@ -6,6 +6,8 @@ import { onTestFinished } from 'vitest'
 import { createPlugin } from '../../../src/index.ts'
 import { createFakeHost } from '../../doubles/index.ts'
 
+/** The bash that the tests of real shells run. */
+export const BASH = process.env.DSH_TEST_BASH ?? 'bash'
 /** Sends the bootstrap down macOS's branch, which has only `read -n`. */
 export const AS_BASH_3 = 'BASH_VERSION=3.2.57; '
 export const REAL_SHELLS = ['bash', 'bash 3.2', 'zsh']
@@ -40,8 +42,12 @@ export async function realShell(name: string, config: object = {}, variables: ob
       return spawn({ ...spec, argv })
     }
   }
-  await host.load(createPlugin({ environment: { ...env, DSH_HOME: home } }), { dialect, ...config })
+  await host.load(createPlugin({ environment: { ...env, DSH_HOME: home } }), {
+    dialect,
+    bashPath: process.env.DSH_TEST_BASH,
+    ...config,
+  })
   const agent = await host.createAgent()
   const run = (command: string, more = {}) => host.call(agent, dialect, { description: 'x', command, ...more })
-  return { run, home }
+  return { run, home, host, agent }
 }

@@ -33,7 +33,7 @@ fresh_shell() {
 }
 
 fresh_request() {
-  exec </dev/null
+  exec <"$NO_INPUT"
   builtin cd -P -- "$DIRECTORY" || exit "$NO_DIRECTORY"
   # As in a shell that was started here and now.
   unset OLDPWD

@@ -24,7 +24,7 @@ fresh_shell() {
 }
 
 fresh_request() {
-  exec </dev/null
+  exec <"$NO_INPUT"
   builtin cd -P -- "$DIRECTORY" || exit "$NO_DIRECTORY"
   OLDPWD=$PWD
   SECONDS=0
