@@ -1,0 +1,133 @@
+// What the first release stored opens whole in the working tree's package.
+import { spawnSync } from 'node:child_process'
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { parse, stringify } from 'yaml'
+import recorded from '../fixtures/state/first-release.json' with { type: 'json' }
+import { baseEnvironment } from '../support/environment.ts'
+import { CACHE, ROOT } from '../support/folders.ts'
+import { bash, startDsh, tool, type Agent, type Dsh } from '../support/index.ts'
+import { cachedFolder } from '../support/install/cache.ts'
+import { packedPlugin } from '../support/install/plugin.ts'
+import { mustRun } from '../support/run.ts'
+
+const RELEASE = 'bbaa018'
+const HAS_RELEASE = spawnSync('git', ['cat-file', '-e', `${RELEASE}^{commit}`], { cwd: ROOT }).status === 0
+const BROKEN_TOOLS = join(ROOT, 'test', 'fixtures', 'deep', 'dsh-fixture-broken')
+const FOLDERS = ['shells', 'deep-mode', 'deep-tools']
+const LAST_SETTINGS = {
+  dialect: 'bash',
+  persistent: 'never',
+  deepMode: false,
+  outputEncoding: 'gbk',
+  runShellTool: true,
+}
+const CONVERSATIONS = {
+  zsh: { settings: { dialect: 'zsh' }, steps: [tool('zsh', bash('true').args)] },
+  persistent: { settings: { dialect: 'bash', persistent: 'always' }, steps: [bash('true')] },
+  deep: {
+    settings: { persistent: 'never', deepMode: true },
+    steps: [tool('deep_ptc_tools', { action: 'load', names: ['old_interface'] }), tool('pdf_reader')],
+  },
+}
+
+type Agents = Record<keyof typeof CONVERSATIONS, Agent>
+
+const recordPath = (dsh: Dsh, folder: string, { id }: Agent) => join(dsh.home, 'shell-switch', folder, `${id}.json`)
+const settingsPath = (dsh: Dsh) => join(dsh.home, 'settings.yaml')
+
+describe.skipIf(process.platform !== 'linux')('an upgrade from the first release', () => {
+  test(
+    HAS_RELEASE ? 'built from its commit' : 'from its recorded state, since this clone lacks its commit',
+    async () => {
+      await using dsh = await startDsh({
+        withoutPlugin: true,
+        plugins: [BROKEN_TOOLS, ...(HAS_RELEASE ? [await packRelease()] : [])],
+      })
+      const agents = await (HAS_RELEASE ? useRelease(dsh) : plantRecordedState(dsh))
+      await dsh.shutDown()
+      expect(stateOf(dsh, agents)).toEqual(recorded)
+
+      const added = await dsh.cli(['plugin', '--profile', 'web', 'add', '--prefer-offline', await packedPlugin()])
+      expect(added.exitCode, added.stderr).toBe(0)
+      const installed = join(dsh.home, 'profiles', 'web', 'node_modules', 'dsh-shell-switch', 'lib')
+      expect(
+        readdirSync(installed).some((name) =>
+          readFileSync(join(installed, name), 'utf8').includes('runShellDescription'),
+        ),
+      ).toBe(true)
+      await dsh.restart()
+      for (const agent of Object.values(agents)) await agent.resume()
+
+      expect((await agents.zsh.call('zsh', bash('echo ${ZSH_NAME}').args)).text).toBe('zsh\n')
+      expect(await agents.zsh.toolNames()).not.toContain('bash')
+      await agents.persistent.bash('kept=yes')
+      expect((await agents.persistent.bash('echo $kept')).text).toBe('yes\n')
+      expect((await agents.deep.command('/deep')).text).toMatch(
+        /is on.*Loaded tools: old_interface.*Disabled tools: pdf_reader/s,
+      )
+      expect((await agents.deep.call('pdf_reader')).text).toContain('is disabled')
+      expect(await (await agents.zsh.fork()).toolNames()).toContain('zsh')
+
+      const fresh = await dsh.createAgent()
+      expect((await fresh.call('run_shell', { command: String.raw`printf '\xd6\xd0'` })).value.stdout.text).toBe('中')
+      expect(await fresh.toolNames()).not.toContain('deep_ptc_tools')
+    },
+    300_000,
+  )
+})
+
+async function useRelease(dsh: Dsh) {
+  const agents = {} as Agents
+  for (const [name, { settings, steps }] of Object.entries(CONVERSATIONS)) {
+    await dsh.updateSettings(settings)
+    agents[name] = await dsh.createAgent()
+    await agents[name].turn([...steps, 'Done.'])
+  }
+  await dsh.updateSettings(LAST_SETTINGS)
+  return agents
+}
+
+async function plantRecordedState(dsh: Dsh) {
+  const agents = {} as Agents
+  for (const [name, records] of Object.entries(recorded.conversations)) {
+    agents[name] = await dsh.createAgent()
+    await agents[name].turn()
+    for (const [folder, record] of Object.entries(records)) {
+      mkdirSync(join(dsh.home, 'shell-switch', folder), { recursive: true })
+      writeFileSync(recordPath(dsh, folder, agents[name]), JSON.stringify(record))
+    }
+  }
+  writeFileSync(settingsPath(dsh), stringify({ 'shell-switch': recorded.settings }))
+  return agents
+}
+
+function stateOf(dsh: Dsh, agents: Agents) {
+  const recordsOf = (agent: Agent) =>
+    FOLDERS.filter((folder) => existsSync(recordPath(dsh, folder, agent))).map((folder) => [
+      folder,
+      JSON.parse(readFileSync(recordPath(dsh, folder, agent), 'utf8')),
+    ])
+  return {
+    settings: parse(readFileSync(settingsPath(dsh), 'utf8'))['shell-switch'],
+    conversations: Object.fromEntries(
+      Object.entries(agents).map(([name, agent]) => [name, Object.fromEntries(recordsOf(agent))]),
+    ),
+  }
+}
+
+/** That commit's own build script, with today's tools. */
+async function packRelease() {
+  const folder = await cachedFolder(join(CACHE, 'releases'), RELEASE, async (draft) => {
+    const options = { cwd: draft, env: baseEnvironment() }
+    await mustRun('git', ['archive', '--output', join(draft, 'source.tar'), RELEASE], { ...options, cwd: ROOT })
+    await mustRun('tar', ['xf', 'source.tar'], options)
+    symlinkSync(join(ROOT, 'node_modules'), join(draft, 'node_modules'))
+    await mustRun(process.execPath, ['scripts/build.mjs', '--no-types'], options)
+    const { scripts: _scripts, ...manifest } = JSON.parse(readFileSync(join(draft, 'package.json'), 'utf8'))
+    writeFileSync(join(draft, 'package.json'), JSON.stringify(manifest))
+    await mustRun('npm', ['pack'], options)
+  })
+  return join(folder, 'dsh-shell-switch-0.1.0.tgz')
+}
