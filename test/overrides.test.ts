@@ -37,6 +37,14 @@ test('a plain subclass of a service gets its collaborators', async () => {
   expect(collaborators).toEqual([expect.any(Object), expect.any(Object)])
 })
 
+test("a fake of the first release's PromptService is used, and the real one answers for later members", async () => {
+  const prompt = { toolDescription: () => 'Faked.', addGuidance: () => () => {}, blankSection: () => () => {} }
+  const host = await hostWith({ prompt }, { runShellTool: true })
+  const agent = await host.createAgent()
+  const descriptionOf = (name: string) => host.ctx.get('tools').get(name, agent).description
+  expect([descriptionOf('bash'), descriptionOf('run_shell')]).toEqual(['Faked.', expect.stringContaining('Git Bash')])
+})
+
 test('a warning does not throw on a cordis that has no logger', async () => {
   const host = await hostWith({}, { prestart: 'perhaps' })
   expect(JSON.stringify(host.snapshot(await host.createAgent()))).toContain('Git Bash')

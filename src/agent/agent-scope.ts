@@ -9,7 +9,7 @@ import { policyOf } from '../host/permissions.ts'
 import { AgentShells } from '../services/shell/agent-shells.ts'
 import { Trust } from '../services/validation/trust.ts'
 import { Conversation } from './conversation.ts'
-import { setUpFailed } from './reasons.ts'
+import { setUpFailed, unsupportedHost } from './reasons.ts'
 import { ShellSwap } from './shell-swap.ts'
 
 export const FEATURES_OF_AGENT = Symbol('agent features')
@@ -32,6 +32,8 @@ export class AgentScope implements Scope {
       noteExposure(this)
       if (this.isAttached && this.get(Conversation).started) return swap.update(this)
       this.close()
+      const missing = this.get(HostAgent).missingSeams()
+      if (missing.length > 0) return swap.giveUp(unsupportedHost(missing))
       swap.attach(this)
       for (const feature of this.get<Feature[]>(FEATURES_OF_AGENT)) feature(this)
       this.isAttached = true

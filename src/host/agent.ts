@@ -49,7 +49,10 @@ export class HostAgent {
   /** A fork copies its source's events, so this time links the two where the host names no parent. */
   get firstRequestTime(): number | undefined {
     const { session } = this.raw
-    return (session.snapshotEvents?.() ?? session.events)?.find((event) => event.type === 'request/header')?.time
+    // Deprecated, but nothing else reads a session's own past.
+    const events = session.snapshotEvents?.() ?? session.events
+    if (!events) throw new Error("this DSH lacks session.snapshotEvents, so a fork's source cannot be found")
+    return events.find((event) => event.type === 'request/header')?.time
   }
 
   get hasUnreadSteering(): boolean {
@@ -63,6 +66,15 @@ export class HostAgent {
 
   private get systemPrompt(): SystemPrompt {
     return this.raw.ctx.get('systemPrompt') as SystemPrompt
+  }
+
+  /** The methods without which this agent's tools cannot be seen. No public one finds those behind `run_code`. */
+  missingSeams(): string[] {
+    const { tools } = this
+    const hasOnlyPrograms = !tools.schemas && tools.get('run_code', this.raw) !== undefined
+    return hasOnlyPrograms
+      ? (['registered', 'visible'] as const).filter((name) => !tools[name]).map((name) => `tools.${name}`)
+      : []
   }
 
   /** A tool that the agent can call, directly or from a program. */

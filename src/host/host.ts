@@ -33,8 +33,8 @@ export class Host {
     return typeof this.find('jobs')?.remove === 'function'
   }
 
-  /** Came with the same release, and has no probe of its own. */
-  get allowsSameModeEscalation(): boolean {
+  /** Whether a call that asks for no wider a mode just runs. It has no probe of its own. */
+  get allowsNeedlessEscalation(): boolean {
     return this.hasModernJobs
   }
 

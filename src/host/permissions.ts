@@ -39,3 +39,9 @@ export function defaultPermission(host: Host): { mode: string | undefined; canEs
     canEscalate: approval !== undefined && (preset?.approval ?? approval.config?.policy) !== 'never',
   }
 }
+
+/** Under the `auto` permission a model reviews each call, and fails one whose arguments differ from the logged ones. */
+export function isAutoReviewed(host: Host, agent: HostAgent): boolean {
+  const presets = host.find('permissionPresets')
+  return presets?.registerAuto !== undefined && presets.current(agent.raw.session) === 'auto'
+}

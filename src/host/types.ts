@@ -201,7 +201,13 @@ export interface HostServices {
   approval: Approval
   jobs: Jobs
   loader: { import(specifier: string): Promise<unknown>; entries(): Iterable<{ options: { name?: string } }> }
-  permissionPresets: { defaultPreset: string; resolve(name: string): { sandbox: string; approval: string } }
+  permissionPresets: {
+    defaultPreset: string
+    resolve(name: string): { sandbox: string; approval: string }
+    /** Where `registerAuto` is missing, this takes other arguments. */
+    current(session: Session): string
+    registerAuto?: unknown
+  }
   sandbox: { confine(argv: string[], policy: SandboxPolicy, signal?: AbortSignal): Confinement | Promise<Confinement> }
   sandboxPolicy: { resolve(request: { session?: Session }): SandboxPolicy }
   shell: HostShell

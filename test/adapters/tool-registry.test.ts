@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { deepHost } from '../deep/deep-host.ts'
 import { statusHost } from '../status/status-host.ts'
+import { FULL, pluginHost } from '../tools/plugin-host.ts'
 
 describe.each([false, true])('DSH 0.2 with root registries: %s', (rootRegistries) => {
   test.each(['standard', 'ptc'] as const)('the %s preset gets bash in place of pwsh', async (preset) => {
@@ -17,4 +18,11 @@ describe.each([false, true])('DSH 0.2 with root registries: %s', (rootRegistries
     const { isError, text } = await host.call(agent, 'deep_ptc_tools', { action: 'search', query: 'stock quote' })
     expect([isError, text]).toEqual([false, expect.stringContaining('flaky')])
   })
+})
+
+test('a DSH that has dropped the private methods behind PTC is reported, for PTC agents only', async () => {
+  const { host, why } = await pluginHost({ generation: '0.2', rootRegistries: true, mode: FULL })
+  host.ctx.get('tools').registered = undefined
+  expect(await why(await host.createAgent({ preset: 'ptc' }))).toContain('it lacks tools.registered')
+  expect(await why(await host.createAgent())).toContain('Commands run in Git Bash')
 })

@@ -36,6 +36,27 @@ describe.each(['0.1', '0.2'] as const)('file tools on DSH %s', (generation) => {
     return { host, call }
   }
 
+  test.each(['document_render', 'document_convert', 'document_recalculate', 'office_render'])(
+    '%s takes a bash path',
+    async (name) => {
+      expect(await (await open()).call(name, { input: '/c/a.xlsx' })).toEqual({ input: 'C:\\a.xlsx' })
+    },
+  )
+
+  test('under auto review, the reviewer gets the logged call, and only one whose file it can tell', async () => {
+    const { host, call } = await open()
+    host.ctx.provide('permissionPresets', { registerAuto() {}, current: () => 'auto' })
+    const reviewed = []
+    host.ctx.on('tools/pre-execute', (pending, next) => (reviewed.push(pending.arguments.file_path), next()))
+    expect(await call('read', { file_path: '/c/a' })).toEqual({ file_path: 'C:\\a' })
+    expect(await call('read', { file_path: '/tmp/a' })).toEqual({ file_path: `${TEMP}\\a` })
+    expect(await call('read', { file_path: '/etc/profile' })).toContain(
+      'C:\\Program Files\\Git\\etc\\profile in place of',
+    )
+    expect(await call('read', { file_path: '/tmp/../etc/profile' })).toContain('in place of')
+    expect(reviewed).toEqual(['/c/a', '/tmp/a'])
+  })
+
   test('every path argument is translated, and nothing else', async () => {
     const { call } = await open()
     for (const tool of ['read', 'read_image', 'write', 'edit']) {

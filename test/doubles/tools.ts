@@ -39,7 +39,7 @@ export function createTools(kernel: Kernel) {
 
   const registered = (name: string, agent?: object) => visible(agent).get(name)?.value
   const rootEntry = (name: string, agent?: object) =>
-    agent && presetOf.get(agent)?.id === 'ptc' ? undefined : registered(name, agent)
+    agent && presetOf.get(agent)?.id === 'ptc' ? (name === 'run_code' ? { name } : undefined) : registered(name, agent)
   const schemas = (agent?: object) =>
     [...visible(agent).values()].map(({ value: { name, description, parameters } }) =>
       structuredClone({ name, description, parameters }),

@@ -37,45 +37,41 @@ type Agents = Record<keyof typeof CONVERSATIONS, Agent>
 const recordPath = (dsh: Dsh, folder: string, { id }: Agent) => join(dsh.home, 'shell-switch', folder, `${id}.json`)
 const settingsPath = (dsh: Dsh) => join(dsh.home, 'settings.yaml')
 
-describe.skipIf(process.platform !== 'linux')('an upgrade from the first release', () => {
-  test(
-    HAS_RELEASE ? 'built from its commit' : 'from its recorded state, since this clone lacks its commit',
-    async () => {
-      await using dsh = await startDsh({
-        withoutPlugin: true,
-        plugins: [BROKEN_TOOLS, ...(HAS_RELEASE ? [await packRelease()] : [])],
-      })
-      const agents = await (HAS_RELEASE ? useRelease(dsh) : plantRecordedState(dsh))
-      await dsh.shutDown()
-      expect(stateOf(dsh, agents)).toEqual(recorded)
+describe.skipIf(process.platform !== 'linux')('an upgrade of the first release', () => {
+  test(`from ${HAS_RELEASE ? 'its commit' : 'its recorded state, since this clone lacks its commit'}`, async () => {
+    await using dsh = await startDsh({
+      withoutPlugin: true,
+      plugins: [BROKEN_TOOLS, ...(HAS_RELEASE ? [await packRelease()] : [])],
+    })
+    const agents = await (HAS_RELEASE ? useRelease(dsh) : plantRecordedState(dsh))
+    await dsh.shutDown()
+    expect(stateOf(dsh, agents)).toEqual(recorded)
 
-      const added = await dsh.cli(['plugin', '--profile', 'web', 'add', '--prefer-offline', await packedPlugin()])
-      expect(added.exitCode, added.stderr).toBe(0)
-      const installed = join(dsh.home, 'profiles', 'web', 'node_modules', 'dsh-shell-switch', 'lib')
-      expect(
-        readdirSync(installed).some((name) =>
-          readFileSync(join(installed, name), 'utf8').includes('runShellDescription'),
-        ),
-      ).toBe(true)
-      await dsh.restart()
-      for (const agent of Object.values(agents)) await agent.resume()
+    const added = await dsh.cli(['plugin', '--profile', 'web', 'add', '--prefer-offline', await packedPlugin()])
+    expect(added.exitCode, added.stderr).toBe(0)
+    const installed = join(dsh.home, 'profiles', 'web', 'node_modules', 'dsh-shell-switch', 'lib')
+    expect(
+      readdirSync(installed).some((name) =>
+        readFileSync(join(installed, name), 'utf8').includes('runShellDescription'),
+      ),
+    ).toBe(true)
+    await dsh.restart()
+    for (const agent of Object.values(agents)) await agent.resume()
 
-      expect((await agents.zsh.call('zsh', bash('echo ${ZSH_NAME}').args)).text).toBe('zsh\n')
-      expect(await agents.zsh.toolNames()).not.toContain('bash')
-      await agents.persistent.bash('kept=yes')
-      expect((await agents.persistent.bash('echo $kept')).text).toBe('yes\n')
-      expect((await agents.deep.command('/deep')).text).toMatch(
-        /is on.*Loaded tools: old_interface.*Disabled tools: pdf_reader/s,
-      )
-      expect((await agents.deep.call('pdf_reader')).text).toContain('is disabled')
-      expect(await (await agents.zsh.fork()).toolNames()).toContain('zsh')
+    expect((await agents.zsh.call('zsh', bash('echo ${ZSH_NAME}').args)).text).toBe('zsh\n')
+    expect(await agents.zsh.toolNames()).not.toContain('bash')
+    await agents.persistent.bash('kept=yes')
+    expect((await agents.persistent.bash('echo $kept')).text).toBe('yes\n')
+    expect((await agents.deep.command('/deep')).text).toMatch(
+      /is on.*Loaded tools: old_interface.*Disabled tools: pdf_reader/s,
+    )
+    expect((await agents.deep.call('pdf_reader')).text).toContain('is disabled')
+    expect(await (await agents.zsh.fork()).toolNames()).toContain('zsh')
 
-      const fresh = await dsh.createAgent()
-      expect((await fresh.call('run_shell', { command: String.raw`printf '\xd6\xd0'` })).value.stdout.text).toBe('中')
-      expect(await fresh.toolNames()).not.toContain('deep_ptc_tools')
-    },
-    300_000,
-  )
+    const fresh = await dsh.createAgent()
+    expect((await fresh.call('run_shell', { command: String.raw`printf '\xd6\xd0'` })).value.stdout.text).toBe('中')
+    expect(await fresh.toolNames()).not.toContain('deep_ptc_tools')
+  }, 300_000)
 })
 
 async function useRelease(dsh: Dsh) {

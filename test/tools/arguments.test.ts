@@ -16,8 +16,7 @@ test.each([
   [{ workdir: 'gone' }, 'workdir "gone" (C:\\work\\gone) does not exist'],
   [{ workdir: 'C:\\Windows\\System32\\wsl.exe' }, 'is not a directory'],
   [{ run_in_background: 'false' }, 'expected true or false, got "false"'],
-  [{ sandbox_permissions: FULL }, 'requires a justification'],
-  [{ sandbox_permissions: FULL, justification: ' ' }, 'invalid justification'],
+  [{ sandbox_permissions: FULL, justification: 7 }, 'invalid justification'],
   [{ sandbox_permissions: 'root', justification: 'y' }, `expected workspace-write or ${FULL}, got "root"`],
   [{ justification: 'y' }, 'only valid together with sandbox_permissions'],
 ])('bad arguments %# are refused before anything starts', async (args, cause) => {

@@ -150,3 +150,23 @@ describe('DSH 0.2', () => {
     expect([host.sandbox.confinements.length, host.spawns.length]).toEqual([1, 0])
   })
 })
+
+test('on Windows at most two shells wait, for a minute', async () => {
+  const { host, clock, turn } = await pluginHost({ generation: '0.2', mode: FULL })
+  const waiting = () => host.spawns.filter(({ child }) => child.alive()).length
+  for (let count = 0; count < 4; count++) await turn(await host.createAgent())
+  await clock.advance(100)
+  await expect.poll(waiting).toBe(2)
+  await clock.advance(60_000)
+  await expect.poll(waiting).toBe(0)
+})
+
+test('a command follows the conversation into a worktree', async () => {
+  const { host, machine, run, commands } = await pluginHost({ generation: '0.2', mode: FULL })
+  const agent = await host.createAgent()
+  await run(agent, 'x')
+  machine.folder('C:\\work\\tree')
+  await host.ctx.get('workingDirectory').set(agent, 'C:\\work\\tree')
+  await run(agent, 'x')
+  expect(commands.map(({ directory }) => directory)).toEqual(['C:\\work', 'C:\\work\\tree'])
+})

@@ -71,10 +71,12 @@ export class EscalationService {
     return confinement
   }
 
-  private widens({ mode }: EscalationRequest, standing: SandboxPolicy | undefined): boolean {
+  private widens({ mode, justification }: EscalationRequest, standing: SandboxPolicy | undefined): boolean {
     if (!standing) throw new Error('sandbox_permissions is not available: this DSH has no sandbox to widen')
-    if (isWider(mode, standing.mode)) return true
-    if (mode === standing.mode && this.host.allowsSameModeEscalation) return false
+    const widens = isWider(mode, standing.mode)
+    if (!widens && this.host.allowsNeedlessEscalation) return false
+    if (!justification) throw new Error('invalid escalation: sandbox_permissions requires a justification')
+    if (widens) return true
     throw new Error(
       `sandbox escalation to "${mode}" is not strictly wider than this call's current "${standing.mode}" mode`,
     )
@@ -88,7 +90,10 @@ export class EscalationService {
     })
     if (answer === undefined) throw new Error(`${needsApproval}, but no approval service is composed`)
     if (answer === 'allowed-once') return
-    if (answer === 'rejected') throw new Error(`the user rejected escalating this command to "${mode}"`)
+    if (answer === 'rejected')
+      throw new Error(
+        `the user rejected escalating this command to "${mode}". Stop and explain why it was needed; do not look for a way round.`,
+      )
     if (answer === 'cancelled') throw new Error(`approval for escalating to "${mode}" was cancelled`)
     throw new Error(`${needsApproval}, but no approval channel is available`)
   }

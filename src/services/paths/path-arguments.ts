@@ -12,6 +12,9 @@ const path: Rewrite = async (value, translate) => (typeof value === 'string' ? t
 export const PATH_ARGUMENTS: ReadonlyMap<string, Rewrite> = new Map([
   ...['read', 'read_image', 'write', 'edit'].map((tool) => [tool, field('file_path', path)] as const),
   ...['glob', 'grep', 'str_replace_editor'].map((tool) => [tool, field('path', path)] as const),
+  ...['render', 'convert', 'recalculate']
+    .flatMap((action) => [`document_${action}`, `office_${action}`])
+    .map((tool) => [tool, field('input', path)] as const),
   ['apply_patch', field('input', patch)],
   ['present', field('files', each(field('path', path)))],
   ['working_directory', field('cd', path)],

@@ -8,6 +8,8 @@ import type { ShellProcess } from './shell-process.ts'
 
 export const MAX_WAITING_SHELLS = 4
 export const IDLE_LIMIT_MS = 3 * 60_000
+/** On Windows, DSH 0.2 keeps a runner beside each shell that polls a hundred times a second. */
+const WINDOWS_LIMITS = { count: 2, idleMs: 60_000 }
 
 interface WaitingShell {
   key: string
@@ -50,12 +52,15 @@ export class PrestartPool {
     const key = this.keyOf(launch)
     if (!this.isEnabled || this.waiting.get(agentId)?.key === key) return
     this.discard(agentId)
+    const { count, idleMs } = this.machine.isWindows
+      ? WINDOWS_LIMITS
+      : { count: MAX_WAITING_SHELLS, idleMs: IDLE_LIMIT_MS }
     const [oldest] = this.waiting.keys()
-    if (oldest !== undefined && this.waiting.size >= MAX_WAITING_SHELLS) this.discard(oldest)
+    if (oldest !== undefined && this.waiting.size >= count) this.discard(oldest)
     this.waiting.set(agentId, {
       key,
       process: this.launcher.start(launch, 'fresh_shell').catch(() => undefined),
-      cancelExpiry: this.machine.clock.after(IDLE_LIMIT_MS, () => this.discard(agentId)),
+      cancelExpiry: this.machine.clock.after(idleMs, () => this.discard(agentId)),
     })
   }
 

@@ -7,6 +7,7 @@ const MAX_WORKDIR_LENGTH = 32_767
 
 export interface EscalationRequest {
   mode: string
+  /** Empty if none was given, which will do where the mode is not wider. */
   justification: string
 }
 
@@ -78,9 +79,7 @@ function checkEscalation(mode: unknown, justification: unknown): EscalationReque
   if (typeof mode !== 'string' || !ESCALATION_TARGETS.includes(mode)) {
     throw new Error(`invalid sandbox_permissions: expected ${ESCALATION_TARGETS.join(' or ')}, got ${shown(mode)}`)
   }
-  if (justification === undefined || justification === null) {
-    throw new Error('invalid escalation: sandbox_permissions requires a justification')
-  }
+  if (isAbsent(justification)) return { mode, justification: '' }
   if (!isText(justification)) throw new Error('invalid justification: expected a non-empty sentence')
   return { mode, justification }
 }

@@ -31,9 +31,9 @@ const CALLS = [FULL, 'workspace-write', 'read-only', 'a-later-mode'].flatMap((mo
 /** The mode that the command must get, or `undefined` where it must not run. */
 function entitlement({ generation, platform, missing, mode, asked, answer }) {
   if (['sandboxPolicy', 'shell'].includes(missing) || rank(mode) < 0 || asked === 'read-only') return undefined
-  const widens = asked !== undefined && !(asked === mode && generation === '0.2')
+  const widens = asked !== undefined && !(rank(asked) <= rank(mode) && generation === '0.2')
   if (widens && (rank(asked) <= rank(mode) || answer !== 'allowed-once' || missing === 'approval')) return undefined
-  const granted = asked ?? mode
+  const granted = widens ? asked : mode
   const canConfine = platform !== 'win32' && !missing.includes('sandbox')
   return granted === FULL || canConfine ? granted : undefined
 }
@@ -83,6 +83,16 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
         }
       })
     })
+  })
+
+  test('only a wider mode needs a justification, where the host lets the others pass', async () => {
+    const { host, run } = await pluginHost({ generation, platform: 'linux' })
+    const agent = await host.createAgent({ mode: 'workspace-write' })
+    const textOf = async (mode: string) =>
+      (await run(agent, 'x', { sandbox_permissions: mode, justification: ' ' })).text
+    expect(await textOf(FULL)).toContain('requires a justification')
+    expect(await textOf('workspace-write')).toContain(generation === '0.2' ? 'ran' : 'requires a justification')
+    expect(host.approval.requests).toEqual([])
   })
 
   test('a host with no sandbox runs the command plainly, and offers no escalation', async () => {
