@@ -26,10 +26,10 @@ export interface Circumstances {
 /** The shell that the settings name. */
 export function chooseShell({ get }: Scope, workspace?: string): ShellCheck {
   const { current, shellProblem } = get(SettingsService)
-  const { dialect, bashPath, wslDistribution } = current
+  const { dialect } = current
   if (shellProblem) return { ok: false, reason: shellProblem }
   if (dialect === 'host' || dialect === 'pwsh') return { ok: false, reason: hostChosen }
-  return get<DiscoveryService>(Tokens.discovery).choose({ dialect, bashPath, wslDistribution }, workspace)
+  return get<DiscoveryService>(Tokens.discovery).choose({ ...current, dialect }, workspace)
 }
 
 export function placeShell(machine: Machine, shell: Shell, { mode, canEscalate, failure }: Circumstances): Decision {

@@ -107,12 +107,12 @@ export class ShellSwap {
     const { agent, hostTool } = this
     const { choice } = this.record
     if (!choice.ok) return { placement: 'none', reason: choice.reason }
-    const { shell } = choice
-    const { toolName } = kindOf(shell)
+    const { toolName } = kindOf(choice.shell)
     if (this.taken.includes(toolName)) return { placement: 'none', reason: rivalTool(toolName) }
     if (!hostTool) return { placement: 'none', reason: noHostShell }
-    const check = this.validation.recheck(shell)
+    const check = this.validation.recheck(choice.shell)
     if (!check.ok) return { placement: 'none', reason: check.reason }
+    const { shell } = check
     this.trust.noteProgram(shell.path)
     const canEscalate = hostTool.parameters.includes('sandbox_permissions') && this.escalation.canEscalate(agent)
     const failure = this.heedsFailures ? this.failures.causeOf(shell) : undefined

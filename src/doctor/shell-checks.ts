@@ -35,12 +35,12 @@ export async function shellChecks(scope: Scope): Promise<Check[]> {
 
 async function chosenShell({ get }: Scope): Promise<Check[]> {
   const settings = get(SettingsService)
-  const { dialect, bashPath, wslDistribution } = settings.current
+  const { dialect } = settings.current
   if (settings.shellProblem) return []
   if (dialect === 'host' || dialect === 'pwsh') {
     return [info('shell', `DSH's own shell tool is chosen. To switch, use ${SETTINGS_ROW}.`)]
   }
-  const choice = await settledChoice(get<DiscoveryService>(Tokens.discovery), { dialect, bashPath, wslDistribution })
+  const choice = await settledChoice(get<DiscoveryService>(Tokens.discovery), { ...settings.current, dialect })
   if (!choice.ok) {
     return [
       fail('shell', choice.reason.en, `"dsh-shell-switch discover" lists what was found; choose in ${SETTINGS_ROW}.`),

@@ -12,6 +12,7 @@ export const SHELL_SOURCES = [
   'cygwin',
   'PATH',
   'github-desktop',
+  'winget',
 ] as const
 export type ShellSource = (typeof SHELL_SOURCES)[number]
 

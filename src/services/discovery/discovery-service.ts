@@ -14,13 +14,14 @@ import type { ValidationService } from '../validation/validation-service.ts'
 import type { DiscoveryReport, ShellCandidate } from './candidate.ts'
 import { confirmFinding, findShells, reportOn, type Checks, type Finding } from './findings.ts'
 import type { Lead } from './places.ts'
-import { noBash, noDistribution, noZsh, unknownDistribution, wrongPathSet } from './reasons.ts'
+import { noBash, noBusybox, noDistribution, noZsh, unknownDistribution, wrongPathSet } from './reasons.ts'
 import type { Registry } from './registry.ts'
 import { probeDistributions, probeLeads } from './slow-probes.ts'
 
 export interface ShellSettings {
-  dialect: 'auto' | 'bash' | 'zsh' | 'wsl'
+  dialect: 'auto' | 'bash' | 'zsh' | 'wsl' | 'busybox'
   bashPath: string
+  busyboxPath?: string
   wslDistribution: string
 }
 
@@ -37,7 +38,7 @@ export class DiscoveryService {
   private findings: Partial<Record<LanguageName, Finding[]>> = {}
   private probedLeads: Lead[] = []
   private distributions: string[] | undefined
-  private lookedAt = -Infinity
+  private readonly lookedAt: Partial<Record<LanguageName | 'wsl', number>> = {}
   private bashProbe: Promise<void> | undefined
   private wslProbe: Promise<void> | undefined
   private readonly checks: Checks
@@ -54,9 +55,13 @@ export class DiscoveryService {
   }
 
   /** The validated shell for these settings, from what is known now. `workspace` is one more folder to distrust. */
-  choose({ dialect, bashPath, wslDistribution }: ShellSettings, workspace?: string): ShellCheck {
+  choose({ dialect, bashPath, busyboxPath, wslDistribution }: ShellSettings, workspace?: string): ShellCheck {
     if (dialect === 'wsl') return this.chooseWsl(wslDistribution.trim())
     if (dialect === 'zsh') return this.chooseFound('zsh', workspace)
+    if (dialect === 'busybox')
+      return busyboxPath?.trim()
+        ? this.chooseNamed('busyboxPath', busyboxPath, 'busybox')
+        : this.chooseFound('busybox', workspace)
     if (bashPath.trim()) return this.chooseNamed('bashPath', bashPath)
     const named = this.machine.variable('DSH_GIT_BASH')?.trim()
     return named ? this.chooseNamed('DSH_GIT_BASH', named) : this.chooseFound('bash', workspace)
@@ -70,6 +75,7 @@ export class DiscoveryService {
   /** Looks again, and gives the new list. */
   async refresh(): Promise<ShellCandidate[]> {
     delete this.findings.zsh
+    if (this.findings.busybox) this.scan('busybox')
     // Asked only when WSL is wanted: where it is not set up, wsl.exe offers to install it.
     this.wslProbe = undefined
     this.bashProbe = this.probeBash()
@@ -87,9 +93,9 @@ export class DiscoveryService {
     return [...(this.distributions ?? [])]
   }
 
-  private chooseNamed(setting: 'bashPath' | 'DSH_GIT_BASH', path: string): ShellCheck {
-    const check = this.validation.checkPath(path)
-    return check.ok ? check : { ok: false, reason: wrongPathSet(setting, check.reason) }
+  private chooseNamed(setting: string, path: string, language: LanguageName = 'bash'): ShellCheck {
+    const check = this.validation.checkPath(path, language)
+    return check.ok ? check : { ok: false, reason: wrongPathSet(setting, language, check.reason) }
   }
 
   private chooseFound(language: LanguageName, workspace?: string): ShellCheck {
@@ -97,13 +103,15 @@ export class DiscoveryService {
     for (const finding of this.found(language)) {
       const check = confirmFinding(this.checks, finding, workspace)
       if (check.ok) return check
-      if (language === 'bash' && check.reason.code === 'untrusted-folder') objection ??= check.reason
+      if (language !== 'zsh' && check.reason.code === 'untrusted-folder') objection ??= check.reason
     }
-    if (this.isRetryDue()) {
+    if (this.isRetryDue(language)) {
       this.scan(language)
       return this.chooseFound(language, workspace)
     }
-    return { ok: false, reason: objection ?? (language === 'zsh' ? noZsh : noBash(this.machine.isWindows)) }
+    const { isWindows } = this.machine
+    const missing = { bash: noBash(isWindows), zsh: noZsh, busybox: noBusybox(isWindows) }
+    return { ok: false, reason: objection ?? missing[language] }
   }
 
   private chooseWsl(name: string): ShellCheck {
@@ -113,7 +121,7 @@ export class DiscoveryService {
     const path = this.machine.systemProgram('wsl.exe')
     const check = this.validation.recheck({ kind: 'wsl', path, root: '', ...(name && { distribution: match ?? name }) })
     if (!check.ok || !installed || (name ? match : installed.length > 0)) return check
-    if (this.isRetryDue()) this.wslProbe = this.probeWsl()
+    if (this.isRetryDue('wsl')) this.wslProbe = this.probeWsl()
     return { ok: false, reason: installed.length > 0 ? unknownDistribution(name, installed) : noDistribution }
   }
 
@@ -125,7 +133,7 @@ export class DiscoveryService {
     const before = this.findings[language]
     const findings = findShells(this.checks, language, this.probedLeads)
     this.findings[language] = findings
-    this.lookedAt = this.machine.clock.now()
+    this.lookedAt[language] = this.machine.clock.now()
     if (before && !isDeepStrictEqual(shellsOf(before), shellsOf(findings))) this.announce()
     return findings
   }
@@ -147,14 +155,14 @@ export class DiscoveryService {
   }
 
   private async probeWsl(): Promise<void> {
-    this.lookedAt = this.machine.clock.now()
+    this.lookedAt.wsl = this.machine.clock.now()
     const distributions = await probeDistributions(this.gate, this.machine).catch(() => undefined)
     if (!isDeepStrictEqual(distributions, this.distributions)) this.announce()
     this.distributions = distributions
   }
 
-  private isRetryDue(): boolean {
-    return Math.abs(this.machine.clock.now() - this.lookedAt) >= RETRY_AFTER_MS
+  private isRetryDue(sought: LanguageName | 'wsl'): boolean {
+    return Math.abs(this.machine.clock.now() - (this.lookedAt[sought] ?? -Infinity)) >= RETRY_AFTER_MS
   }
 
   /** Deferred, because listeners call `choose`, which may be what is running now. */

@@ -5,7 +5,7 @@ import type { LanguageName } from '../kinds/language.ts'
 import type { Trust } from '../validation/trust.ts'
 import type { ValidationService } from '../validation/validation-service.ts'
 import { SHELL_SOURCES, type DiscoveryReport } from './candidate.ts'
-import { posixLeads, windowsLeads, type Lead } from './places.ts'
+import { busyboxLeads, posixLeads, windowsLeads, type Lead } from './places.ts'
 
 export interface Finding extends Lead {
   check: ShellCheck
@@ -20,11 +20,16 @@ export interface Checks {
 /** Best first. `probed` are the leads that programs gave. */
 export function findShells({ machine, validation }: Checks, language: LanguageName, probed: Lead[]): Finding[] {
   const named = language === 'bash' && machine.variable('DSH_GIT_BASH')?.trim()
+  const onWindows = (): Lead[] =>
+    language === 'busybox' ? busyboxLeads(machine) : bySource([...windowsLeads(machine), ...probed])
   const leads: Lead[] = [
     ...(named ? [{ path: named, source: 'DSH_GIT_BASH' as const }] : []),
-    ...(machine.isWindows ? bySource([...windowsLeads(machine), ...probed]) : posixLeads(machine, language)),
+    ...(machine.isWindows ? onWindows() : posixLeads(machine, language)),
   ]
-  return leads.map((lead) => ({ ...lead, check: validation.checkPath(lead.path, language) }))
+  const rank = ({ check }: Finding): number => (check.ok && check.shell.lacksUnicode ? 1 : 0)
+  return leads
+    .map((lead) => ({ ...lead, check: validation.checkPath(lead.path, language) }))
+    .sort((a, b) => rank(a) - rank(b))
 }
 
 /** A finding as it stands now: its file may have gone, and its folder may have become a workspace. */

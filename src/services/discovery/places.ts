@@ -1,9 +1,10 @@
 // The leads that files alone give.
 import { win32 } from 'node:path'
 import { isFullPath, type Machine } from '../../base/machine.ts'
+import { installRoot, programsUnder } from '../validation/windows-layout.ts'
 import type { ShellSource } from './candidate.ts'
 
-/** A file or folder that may lead to a bash. */
+/** A file or folder that may lead to a shell. */
 export interface Lead {
   path: string
   source: ShellSource
@@ -25,11 +26,7 @@ export function windowsLeads(machine: Machine): Lead[] {
     ...under([drive], 'Program Files'),
     ...under([variable('LOCALAPPDATA')], 'Programs'),
   ]
-  const scoops = [
-    variable('SCOOP'),
-    variable('SCOOP_GLOBAL'),
-    ...under([machine.home, variable('ProgramData')], 'scoop'),
-  ]
+  const scoops = scoopFolders(machine)
   // Chocolatey installs into `tools`.
   const tops = [drive, ...under([drive], 'tools')]
   const found = (source: ShellSource, ...paths: string[][]): Lead[] => leads(source, existing(machine, paths.flat()))
@@ -42,6 +39,33 @@ export function windowsLeads(machine: Machine): Lead[] {
     ...leads('PATH', onPath(machine, 'bash.exe')),
     ...found('github-desktop', gitHubDesktopGits(machine)),
   ]
+}
+
+/** An install's own folder is searched too, because a running DSH still has the PATH from before the install. */
+export function busyboxLeads(machine: Machine): Lead[] {
+  const wingets = [
+    ...under([machine.variable('LOCALAPPDATA')], 'Microsoft\\WinGet\\Packages'),
+    ...under([machine.variable('ProgramFiles')], 'WinGet\\Packages'),
+  ].flatMap((folder) =>
+    (machine.files.list(folder) ?? [])
+      .filter((name) => name.startsWith('frippery.busybox'))
+      .map((name) => win32.join(folder, name)),
+  )
+  const gits = onPath(machine, 'git.exe').map((git) => installRoot(win32.dirname(git)))
+  const minGits = [...gits, ...under(scoopFolders(machine), 'apps\\mingit-busybox\\current')]
+  const programsIn = (folders: string[]): string[] =>
+    existing(machine, folders).flatMap((folder) => programsUnder(folder, 'busybox', machine.files))
+  return [
+    ...leads('PATH', [...onPath(machine, 'busybox64u.exe'), ...onPath(machine, 'busybox.exe')]),
+    ...leads('scoop', programsIn(under(scoopFolders(machine), 'apps\\busybox\\current'))),
+    ...leads('winget', programsIn(wingets)),
+    ...leads('git', programsIn(minGits)),
+  ]
+}
+
+function scoopFolders(machine: Machine): (string | undefined)[] {
+  const usual = under([machine.home, machine.variable('ProgramData')], 'scoop')
+  return [machine.variable('SCOOP'), machine.variable('SCOOP_GLOBAL'), ...usual]
 }
 
 /** A relative entry depends on the workspace, and a share that is offline would block DSH for many seconds. */

@@ -45,8 +45,10 @@ export function provideDiscovery({ get, steps }: Scope): void {
   )
 }
 
-function wanted({ current: { dialect, bashPath, wslDistribution } }: SettingsService): ShellSettings {
-  return { dialect: dialect === 'host' || dialect === 'pwsh' ? 'auto' : dialect, bashPath, wslDistribution }
+function wanted({ current }: SettingsService): ShellSettings {
+  const { bashPath, busyboxPath, wslDistribution } = current
+  const dialect = current.dialect === 'host' || current.dialect === 'pwsh' ? 'auto' : current.dialect
+  return { dialect, bashPath, busyboxPath, wslDistribution }
 }
 
 function text(path: unknown): string {

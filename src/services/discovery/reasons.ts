@@ -20,11 +20,25 @@ export const noZsh: Reason = {
   zh: 'PATH 中没有 zsh。请用包管理器安装 zsh。',
 }
 
-export function wrongPathSet(setting: 'bashPath' | 'DSH_GIT_BASH', cause: Reason): Reason {
+export const INSTALL_BUSYBOX = 'winget install frippery.busybox-w32'
+
+export function noBusybox(isWindows: boolean): Reason {
+  return {
+    code: 'no-busybox',
+    en: isWindows
+      ? `No BusyBox was found. Install it (${INSTALL_BUSYBOX}), or set busyboxPath.`
+      : 'No BusyBox was found on PATH. Install busybox with your package manager, or set busyboxPath.',
+    zh: isWindows
+      ? `未找到 BusyBox。请安装（${INSTALL_BUSYBOX}），或设置 busyboxPath。`
+      : 'PATH 中没有 BusyBox。请用包管理器安装 busybox，或设置 busyboxPath。',
+  }
+}
+
+export function wrongPathSet(setting: string, name: string, cause: Reason): Reason {
   return {
     code: cause.code,
-    en: `${setting} is set, but cannot be used: ${cause.en} Correct it, or clear it to have bash discovered.`,
-    zh: `已设置 ${setting}，但无法使用：${cause.zh}请改正，或清空后自动查找 bash。`,
+    en: `${setting} is set, but cannot be used: ${cause.en} Correct it, or clear it to have ${name} discovered.`,
+    zh: `已设置 ${setting}，但无法使用：${cause.zh}请改正，或清空后自动查找 ${name}。`,
   }
 }
 

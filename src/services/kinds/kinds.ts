@@ -1,5 +1,6 @@
 import type { Environment, Machine } from '../../base/machine.ts'
 import type { Shell, ShellKindName } from '../../shared/shell.ts'
+import { busybox, busyboxFor } from './busybox.ts'
 import { cygwin, gitBash, msys2 } from './cygwin-family.ts'
 import type { ShellKind } from './kind.ts'
 import { nativeBash, zsh } from './native.ts'
@@ -12,6 +13,7 @@ export const SHELL_KINDS: Readonly<Record<ShellKindName, ShellKind>> = {
   bash: nativeBash,
   zsh,
   wsl,
+  busybox,
 }
 
 const NOT_INHERITED = {
@@ -22,7 +24,7 @@ const NOT_INHERITED = {
 }
 
 export function kindOf(shell: Shell): ShellKind {
-  return SHELL_KINDS[shell.kind]
+  return shell.kind === 'busybox' ? busyboxFor(shell) : SHELL_KINDS[shell.kind]
 }
 
 /** Laid over DSH's own environment. `undefined` removes a name. */

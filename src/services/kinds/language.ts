@@ -1,8 +1,9 @@
 import { readScripts, type Script } from '../command/script.ts'
+import ashFile from './scripts/ash.sh'
 import bashFile from './scripts/bash.sh'
 import zshFile from './scripts/zsh.zsh'
 
-export type LanguageName = 'bash' | 'zsh'
+export type LanguageName = 'bash' | 'zsh' | 'busybox'
 
 /** The functions that every language's file in scripts/ has. bash.sh explains each. */
 type ScriptName =
@@ -23,8 +24,10 @@ export interface Language {
   title: string
   /** Text that the program's file holds. */
   signature: string
-  /** Whether Git for Windows, MSYS2 and Cygwin have it. */
-  hasWindowsInstalls: boolean
+  /** On Windows it is part of Git, MSYS2 or Cygwin, or else one file that needs no other. */
+  onWindows?: 'in-install' | 'alone'
+  /** Set where the program acts by the name that it is started under. */
+  fileName?: RegExp
   /** What a login reads, under the home folder. */
   profileFiles: string[]
   /** The optional ones serve `startsNoProcess` and `relayed`, where a kind's `prepare` sets those. */
@@ -36,7 +39,7 @@ export const LANGUAGES: Readonly<Record<LanguageName, Language>> = {
     name: 'bash',
     title: 'GNU bash',
     signature: 'GNU bash',
-    hasWindowsInstalls: true,
+    onWindows: 'in-install',
     profileFiles: ['.bash_profile', '.bash_login', '.profile', '.bashrc'],
     scripts: readScripts(bashFile),
   },
@@ -44,8 +47,16 @@ export const LANGUAGES: Readonly<Record<LanguageName, Language>> = {
     name: 'zsh',
     title: 'zsh',
     signature: 'ZSH_VERSION',
-    hasWindowsInstalls: false,
     profileFiles: ['.zshenv', '.zprofile', '.zshrc', '.zlogin', '.config/zsh'],
     scripts: readScripts(zshFile),
+  },
+  busybox: {
+    name: 'busybox',
+    title: 'BusyBox',
+    signature: 'BusyBox v',
+    onWindows: 'alone',
+    fileName: /^busybox/i,
+    profileFiles: ['.profile'],
+    scripts: readScripts(ashFile),
   },
 }

@@ -24,12 +24,22 @@ export function bashFilesMeantBy(path: string, isFolder: boolean): string[] {
 }
 
 /** The install that has this folder as one of its program folders, or else the folder itself. */
-function installRoot(folder: string): string {
+export function installRoot(folder: string): string {
   return win32.resolve(`${win32.resolve(folder).replace(PROGRAM_FOLDER, '')}\\`)
 }
 
 function bashFilesIn(root: string): string[] {
   return BASH_FILES.map((file) => win32.join(root, file))
+}
+
+/** The programs in a folder whose names begin with `name`, also where MinGit keeps its own. */
+export function programsUnder(folder: string, name: string, files: FileSystem): string[] {
+  const folders = ['.', 'bin', 'mingw64\\bin', 'mingw32\\bin'].map((each) => win32.join(folder, each))
+  return folders.flatMap((each) =>
+    (files.list(each) ?? [])
+      .filter((file) => file.toLowerCase().startsWith(name) && /\.exe$/i.test(file))
+      .map((file) => win32.join(each, file)),
+  )
 }
 
 /** Scoop puts a small starter on PATH, and names the real program in a file beside it. */

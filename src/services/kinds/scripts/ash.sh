@@ -1,0 +1,114 @@
+# What we say to BusyBox's ash. bash.sh explains each function; only the differences are explained here.
+# There is no "builtin": "command" passes over a function, and keeps an error in eval from ending the shell.
+# shellcheck shell=bash disable=SC2016,SC2104,SC2153,SC2154,SC2163,SC2317,SC2329
+
+# read takes a byte at a time, so a long frame is worth the start of a dd.
+read_frame() {
+  IFS= command read -r -n 8 __shell_switch_frame || exit
+  case $__shell_switch_frame in
+    0000*) IFS= command read -r -n "$__shell_switch_frame" __shell_switch_frame ;;
+    *) __shell_switch_frame=$__shell_switch_frame$(command -p dd bs="$((10#$__shell_switch_frame))" count=1 iflag=fullblock status=none) &&
+      command test "$((${#__shell_switch_frame} - 8))" -eq "${__shell_switch_frame:0:8}" &&
+      __shell_switch_frame=${__shell_switch_frame:8} ;;
+  esac || exit
+}
+
+open_frame() {
+  unset __shell_switch_frame
+}
+
+take_command() {
+  export "$VARIABLES"
+  eval "$PRELUDE"
+  __shell_switch_command="$COMMAND"
+}
+
+fresh_shell() {
+  read_frame
+  eval "$__shell_switch_frame"
+  read_frame
+  eval "$__shell_switch_frame"
+  eval "$__shell_switch_command"
+}
+
+fresh_request() {
+  exec <"$NO_INPUT"
+  cd -P -- "$DIRECTORY" || exit "$NO_DIRECTORY"
+  unset OLDPWD
+  take_command
+  # shellcheck disable=SC2064
+  trap "$ON_EXIT" EXIT
+  command printf '\036%s%s\000' "$MARKER" "$$"
+  command printf '\036%s' "$MARKER" >&2
+}
+
+report_exit() {
+  command printf '\036%s%s\000' "$MARKER" "$?"
+  command printf '\036%s' "$MARKER" >&2
+}
+
+# Where set -e would end the shell, the ERR trap ends only the command. In ash, continue leaves functions too.
+persistent_shell() {
+  read_frame
+  command eval "$__shell_switch_frame" && :
+  exec 98>&1 99>&2 >/dev/null 2>&1
+  set -E
+  trap 'case $- in *e*) { __shell_switch_status=$? __shell_switch_errexit=1; set +e; continue 9999; } 2>/dev/null; esac' ERR
+  while :; do
+    while :; do
+      read_frame
+      command eval "$__shell_switch_frame" && :
+      command eval "$__shell_switch_command" </dev/null >&98 2>&99 98>&- 99>&-
+      __shell_switch_status=$?
+    done
+  done
+}
+
+persistent_request() {
+  take_command
+  export -n __shell_switch_command
+  # Windows has no such signal, so there a command is stopped by ending its shell.
+  trap 'continue 9999' USR2
+  command printf '\036%s%s\000' "$MARKER" "$$" >&98
+  command printf '\036%s' "$MARKER" >&99
+  command test . -ef "${PWD:-.}" || command cd -- "$PWD"
+  command cd -P -- "$DIRECTORY" 2>&99 || __shell_switch_command=false
+  __shell_switch_status() { unset -f __shell_switch_status; return "$LAST_STATUS"; }
+  __shell_switch_status
+}
+
+epilogue() {
+  trap : USR2
+  __shell_switch_frame=
+  command test "${!-}" = "$LAST_PID" || __shell_switch_frame=$(jobs -l)
+  __shell_switch_frame=${__shell_switch_frame//$'\n'/;}
+  command printf '\036%s%s\000%s\000%s\000%s\000' "$MARKER" "${__shell_switch_status-0}" "${PWD-}" "${!-}" "$__shell_switch_frame" >&98
+  command printf '\036%s' "$MARKER" >&99
+  command test -z "${__shell_switch_errexit-}" || set -e
+  unset __shell_switch_status __shell_switch_errexit __shell_switch_command
+  continue
+}
+
+print_exports() {
+  command printf %s "$SEPARATOR"
+  command -p env -0
+  command printf %s "$SEPARATOR"
+}
+
+capture_login() {
+  print_exports
+  "$PROGRAM" ash "$LOGIN_OPTIONS" -c "$AFTER_LOGIN"
+}
+
+# Only the program's banner has it. On Windows, busybox is one of the shell's own tools.
+print_version() {
+  if [ -e /proc/$$/exe ]; then banner=$(exec -a busybox /proc/$$/exe); else banner=$(busybox); fi
+  banner=${banner#BusyBox v}
+  echo "${banner%% *}"
+}
+
+# Under the Windows sandbox TEMP is the conversation's own folder. There is no /tmp.
+set_up_on_windows() {
+  TMPDIR=${TEMP:-$TMP}
+  export TMPDIR="${TMPDIR//\\//}"
+}
