@@ -50,11 +50,11 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
 
-      - name: Install zsh and DSH's sandbox
+      - name: Install zsh, BusyBox and DSH's sandbox
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends bubblewrap fonts-noto-cjk zsh
+          sudo apt-get install --yes --no-install-recommends bubblewrap busybox fonts-noto-cjk zsh
           # Ubuntu forbids the user namespaces that bubblewrap needs.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
 

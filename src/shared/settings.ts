@@ -1,4 +1,4 @@
-export const DIALECTS = ['auto', 'bash', 'zsh', 'wsl', 'host', 'pwsh'] as const
+export const DIALECTS = ['auto', 'bash', 'zsh', 'wsl', 'host', 'pwsh', 'busybox'] as const
 export type Dialect = (typeof DIALECTS)[number]
 
 export const PERSISTENCE_CHOICES = ['auto', 'always', 'never'] as const
@@ -17,6 +17,7 @@ export interface Settings {
   dialect: Dialect
   bashPath: string
   bashCandidates: string[]
+  busyboxPath: string
   wslDistribution: string
   persistent: Persistence
   prestart: boolean
@@ -40,6 +41,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   dialect: 'auto',
   bashPath: '',
   bashCandidates: [],
+  busyboxPath: '',
   wslDistribution: '',
   persistent: 'auto',
   prestart: true,

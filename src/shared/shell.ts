@@ -1,6 +1,6 @@
 import type { Reason } from './reason.ts'
 
-export const SHELL_KIND_NAMES = ['git-bash', 'msys2', 'cygwin', 'bash', 'zsh', 'wsl'] as const
+export const SHELL_KIND_NAMES = ['git-bash', 'msys2', 'cygwin', 'bash', 'zsh', 'wsl', 'busybox'] as const
 export type ShellKindName = (typeof SHELL_KIND_NAMES)[number]
 
 /** A shell that passed validation. */
@@ -12,6 +12,8 @@ export interface Shell {
   root: string
   /** WSL only; absent means the default distribution. */
   distribution?: string
+  /** BusyBox for Windows only: this build reads names and arguments in the system's code page. */
+  lacksUnicode?: true
 }
 
 export type ShellCheck = { ok: true; shell: Shell } | { ok: false; reason: Reason }
@@ -23,6 +25,7 @@ export const SHELL_LABELS: Readonly<Record<ShellKindName, string>> = {
   bash: 'bash',
   zsh: 'zsh',
   wsl: 'WSL bash',
+  busybox: 'BusyBox',
 }
 
 export function describeShell({ kind, distribution, path }: Shell): string {

@@ -95,8 +95,9 @@ export class ProcessGate {
   }
 
   private isNamedByUser(program: string): boolean {
-    return [this.settings.current.bashPath, this.machine.variable('DSH_GIT_BASH')].some((named) => {
-      const check = named && this.validation.checkPath(named)
+    const { bashPath, busyboxPath } = this.settings.current
+    return [bashPath, this.machine.variable('DSH_GIT_BASH'), busyboxPath].some((named) => {
+      const check = named && this.validation.checkPath(named, named === busyboxPath ? 'busybox' : 'bash')
       return check && check.ok && check.shell.path === program
     })
   }

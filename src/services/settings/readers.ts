@@ -51,6 +51,7 @@ export const READERS: { [Key in keyof Settings]: Reader<Settings[Key]> } = {
   dialect: choice(DIALECTS, { gitbash: 'bash', 'git-bash': 'bash', 'git bash': 'bash', powershell: 'pwsh' }),
   bashPath: text,
   bashCandidates: list(text.read, { en: 'a list of paths', zh: '路径列表' }),
+  busyboxPath: text,
   wslDistribution: text,
   persistent: choice(PERSISTENCE_CHOICES, {
     ...Object.fromEntries(YES.map((yes) => [yes, 'always'])),

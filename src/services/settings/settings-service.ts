@@ -12,7 +12,13 @@ import { readSettings, type SettingProblem, type SettingsReading } from './read-
 export const SETTINGS_SOURCE = Symbol('settings source')
 
 /** A default in place of one of these could run commands in a shell that the user did not choose. */
-const KEYS_THAT_CHOOSE_THE_SHELL: readonly string[] = ['config', 'dialect', 'bashPath', 'wslDistribution']
+const KEYS_THAT_CHOOSE_THE_SHELL: readonly string[] = [
+  'config',
+  'dialect',
+  'bashPath',
+  'busyboxPath',
+  'wslDistribution',
+]
 
 export function followSettings({ get }: Scope): void {
   get(SettingsService).follow()

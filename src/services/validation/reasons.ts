@@ -60,6 +60,14 @@ export function notThatShell(path: string, { name, title }: Language): Reason {
   return { code: `not-${name}`, en: `${path} is not ${title}.`, zh: `${path} 不是 ${title}。` }
 }
 
+export function misnamed(path: string, { name, title }: Language): Reason {
+  return {
+    code: 'misnamed',
+    en: `${path} is ${title}, but works as a shell only under a file name that begins with "${name}".`,
+    zh: `${path} 是 ${title}，但文件名必须以 "${name}" 开头才能用作 shell。`,
+  }
+}
+
 export function notExecutable(path: string): Reason {
   return { code: 'not-executable', en: `${path} is not executable.`, zh: `${path} 没有执行权限。` }
 }
@@ -83,8 +91,8 @@ export function anotherShellNow(path: string): Reason {
 export function untrusted(program: string, folder: string): Reason {
   return {
     code: 'untrusted-folder',
-    en: `${program} is passed over, because an agent's commands may write to ${folder}. If you trust that install, name it in bashPath.`,
-    zh: `已跳过 ${program}，因为智能体的命令可能写入 ${folder}。如果你信任它，请把它填入 bashPath。`,
+    en: `${program} is passed over, because an agent's commands may write to ${folder}. If you trust that install, name it in bashPath or busyboxPath.`,
+    zh: `已跳过 ${program}，因为智能体的命令可能写入 ${folder}。如果你信任它，请把它填入 bashPath 或 busyboxPath。`,
   }
 }
 

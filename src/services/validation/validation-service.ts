@@ -2,7 +2,7 @@ import { inject, injectable } from 'tsyringe'
 import { isFullPath, Machine, pathKey } from '../../base/machine.ts'
 import type { Shell, ShellCheck } from '../../shared/shell.ts'
 import { kindOf } from '../kinds/kinds.ts'
-import { LANGUAGES, type Language, type LanguageName } from '../kinds/language.ts'
+import { LANGUAGES, type LanguageName } from '../kinds/language.ts'
 import { checkArguments, type CommandArguments } from './arguments.ts'
 import { locateShell } from './locate.ts'
 import { cleanPastedPath } from './pasted-path.ts'
@@ -32,7 +32,7 @@ export class ValidationService {
     return locateShell(machine.path.resolve(path), {
       machine,
       language,
-      isShell: (file) => this.isShell(file, language),
+      holds: (file, text) => this.holds(file, text),
     })
   }
 
@@ -52,11 +52,11 @@ export class ValidationService {
   }
 
   /** Tells a shell by what its file holds. Running an unknown program to ask it would already be too late. */
-  private isShell(path: string, { name, signature }: Language): boolean {
+  private holds(path: string, signature: string): boolean {
     const { files } = this.machine
     const info = files.stat(path)
     if (!info || info.isDirectory) return false
-    const key = `${name} ${info.identity}`
+    const key = `${signature} ${info.identity}`
     // A file that could not be read is tried again: a virus scanner may only have been holding it.
     const content = this.verdicts.has(key) ? undefined : files.read(path)
     if (content) {

@@ -62,6 +62,7 @@ function dialectChoices(platform: string | undefined, t: Translate): Choice<Dial
   const choices: Choice<Dialect>[] = [
     { value: 'auto', label: t('dialect.auto') },
     { value: 'bash', label: t(isWindows ? 'dialect.gitBash' : 'dialect.bash') },
+    { value: 'busybox', label: 'BusyBox' },
     { value: 'zsh', label: t('dialect.zsh') },
     { value: 'wsl', label: t('dialect.wsl') },
     { value: 'host', label: t(isWindows ? 'dialect.pwsh' : 'dialect.host') },

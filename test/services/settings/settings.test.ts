@@ -35,7 +35,7 @@ test.each([
 })
 
 test.each([
-  ['config:\n  dialect: bash.', 'dialect must be one of auto, bash, zsh, wsl, host, pwsh, not "bash."'],
+  ['config:\n  dialect: bash.', 'dialect must be one of auto, bash, zsh, wsl, host, pwsh, busybox, not "bash."'],
   ['config:\n  dialet: bash', '"dialet" is not a setting'],
   ['config:\n  prestart: maybe', 'prestart must be true or false, not "maybe"'],
   ['config:\n  foregroundSeconds: 4', 'from 5 to 600, not 4'],
