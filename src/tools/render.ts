@@ -1,6 +1,6 @@
-import type { OutputStream } from '../host/types.ts'
 import { denialMarkers } from '../services/escalation/sandbox-report.ts'
-import { bothStreams, joinLines, noteLines } from '../services/shell/output/text.ts'
+import type { ResultStream } from '../services/shell/output/command-output.ts'
+import { bothStreams, joinLines, noteLines, truncationLine } from '../services/shell/output/text.ts'
 import type { CommandValue, ForegroundValue } from './result.ts'
 
 const EXIT_MARKER = /\n\[(?:exit code: (\d+)|killed by signal: ([^\]\n]+))\]$/
@@ -37,6 +37,6 @@ function renderForeground(value: ForegroundValue, offersEscalation: boolean): st
   return EXIT_MARKER.test(`\n${text}`) || PROMOTION_MARKER.test(text) ? `${text}\n` : text
 }
 
-function renderStream({ text, truncated, spillPath }: OutputStream): string {
-  return truncated ? `${text}\n[output truncated; full output: ${spillPath ?? '(unavailable)'}]` : text
+export function renderStream({ text, truncated, spillPath, display }: ResultStream): string {
+  return display ?? (truncated ? `${text}\n${truncationLine(spillPath)}` : text)
 }

@@ -2,11 +2,12 @@ import { copyFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
-import { MAX_SPILL_BYTES } from '../../src/services/shell/output/spill-file.ts'
+import { DEFAULT_OUTPUT_LIMITS } from '../../src/host/output-limits.ts'
 import type { Agent } from '../support/index.ts'
 import { expectNothingLeft, openRig, type Rig } from './rig.ts'
 import { MB, TARGETS, type Target } from './targets.ts'
 
+const MAX_SPILL_BYTES = DEFAULT_OUTPUT_LIMITS.fileBytes
 const MAX_GROWTH_MB = 100
 /** When garbage is collected varies from run to run. */
 const GROWTH_NOISE_MB = 40
@@ -20,6 +21,11 @@ const FLOODS = [
   { name: 'CRLF lines', unit: 'a short line\r\n', share: 0.1, shown: 'a short line\n\n' },
   { name: 'colour codes', unit: '\x1b[31mred\x1b[0m plain\n', share: 0.1, shown: 'red plain\n\n' },
   { name: 'a progress bar', unit: '\r42% done', share: 0.1, shown: '42% done\n' },
+  { name: 'a bar that changes', unit: '\r41% done\r42% done', share: 0.03, shown: '42% done\n' },
+  { name: 'CR line ends', unit: 'ann,1\rbob,2\r', share: 0.03, shown: 'ann,1␍bob,2\n' },
+  { name: 'NULs', unit: '\0', share: 0.1, shown: '␀␀\n' },
+  { name: 'error lines', unit: 'a.c:1: error: again\n', share: 0.1, shown: 'error: again\n\n' },
+  { name: 'UTF-16', unit: Buffer.from('a line 上\r\n', 'utf16le'), share: 0.1, shown: 'a line 上\n\n' },
   { name: 'short GBK lines', unit: GBK, share: 0.03, shown: '好\n好\n\n' },
   { name: 'GBK and UTF-8 by turns', unit: Buffer.concat([GBK, Buffer.from('中\n')]), share: 0.03, shown: '好\n中\n\n' },
 ]
@@ -54,7 +60,7 @@ describe.each(TARGETS)('floods on $name', (target) => {
     const meter = await startMeter(rig)
     const endless = target.isWine ? 'node flood.cjs 790a Infinity' : 'yes'
     const { jobId } = (await agent.bash(endless, { run_in_background: true })).value
-    const spilled = () => rig.spillFiles().reduce((sum, name) => sum + statSync(join(rig.temp, name)).size, 0)
+    const spilled = () => rig.spillFiles().reduce((sum, name) => sum + statSync(join(rig.spillFolder, name)).size, 0)
     await expect.poll(spilled, { timeout: 120_000 }).toBeGreaterThan(MAX_SPILL_BYTES)
     await delay(target.floodBytes / MB / 0.2)
 
@@ -89,7 +95,7 @@ async function openFloodRig(target: Target): Promise<Rig> {
 async function flood(agent: Agent, unit: string | Buffer, bytes: number, shown: string): Promise<void> {
   const command = `node flood.cjs ${Buffer.from(unit).toString('hex')} ${bytes}`
   const { text } = await agent.bash(command, { timeoutMs: 600_000 })
-  const tail = text.replace(/\n\[output truncated; full output: .*\]\n/, '').slice(-200)
+  const tail = text.replace(/(?:\n\[output truncated|\[note: \d+ earlier).*\]\n/g, '').slice(-200)
   expect(tail.slice(tail.lastIndexOf(shown))).toBe(`${shown}the end\n[exit code: 3]`)
   expect(Buffer.byteLength(text)).toBeLessThan(50_000)
 }

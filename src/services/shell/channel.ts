@@ -9,6 +9,7 @@ const UNCLAIMED_BYTES = 16 * 1024
 const FLOOD_CHUNK_BYTES = 4096
 const THROTTLE_MS = 20
 const BYTES_PER_TURN = 1024 * 1024
+const MS_PER_TURN = 20
 
 /** One of a shell's output pipes. Bytes go to the running command's sink, and between commands to a backlog. */
 export class Channel {
@@ -16,6 +17,7 @@ export class Channel {
   readonly closed: Promise<void>
   sink: ByteSink | undefined
   private bytesThisTurn = 0
+  private msThisTurn = 0
   private readonly scanner = new MarkerScanner((bytes) => (this.sink ?? this.unclaimed).write(bytes))
 
   constructor(private readonly pipe: Readable) {
@@ -27,10 +29,12 @@ export class Channel {
     )
     pipe.on('data', (chunk: Buffer) => {
       this.bytesThisTurn += chunk.length
+      const startedAt = performance.now()
       this.scanner.write(chunk)
+      this.msThisTurn += performance.now() - startedAt
       if (chunk.length >= FLOOD_CHUNK_BYTES && pipe instanceof Socket && pipe.listenerCount('data') === 1) free(chunk)
       if (!this.sink && !this.scanner.isExpecting) this.throttle()
-      else if (this.bytesThisTurn >= BYTES_PER_TURN) this.yieldTurn()
+      else if (this.bytesThisTurn >= BYTES_PER_TURN || this.msThisTurn >= MS_PER_TURN) this.yieldTurn()
     })
   }
 
@@ -71,7 +75,7 @@ export class Channel {
 
   /** On Windows, Node reads a pipe for as long as it stays full, and nothing else in DSH runs meanwhile. */
   private yieldTurn(): void {
-    this.bytesThisTurn = 0
+    this.bytesThisTurn = this.msThisTurn = 0
     this.pipe.pause()
     setImmediate(() => this.pipe.resume())
   }

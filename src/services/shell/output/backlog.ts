@@ -21,6 +21,18 @@ export class Backlog {
     return Buffer.from(this.last(this.limit))
   }
 
+  /** The bytes as UTF-8, from their first whole character. */
+  text(): string {
+    const bytes = this.last(this.limit)
+    return bytes.toString(
+      'utf8',
+      Math.max(
+        0,
+        bytes.findIndex((byte) => (byte & 0xc0) !== 0x80),
+      ),
+    )
+  }
+
   clear(): void {
     this.store = EMPTY
     this.end = this.totalBytes = 0

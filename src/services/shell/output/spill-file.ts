@@ -1,39 +1,47 @@
 import { randomBytes } from 'node:crypto'
 import { closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import type { OutputLimits } from '../../../host/output-limits.ts'
 import { PACKAGE_NAME } from '../../../shared/names.ts'
-import { MAX_OUTPUT_BYTES } from './output-window.ts'
-
-export const MAX_SPILL_BYTES = 64 * 1024 * 1024
 
 const FILE_NAME = new RegExp(`^${PACKAGE_NAME}-(\\d+)-[0-9a-f]{16}-std(?:out|err)\\.log$`)
 
+export interface SpillOptions {
+  /** The first that can be written to is used. */
+  folders: string[]
+  /** A file's path as the model is given it. */
+  spell(path: string): string
+  onSpill(file: SpillFile): void
+}
+
 /** A whole stream, for when a result cannot hold it. It stays in memory until it is too long or its path is asked for. */
 export class SpillFile {
+  /** In the file, or on their way to it. */
+  keptBytes = 0
   private unwritten: Buffer[] = []
-  private totalBytes = 0
   private file: { path: string; descriptor: number | undefined } | undefined
   private isComplete = false
   private isLost = false
 
   constructor(
     private readonly streamName: 'stdout' | 'stderr',
-    private readonly onCreated: (file: SpillFile) => void,
+    private readonly options: SpillOptions,
+    private readonly limits: OutputLimits,
   ) {}
 
   write(utf8: Buffer): void {
     if (this.isComplete || this.isLost) return
-    const room = MAX_SPILL_BYTES - this.totalBytes
-    this.totalBytes += utf8.length
-    this.unwritten.push(utf8.subarray(0, room))
-    if (utf8.length > room) {
-      this.unwritten.push(Buffer.from(`\n[this file stops here: it keeps the first ${MAX_SPILL_BYTES} bytes]\n`))
+    const { fileBytes, streamBytes } = this.limits
+    const kept = utf8.subarray(0, fileBytes - this.keptBytes)
+    this.keptBytes += kept.length
+    const isWritten = this.file || this.keptBytes > streamBytes
+    this.unwritten.push(isWritten ? kept : Buffer.from(kept))
+    if (kept.length < utf8.length) {
+      this.unwritten.push(Buffer.from(`\n[this file stops here: it keeps the first ${fileBytes} bytes]\n`))
       this.isComplete = true
     }
-    if (this.file || this.totalBytes > MAX_OUTPUT_BYTES) this.flush()
-    else this.unwritten.splice(-1, 1, Buffer.from(utf8))
+    if (isWritten) this.flush()
   }
 
   /** `undefined` if the file could not be written, or is gone. */
@@ -69,15 +77,18 @@ export class SpillFile {
     }
   }
 
-  private create(): number {
-    const path = join(
-      tmpdir(),
-      `${PACKAGE_NAME}-${process.pid}-${randomBytes(8).toString('hex')}-${this.streamName}.log`,
-    )
-    mkdirSync(tmpdir(), { recursive: true })
-    const descriptor = openSync(path, 'wx', 0o600)
+  private create([folder = '', ...others] = this.options.folders): number {
+    const path = join(folder, `${PACKAGE_NAME}-${process.pid}-${randomBytes(8).toString('hex')}-${this.streamName}.log`)
+    let descriptor: number
+    try {
+      mkdirSync(folder, { recursive: true })
+      descriptor = openSync(path, 'wx', 0o600)
+    } catch (error) {
+      if (others.length === 0) throw error
+      return this.create(others)
+    }
     this.file = { path, descriptor }
-    this.onCreated(this)
+    this.options.onSpill(this)
     return descriptor
   }
 
@@ -95,12 +106,12 @@ export class SpillFile {
 }
 
 /** Removes the files of a DSH that was killed before it could. */
-export async function sweepOrphanedSpillFiles(): Promise<void> {
-  const orphans = (await readdir(tmpdir()).catch(() => [])).filter((name) => {
+export async function sweepOrphanedSpillFiles(folder: string): Promise<void> {
+  const orphans = (await readdir(folder).catch(() => [])).filter((name) => {
     const owner = FILE_NAME.exec(name)?.[1]
     return owner !== undefined && !isRunning(Number(owner))
   })
-  await Promise.allSettled(orphans.map((name) => rm(join(tmpdir(), name))))
+  await Promise.allSettled(orphans.map((name) => rm(join(folder, name))))
 }
 
 function isRunning(pid: number): boolean {

@@ -1,4 +1,18 @@
+import { tmpdir } from 'node:os'
 import * as fc from 'fast-check'
+import { onTestFinished } from 'vitest'
+import { DEFAULT_OUTPUT_LIMITS, type OutputLimits } from '../../../../src/host/output-limits.ts'
+import { CommandOutput } from '../../../../src/services/shell/output/command-output.ts'
+
+export function newOutput(limits: Partial<OutputLimits> = {}, folders = [tmpdir()]) {
+  return new CommandOutput({
+    encoding: 'utf8',
+    limits: { ...DEFAULT_OUTPUT_LIMITS, ...limits },
+    folders,
+    spell: (path) => path,
+    onSpill: (file) => onTestFinished(() => file.remove()),
+  })
+}
 
 export const cuts = fc.array(fc.oneof(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 1, max: 200 })), {
   minLength: 1,

@@ -1,15 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs'
 import * as fc from 'fast-check'
-import { describe, expect, onTestFinished, test } from 'vitest'
-import { CommandOutput } from '../../../../src/services/shell/output/command-output.ts'
-import { MAX_OUTPUT_BYTES } from '../../../../src/services/shell/output/output-window.ts'
+import { describe, expect, test } from 'vitest'
 import { FULL, GENERATIONS, pluginHost } from '../../../tools/plugin-host.ts'
-import { chunked, cuts } from './chunks.ts'
+import { chunked, cuts, newOutput } from './chunks.ts'
 
 const SEEDED = { seed: 2, numRuns: 60 }
 const GAP = /\[\.\.\. (\d+) bytes omitted \.\.\.\]\n/
 
-const newOutput = () => new CommandOutput('utf8', (file) => onTestFinished(() => file.remove()))
+const MAX_OUTPUT_BYTES = 46_000
 
 /** Numbered, so that a part in the wrong place shows. The lengths gather round the limits. */
 const text = fc

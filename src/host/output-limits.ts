@@ -1,0 +1,50 @@
+// The user's limits on output, which live in two of DSH's rows.
+import { isRecord } from '../base/unknown.ts'
+import type { Host } from './host.ts'
+
+export interface OutputLimits {
+  /** What is kept in memory of each stream. */
+  streamBytes: number
+  /** What a stream's file holds. */
+  fileBytes: number
+  /** DSH replaces a longer result with a preview. */
+  resultBytes: number
+}
+
+/** DSH's own, for where a limit cannot be read. */
+export const DEFAULT_OUTPUT_LIMITS: OutputLimits = {
+  streamBytes: 64_000,
+  fileBytes: 64 * 1024 * 1024,
+  resultBytes: 50_000,
+}
+
+const SPILL_POLICY = '@deepseek-ai/dsh-spill-policy'
+/** DSH 0.2 estimates a token for every four characters, and a character is at least a byte. */
+const BYTES_PER_TOKEN = 4
+
+export function outputLimits(host: Host): OutputLimits {
+  const shell = host.require('shell')
+  const { stdoutMaxBytes } = shell.resolve({ command: ':' })
+  return {
+    streamBytes: positive(stdoutMaxBytes) ?? DEFAULT_OUTPUT_LIMITS.streamBytes,
+    fileBytes: positive(shell.config?.maxSpillBytes) ?? DEFAULT_OUTPUT_LIMITS.fileBytes,
+    resultBytes: inlineLimit(host) ?? DEFAULT_OUTPUT_LIMITS.resultBytes,
+  }
+}
+
+/** The policy offers no service, so its row is read. */
+function inlineLimit(host: Host): number | undefined {
+  for (const { options, fiber, disabled } of host.find('loader')?.entries() ?? []) {
+    if (options.name !== SPILL_POLICY) continue
+    const config = fiber?.config
+    if (disabled) return Infinity
+    if (!isRecord(config)) return undefined
+    const tokens = positive(config.maxInlineTokens)
+    return tokens ? tokens * BYTES_PER_TOKEN : positive(config.maxInlineBytes)
+  }
+  return undefined
+}
+
+function positive(value: unknown): number | undefined {
+  return typeof value === 'number' && value >= 1 ? Math.floor(value) : undefined
+}
