@@ -183,7 +183,11 @@ export interface HostShell {
   sandboxMode?: string
   /** Windows only. */
   pwshPath?: string
-  resolve(request: { command: string; timeoutMs?: number } & Record<string, unknown>): { timeoutMs: number }
+  config?: { maxSpillBytes?: unknown }
+  resolve(request: { command: string; timeoutMs?: number } & Record<string, unknown>): {
+    timeoutMs: number
+    stdoutMaxBytes?: number
+  }
   run?(spec: object): Promise<HostShellResult>
   execute?(spec: object): Promise<{ result(): Promise<HostShellResult> }>
 }
@@ -200,7 +204,10 @@ export interface HostServices {
   agentPresets: { composedPreset?(ctx: HostContext): string | undefined }
   approval: Approval
   jobs: Jobs
-  loader: { import(specifier: string): Promise<unknown>; entries(): Iterable<{ options: { name?: string } }> }
+  loader: {
+    import(specifier: string): Promise<unknown>
+    entries(): Iterable<{ options: { name?: string }; disabled?: boolean; fiber?: { config?: unknown } }>
+  }
   permissionPresets: {
     defaultPreset: string
     resolve(name: string): { sandbox: string; approval: string }

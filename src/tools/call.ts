@@ -62,7 +62,7 @@ export async function runCall(
   }
   const timeoutMs = offer.isMinimal ? MINIMAL_TIMEOUT_MS : timeoutFor(host, command, args.timeoutMs)
   const prepared = await kindOf(shell).prepare(command)
-  const output = await get(Outputs).open()
+  const output = await get(Outputs).open(shell)
 
   // 2. Decide rights. They are confirmed as the shell starts and as it gets the command, and decided anew if they changed.
   const offersEscalation = 'sandbox_permissions' in parameters.properties
@@ -103,7 +103,7 @@ export async function runCall(
     }
   const { notes, ...outcome } = waited.outcome
   const ending = { ...outcome, timedOut: waited.timedOut, aborted: false, ...(notes.length > 0 && { notes }) }
-  return { mode, value: { kind: 'foreground', cwd, timeoutMs, ...ending, ...output.take() } }
+  return { mode, value: { kind: 'foreground', cwd, timeoutMs, ...ending, ...output.result() } }
 }
 
 /** Steps 2 to 5 where DSH starts the process and waits for it. */

@@ -1,4 +1,5 @@
-import type { JsonSchema, OutputStream, SandboxReport } from '../host/types.ts'
+import type { JsonSchema, SandboxReport } from '../host/types.ts'
+import type { ResultStream } from '../services/shell/output/command-output.ts'
 
 export interface ForegroundValue {
   kind: 'foreground'
@@ -8,8 +9,8 @@ export interface ForegroundValue {
   timedOut: boolean
   aborted: boolean
   timeoutMs: number
-  stdout: OutputStream
-  stderr: OutputStream
+  stdout: ResultStream
+  stderr: ResultStream
   sandbox?: SandboxReport
   notes?: string[]
 }
@@ -37,7 +38,7 @@ type Fields = Record<string, JsonSchema>
 const text = { type: 'string' }
 const flag = { type: 'boolean' }
 const number = { type: 'number' }
-const stream = objectOf({ text, truncated: flag }, { spillPath: text })
+const stream = objectOf({ text, truncated: flag }, { spillPath: text, display: text })
 
 /** `common` holds fields that every kind of result has besides its own. */
 export function valueSchema(kinds: CommandValue['kind'][], common: Fields = {}): JsonSchema {

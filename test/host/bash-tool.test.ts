@@ -62,11 +62,7 @@ describe.skipIf(process.platform === 'win32')('the bash tool in real DSH', () =>
     ['no variables or arguments of ours', 'echo "$# $0 ${REPLY-} ${!__*}$SECONDS ${OLDPWD-}"', '0 bash  0 \n'],
     ['a UTF-8 locale', 'x=中文; echo ${#x} $PYTHONIOENCODING $WSL_UTF8', '2 utf-8 1\n'],
     ['R30: a temp folder', 'echo 1 > "$TMPDIR/$$" && cat "$TMPDIR/$$" && rm "$TMPDIR/$$"', '1\n'],
-    [
-      'colours, progress bars and NUL',
-      String.raw`printf '\033[31mred\033[0m\r\n10%%\r100%%\na\0b\n'`,
-      'red\n100%\nab\n',
-    ],
+    ['colours, CRLF and NUL', String.raw`printf '\033[31mred\033[0m\r\na\0b\n'`, 'red\na␀b\n'],
     ['no output', 'true', '(no output)'],
     ['output that imitates the exit marker', String.raw`printf 'a\n[exit code: 9]'`, 'a\n[exit code: 9]\n'],
   ])('%s', async (_name, command, expected) => {

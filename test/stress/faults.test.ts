@@ -80,7 +80,7 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
     const [agent, sleep] = [await open(), uniqueSleep()]
     const running = agent.bash(`${MANY_LINES}; { ${sleep.command}; } 2>/dev/null; echo last`)
     await until('the spill file', () => rig.spillFiles().length > 0 && copiesOf(sleep).length > 0)
-    rmSync(rig.temp, { recursive: true })
+    rmSync(rig.spillFolder, { recursive: true })
     copiesOf(sleep).forEach(kill)
     expect((await running).text).toMatch(/ 3000\nlast\n\n\[output truncated; full output: \(unavailable\)\]$/)
     await expectToSpill(rig, agent)

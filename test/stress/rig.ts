@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdtempSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, vi } from 'vitest'
@@ -29,14 +29,15 @@ export async function openRig({ isWine }: Target, config: object = {}) {
     processes().filter(
       ({ pid, command }) => !command.includes('--profile') && !WINE_SERVICE.test(command) && hasMark(pid, mark),
     )
-  const spillFiles = () => readdirSync(temp).filter((name) => name.startsWith('dsh-shell-switch-'))
+  const spillFolder = join(dsh.home, 'shell-switch', 'output')
+  const spillFiles = () => (existsSync(spillFolder) ? readdirSync(spillFolder) : [])
   // Under Wine, DSH cannot replace its settings file while it is still reading the last change.
   const updateSettings = (values: object) => vi.waitFor(() => dsh.updateSettings(values), 30_000)
   let persistent = 'auto'
 
   return {
     dsh,
-    temp,
+    spillFolder,
     /** The running processes that this DSH started, directly or not. */
     started,
     shells: () => started().filter(({ command }) => command.includes('__shell_switch_frame')),
@@ -46,6 +47,7 @@ export async function openRig({ isWine }: Target, config: object = {}) {
       processes: started().map(({ command }) => command.slice(0, 200)),
       // DSH keeps folders of its own there.
       tempFiles: readdirSync(temp, { withFileTypes: true }).flatMap((entry) => (entry.isFile() ? [entry.name] : [])),
+      spillFiles: spillFiles(),
       ...(await dsh.evaluate(countHandles)),
     }),
     memoryAfterGc: () => dsh.evaluate(memoryAfterGc),
@@ -66,7 +68,8 @@ export async function openRig({ isWine }: Target, config: object = {}) {
 }
 
 export async function expectNothingLeft(rig: Rig): Promise<void> {
-  const check = async () => expect(await rig.holdings()).toMatchObject({ processes: [], tempFiles: [], children: 0 })
+  const check = async () =>
+    expect(await rig.holdings()).toMatchObject({ processes: [], tempFiles: [], spillFiles: [], children: 0 })
   await vi.waitFor(check, 30_000)
 }
 

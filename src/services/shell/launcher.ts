@@ -12,7 +12,7 @@ import setUpFile from './scripts/set-up.sh'
 import { ShellProcess } from './shell-process.ts'
 
 const HELPER_LIMIT_MS = 10_000
-const SET_UP = readScripts<'set_up' | 'set_up_on_windows'>(setUpFile)
+const SET_UP = readScripts<'set_up' | 'set_up_on_windows' | 'edit_for_git'>(setUpFile)
 
 /** All that is fixed when a shell starts. It holds nothing of any command. */
 export interface Launch {
@@ -39,6 +39,7 @@ export class ShellLauncher {
     const setUp = fill(isWindows ? SET_UP.set_up_on_windows : SET_UP.set_up, {
       KIND_SET_UP: kind.setUp?.(shell),
       PROFILE_VARIABLES: variables,
+      EDIT_FOR_GIT: fill(SET_UP.edit_for_git),
       LOCALE: platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     })
     return new ShellProcess(handle, tree, { policy: rights.policy, confinement }, frame(kind.language, setUp))

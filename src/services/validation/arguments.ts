@@ -1,5 +1,6 @@
 import { isRecord } from '../../base/unknown.ts'
 import { ESCALATION_TARGETS } from '../../shared/modes.ts'
+import { refuseBorrowed } from './borrowed.ts'
 
 export const MAX_COMMAND_BYTES = 1024 * 1024
 /** Windows' limit, which is the highest. */
@@ -22,6 +23,7 @@ export interface CommandArguments {
 /** DSH checks nothing for a plain tool definition. `parameters` names those that this tool has. */
 export function checkArguments(args: unknown, parameters: readonly string[]): CommandArguments {
   if (!isRecord(args)) throw new Error('invalid arguments: expected an object')
+  refuseBorrowed(args, parameters)
   const command = checkCommand(args.command)
   if (parameters.includes('description') && !isText(args.description)) {
     throw new Error('invalid description: expected a non-empty string')

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import * as fc from 'fast-check'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { Backlog } from '../../../src/services/shell/output/backlog.ts'
-import { CommandOutput } from '../../../src/services/shell/output/command-output.ts'
 import { Channel } from '../../../src/services/shell/channel.ts'
 import { MarkerScanner } from '../../../src/services/shell/marker-scanner.ts'
 import { Marker } from '../../../src/services/shell/protocol.ts'
+import { newOutput } from './output/chunks.ts'
 
 test("a flood's chunks are freed as soon as they are passed on", async () => {
   const child = spawn(process.execPath, ['-e', 'process.stdout.write(Buffer.alloc(4e6, 120))'])
@@ -22,7 +22,7 @@ test("a flood's chunks are freed as soon as they are passed on", async () => {
 
 test.each([7, 5000, 70_000])('nothing keeps a chunk of %i bytes that it was only lent', (size) => {
   const text = Array.from({ length: 12_000 }, (_, index) => `line ${index} 好\n`).join('')
-  const output = new CommandOutput('utf8', (file) => onTestFinished(() => file.remove()))
+  const output = newOutput()
   const [scanner, marker] = [new MarkerScanner((bytes) => output.stdout.write(bytes)), new Marker()]
   scanner.expect(marker, 0, () => {})
   const bytes = Buffer.concat([Buffer.from(text), marker.bytes])
