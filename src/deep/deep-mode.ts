@@ -5,6 +5,8 @@ import { perAgent, type Feature, type Scope } from '../base/injection.ts'
 import { messageOf } from '../base/unknown.ts'
 import { HostAgent } from '../host/agent.ts'
 import { SettingsService } from '../services/settings/settings-service.ts'
+import { CATALOG_TOOL } from '../shared/deep.ts'
+import type { Words } from '../shared/words.ts'
 import { catalogTool } from './catalog/catalog-tool.ts'
 import { CompactSdk } from './catalog/compact-sdk.ts'
 import { ToolFence } from './fence/tool-fence.ts'
@@ -27,6 +29,8 @@ const FEATURES: Feature[] = [
   questionTool,
 ]
 
+const NAME_TAKEN = { en: `another plugin already offers ${CATALOG_TOOL}`, zh: `另一个插件已经提供了 ${CATALOG_TOOL}` }
+
 export function deepMode(scope: Scope): void {
   scope.get(DeepMode).attach(scope)
 }
@@ -36,7 +40,7 @@ export function deepMode(scope: Scope): void {
 export class DeepMode {
   isOn = false
   /** Why it is off although it was chosen. */
-  problem: string | undefined
+  problem: Words | undefined
 
   constructor(
     @inject(HostAgent) private readonly agent: HostAgent,
@@ -56,6 +60,7 @@ export class DeepMode {
   attach({ get, steps }: Scope): void {
     this.problem = undefined
     if (!this.isChosen()) return
+    if (this.agent.visibleTool(CATALOG_TOOL)) return this.standDown(NAME_TAKEN)
     const own = this.log.newStack()
     const undo = steps.push(() => {
       this.isOn = false
@@ -66,9 +71,13 @@ export class DeepMode {
       this.isOn = true
     } catch (error) {
       undo()
-      this.problem = messageOf(error)
-      this.log.warn('deep', `deep mode is off: ${this.problem}`)
+      this.standDown({ en: messageOf(error), zh: messageOf(error) })
     }
+  }
+
+  private standDown(problem: Words): void {
+    this.problem = problem
+    this.log.warn('deep', `deep mode is off: ${problem.en}`)
   }
 
   /** A conversation that is not deep stores nothing, unless the user chose so. */

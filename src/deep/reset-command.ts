@@ -10,11 +10,18 @@ export function resetCommand({ get, steps }: Scope): void {
   steps.push(
     registerAgentCommand(get(HostAgent), {
       name: RESET_COMMAND,
-      description: 'Enable disabled tools again and unload plugin tools, in this conversation',
+      description: {
+        en: 'Enable disabled tools again and unload plugin tools, in this conversation',
+        zh: '在本会话中重新启用被停用的工具，并卸载已加载的插件工具',
+      },
       run() {
         const { disabled, loaded } = ledger
         ledger.reset()
-        return { kind: 'success', text: `Tools reset: ${disabled.length} enabled again, ${loaded.length} unloaded.` }
+        const text = {
+          en: `Tools reset: ${disabled.length} enabled again, ${loaded.length} unloaded.`,
+          zh: `工具已重置：重新启用 ${disabled.length} 个，卸载 ${loaded.length} 个。`,
+        }
+        return { kind: 'success', text }
       },
     }),
   )

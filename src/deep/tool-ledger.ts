@@ -4,11 +4,11 @@ import type { DisposerStack } from '../base/disposers.ts'
 import { perAgent } from '../base/injection.ts'
 import { Signal } from '../base/signal.ts'
 import { SettingsService } from '../services/settings/settings-service.ts'
-import { disabledTools, MAX_LOADED_TOOLS, TOOLS, type ToolRecord } from './records.ts'
+import { afterFailure } from './fence/streak.ts'
+import type { Failure } from './fence/verdict.ts'
+import { MAX_LOADED_TOOLS, TOOLS, type ToolFailures, type ToolRecord } from './records.ts'
 
-export const FAILURES_TO_DISABLE = 3
-
-const EMPTY: ToolRecord = { loaded: [], failures: [] }
+const EMPTY: ToolRecord = { loaded: [], failures: [], worked: [] }
 
 /** Which tools one conversation has loaded, and which have failed in it. */
 @perAgent
@@ -40,8 +40,12 @@ export class ToolLedger {
     return this.record.loaded
   }
 
-  get disabled(): string[] {
-    return this.settings.current.toolCompatibility ? disabledTools(this.record) : []
+  get disabled(): ToolFailures[] {
+    return this.settings.current.toolCompatibility ? this.record.failures.filter(({ disabled }) => disabled) : []
+  }
+
+  isDisabled(name: string): boolean {
+    return this.disabled.some(({ tool }) => tool === name)
   }
 
   noteLoaded(names: string[]): void {
@@ -51,20 +55,21 @@ export class ToolLedger {
 
   noteSuccess(name: string): void {
     const failures = this.record.failures.filter(({ tool, disabled }) => tool !== name || disabled)
-    if (failures.length < this.record.failures.length) this.store({ ...this.record, failures })
+    this.store({ ...this.record, failures, worked: [...new Set([...this.record.worked, name])] })
   }
 
-  noteFailure(name: string, isUnavailable: boolean): void {
-    const before = this.record.failures.find(({ tool }) => tool === name)
-    const inARow = (before?.inARow ?? 0) + 1
-    const disabled = isUnavailable || inARow >= FAILURES_TO_DISABLE || before?.disabled === true
-    const others = this.record.failures.filter((entry) => entry !== before)
-    this.store({ ...this.record, failures: [...others, { tool: name, inARow, disabled }] })
+  /** Gives the tool's failures in a row, or 0 if this one does not count. */
+  noteFailure(name: string, failure: Failure): number {
+    const { failures, worked } = this.record
+    const before = failures.find(({ tool }) => tool === name)
+    const after = afterFailure(name, before, failure, worked.includes(name))
+    if (after) this.store({ ...this.record, failures: [...failures.filter((entry) => entry !== before), after] })
+    return after?.inARow ?? 0
   }
 
   reset(): void {
     this.currentEpoch++
-    this.store(EMPTY)
+    this.store({ ...EMPTY, worked: this.record.worked })
     this.cleared.emit()
   }
 

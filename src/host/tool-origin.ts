@@ -32,14 +32,14 @@ export async function pluginToolTest(host: Host, agent: HostAgent): Promise<(nam
   return (name) => !SHIPPED_NAMES.has(name) && !isFromPreset(name)
 }
 
-/** Known only for an MCP tool, and where an error says which installed plugin's file imported a missing module. */
-export function knownProvider(host: Host, toolName: string, errorMessage: string): string | undefined {
-  const server = /^mcp__(.+?)__/.exec(toolName)?.[1]
-  if (server) return `MCP server ${server}`
-  const importer = /(?:imported from |Require stack:\s+- )(.+)/.exec(errorMessage)?.[1]?.replaceAll('\\', '/')
-  if (!importer) return undefined
-  const rows = [...(host.find('loader')?.entries() ?? [])].map(({ options }) => options.name)
-  return rows.find((name) => name && !name.startsWith('@deepseek-ai/') && importer.includes(`/${name}/`))
+/** The package names and file URLs of the loaded plugins that are not DSH's own. */
+export function loadedPlugins(host: Host): string[] {
+  const names = [...(host.find('loader')?.entries() ?? [])].flatMap(({ options }) => options.name ?? [])
+  return names.filter((name) => !name.startsWith('@deepseek-ai/'))
+}
+
+export function isService(host: Host, name: string): boolean {
+  return host.ctx.get(name) !== undefined
 }
 
 /** A key for the registry's reads, which take a preset's scope wherever they take an agent. */

@@ -37,4 +37,8 @@ export async function deepHost(options: HostOptions = {}) {
   }
 }
 
-const FAILURES = { fault: 'socket hang up', unavailable: "Cannot find module 'quotes'", excused: 'Permission denied' }
+const FAILURES = {
+  fault: 'socket hang up',
+  broken: 'cannot get property "quotes" without inject',
+  answer: 'Permission denied',
+}

@@ -31,7 +31,7 @@ describe.each(['0.1', '0.2'] as const)('DSH %s', (generation) => {
     const source = await host.createAgent()
     host.request(source)
     const fork = await host.fork(source)
-    await host.call(source, 'flaky', { fail: 'unavailable' })
+    await host.call(source, 'flaky', { fail: 'broken' })
     const resumed = await host.resume(fork)
     expect(host.snapshot(resumed).tools).toHaveProperty('deep_ptc_tools')
     expect((await host.call(resumed, 'flaky', {})).text).toBe('fine')
@@ -77,8 +77,8 @@ test('any run of results, resets, reloads, resumes and forks disables a tool exa
     'fault',
     'fault',
     'fault',
-    'unavailable',
-    'excused',
+    'broken',
+    'answer',
     'success',
     'reset',
     'reload',
@@ -94,6 +94,7 @@ test('any run of results, resets, reloads, resumes and forks disables a tool exa
       host.request(agent)
       time = Date.now()
       let inARow = 0
+      let hasWorked = false
       const wanted: boolean[] = []
       const refused: boolean[] = []
       let hasForked = false
@@ -112,7 +113,9 @@ test('any run of results, resets, reloads, resumes and forks disables a tool exa
           const { text } = await host.call(agent, 'flaky', name === 'success' ? {} : { fail: name })
           refused.push(text.includes('is disabled'))
           wanted.push(inARow >= 3)
-          if (inARow < 3) inARow = { success: 0, excused: inARow, fault: inARow + 1, unavailable: 3 }[name]
+          if (inARow >= 3) continue
+          inARow = { success: 0, answer: inARow, fault: hasWorked ? inARow : inARow + 1, broken: 3 }[name]
+          hasWorked ||= name === 'success'
         }
       }
       await Promise.all(host.ctx.get('agents').list().map(host.disposeAgent))
@@ -164,8 +167,10 @@ test('a result that outlives the plugin does not overwrite the next record', asy
   await expect.poll(() => hasStarted).toBe(true)
   await unload()
   await load()
-  await host.call(agent, 'flaky', { fail: 'unavailable' })
-  reject(new Error("Cannot find module 'x'"))
+  await host.call(agent, 'flaky', { fail: 'broken' })
+  reject(new Error('cannot get property "x" without inject'))
   await call
-  expect((await host.command(await host.resume(agent), '/deep')).text).toContain('Disabled tools: flaky.')
+  expect((await host.command(await host.resume(agent), '/deep')).text).toContain(
+    'Disabled tools: flaky (its code or installation is broken).',
+  )
 })

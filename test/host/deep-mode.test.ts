@@ -9,7 +9,7 @@ const RESET = '/deep-ptc-reset-tools'
 let dsh: Dsh
 
 beforeAll(async () => {
-  const plugins = ['working.ts', 'flaky.ts', 'dsh-fixture-broken'].map((name) => join(FIXTURES, name))
+  const plugins = ['working.ts', 'everyday.ts', 'flaky.ts', 'dsh-fixture-broken'].map((name) => join(FIXTURES, name))
   dsh = await startDsh({ plugins, config: { deepMode: true }, permissionMode: 'danger-full-access' })
 })
 afterAll(() => dsh?.stop())
@@ -48,18 +48,16 @@ describe.each(['standard', 'code'])('the %s preset', (preset) => {
     )
   })
 
-  test("ranks plugin tools ahead of DSH's, in English and Chinese", async () => {
+  test("puts a plugin's tool ahead of one of DSH's that fits as well", async () => {
     const agent = await dsh.createAgent({ preset })
     const { tools, total, nextPage } = await catalog(agent, { action: 'search', query: 'search file contents' })
-    expect(tools.slice(0, 3)).toMatchObject([
+    expect(tools.slice(0, 2)).toMatchObject([
       { name: 'fast_grep', origin: 'plugin' },
-      { name: 'tianqi', origin: 'plugin' },
       { name: 'grep', origin: 'dsh' },
     ])
     expect([tools.length, total > 6, nextPage]).toEqual([6, true, 2])
-    expect((await found(agent, '搜索文件内容')).slice(0, 3)).toEqual(['fast_grep', 'tianqi', 'grep'])
-    expect(await found(agent, '明天的天气')).toEqual(['tianqi'])
-    expect(await found(agent, 'weather')).toEqual(['tianqi'])
+    expect((await found(agent, '搜索文件内容')).slice(0, 2)).toEqual(['fast_grep', 'grep'])
+    expect((await found(agent, '明天的天气')).toSorted()).toEqual(['get_weather', 'tianqi'])
   })
 
   test('follows toolPreferences', async () => {
@@ -102,7 +100,7 @@ describe.each(['standard', 'code'])('the %s preset', (preset) => {
     })
   })
 
-  test('disables an unavailable tool at once, and tells the user without another model call', async () => {
+  test('disables a broken tool at once, and tells the user without another model call', async () => {
     const agent = await dsh.createAgent({ preset })
     const broken = ['pdf_reader', 'old_interface', 'no_service'].map((name) => use(name))
     const { results } = await agent.turn([...broken, ...broken])
@@ -111,9 +109,9 @@ describe.each(['standard', 'code'])('the %s preset', (preset) => {
     expect(await notices(agent)).toEqual([
       [
         'Plugin tools that failed in this turn:',
-        '- pdf_reader (dsh-fixture-broken): lacks a module or an interface; disabled',
-        '- old_interface: lacks a module or an interface; disabled',
-        '- no_service: lacks a module or an interface; disabled',
+        '- pdf_reader (dsh-fixture-broken): its code or installation is broken; disabled',
+        '- old_interface: its code or installation is broken; disabled',
+        '- no_service: its code or installation is broken; disabled',
         `${RESET} enables disabled tools again.`,
       ].join('\n'),
     ])
@@ -122,22 +120,26 @@ describe.each(['standard', 'code'])('the %s preset', (preset) => {
     expect(await notices(agent)).toHaveLength(1)
   })
 
-  test('disables after three failures in a row, and a success starts the count again', async () => {
-    const agent = await dsh.createAgent({ preset })
+  test('disables after three failures in a row, but not a tool that has worked', async () => {
+    const [fresh, proven] = [await dsh.createAgent({ preset }), await dsh.createAgent({ preset })]
+    const outage = [failing(), failing(), failing(), use('flaky')]
     const before = await flakyCalls()
-    const results = await texts(
-      agent,
-      failing(),
-      failing(),
-      use('flaky'),
-      failing(),
-      failing(),
-      failing(),
-      use('flaky'),
-    )
-    expect(results.findIndex((text) => text.includes('is disabled'))).toBe(6)
-    expect((await flakyCalls()) - before).toBe(6)
-    expect((await notices(agent))[0]).toContain('- flaky: failed 5 times; disabled')
+    expect((await texts(fresh, ...outage))[3]).toContain('is disabled')
+    expect((await flakyCalls()) - before).toBe(3)
+    expect((await notices(fresh))[0]).toContain('- flaky: gets no answer from its service; disabled')
+
+    await proven.turn([use('flaky')])
+    expect((await texts(await proven.resume(), ...outage))[3]).toBe('fine')
+    expect((await notices(proven))[0]).toMatch(/- flaky: gets no answer from its service$/)
+  })
+
+  test('counts the calls of one reply once', async () => {
+    const program = runCode(`await Promise.allSettled([1, 2, 3].map((n) => tools.flaky({ fail: 'network', n })))`)
+    const batch = preset === 'code' ? program : [failing(), failing(), failing()]
+    const probe = async (...batches) =>
+      (await texts(await dsh.createAgent({ preset }), ...batches, use('flaky'))).at(-1)
+    expect(await probe(batch, batch)).toBe('fine')
+    expect(await probe(batch, batch, batch)).toContain('is disabled')
   })
 
   test("counts a tool's timeouts", async () => {
@@ -220,7 +222,7 @@ describe.each(['standard', 'code'])('the %s preset', (preset) => {
     await agent.command(RESET)
     await releaseFlaky()
     expect((await turn).results.map(({ text }) => text)).toEqual([
-      expect.stringContaining('Cannot find module'),
+      expect.stringContaining('Cannot find package'),
       'fine',
     ])
     expect(await notices(agent)).toEqual([])
@@ -248,12 +250,40 @@ describe.each(['standard', 'code'])('the %s preset', (preset) => {
   })
 })
 
-test('a failure in a subagent leaves its answer, and its parent, as they were', async () => {
+test('search puts the obvious tool first, in English and Chinese', async () => {
+  const agent = await dsh.createAgent()
+  await agent.evaluate((_ctx, own) => void own.ctx.get('tools').restrict({ deny: ['tianqi'] }))
+  const queries = {
+    get_weather: ['查询天气', '北京明天天气怎么样', 'check the weather', 'weather in Paris'],
+    read: ['read a file', '读取文件', '读文件', '查看文件内容'],
+    write: ['write a file', '写入文件'],
+    edit: ['edit a file', '修改文件'],
+    glob: ['find files by name pattern'],
+    bash: ['run a shell command', '执行命令'],
+    web_search: ['search the web', '联网搜索'],
+    kuaidi: ['查快递', 'track a parcel'],
+    type_check: ['check types', '类型检查'],
+    sql_query: ['query the database', '查询数据库'],
+    send_mail: ['发邮件', 'send an email'],
+    fanyi: ['translate text', '翻译一下'],
+    stock_price: ['查询股价', 'get a share price'],
+    pdf_text: ['extract text from a PDF'],
+  }
+  const wanted = Object.entries(queries).flatMap(([name, list]) => list.map((query) => [query, name]))
+  const first = async (query: string) =>
+    (await agent.call('deep_ptc_tools', { action: 'search', query })).value.tools[0]?.name
+  expect(await Promise.all(wanted.map(async ([query]) => [query, await first(query)]))).toEqual(wanted)
+})
+
+test("a failure in a subagent is in its parent's notice, and leaves the answer and the parent's tools as they were", async () => {
   const agent = await dsh.createAgent()
   dsh.model.when('Try the quote', [tool('flaky', { fail: 'module' }), 'No quote today.'])
   const delegate = tool('subagent', { description: 'Quote', prompt: 'Try the quote', run_in_background: false })
   const { results } = await agent.turn([delegate, tool('flaky')])
   expect(results.map(({ text }) => text)).toEqual([expect.stringContaining('No quote today.'), 'fine'])
+  expect(await notices(agent)).toEqual([
+    'Plugin tools that failed in this turn:\n- flaky: its code or installation is broken; disabled in a subagent',
+  ])
   expect(dsh.stdout + dsh.stderr).not.toContain('a notice was not delivered')
 })
 
@@ -325,6 +355,20 @@ describe('choosing the mode', () => {
     expect((await chosen.turn()).requests[0].system).toContain('## Deep mode')
   })
 
+  test('the message after /deep on is sent, or handed back', async () => {
+    const agent = await dsh.createAgent()
+    expect(await agent.command('/deep onn Fix the build')).toEqual({
+      kind: 'error',
+      text: 'Type /deep on, /deep off, or /deep alone.\nNot sent: onn Fix the build',
+    })
+    const playback = dsh.model.when('修复构建\n  then test', ['Fixed.'])
+    expect((await agent.command('/deep off修复构建\n  then test')).kind).toBe('success')
+    await expect.poll(() => playback.requests).toHaveLength(1)
+    await agent.idle()
+    expect(playback.requests[0].system).not.toContain('## Deep mode')
+    expect((await agent.command('/deep on, and go on')).text).toMatch(/stays off.*\nNot sent: and go on$/)
+  })
+
   test('a conversation from before the switch stays off', async () => {
     await useSettings({ deepMode: false }, { deepMode: true })
     const agent = await dsh.createAgent()
@@ -358,7 +402,7 @@ test.each(['standard', 'code', 'cordis', 'minimal'])(
   "only the fixtures' tools count as plugin tools in %s",
   async (preset) => {
     const agent = await dsh.createAgent({ preset })
-    const listings = [1, 2].map((page) => ({ action: 'search', limit: 8, page }))
+    const listings = [1, 2, 3].map((page) => ({ action: 'search', limit: 8, page }))
     const calls = listings.map((args) =>
       preset === 'code'
         ? runCode(`return await tools.deep_ptc_tools(${JSON.stringify(args)})`)
@@ -370,6 +414,8 @@ test.each(['standard', 'code', 'cordis', 'minimal'])(
         .filter(({ origin }) => origin === 'plugin')
         .map(({ name }) => name)
         .join(' '),
-    ).toBe('fast_grep flaky no_service old_interface pdf_reader pdf_text stalls tianqi vault_secret')
+    ).toBe(
+      'fanyi fast_grep flaky get_weather kuaidi no_service old_interface pdf_reader pdf_text send_mail sql_query stalls stock_price tianqi type_check vault_secret',
+    )
   },
 )

@@ -1,16 +1,17 @@
 import type { Scope } from '../../base/injection.ts'
 import { HostAgent } from '../../host/agent.ts'
 import type { ToolCall } from '../../host/types.ts'
+import { CATALOG_TOOL } from '../../shared/deep.ts'
 import { ToolLedger } from '../tool-ledger.ts'
 import { DEFAULT_PAGE_SIZE, MAX_NAMES, MAX_PAGE_SIZE, readCatalogRequest, type Paging } from './request.ts'
 import { batchSchemas, type SchemaBatch } from './schema-batch.ts'
 import { searchSkills } from './skill-catalog.ts'
-import { CATALOG_TOOL, ToolCatalog, type CatalogEntry } from './tool-catalog.ts'
+import { ToolCatalog, type CatalogEntry } from './tool-catalog.ts'
 
 const MAX_SUMMARY_LENGTH = 240
 
 const DESCRIPTION =
-  'Find the tool or skill that fits a task. `search` ranks your tools, those from plugins first; prefer one of those ' +
+  'Find the tool or skill that fits a task. `search` ranks your tools; prefer one from a plugin ' +
   'when it fits. `load` returns full schemas. `skills` searches skill summaries; read a skill with the `skill` tool. ' +
   'Nothing that is found is run.'
 
@@ -53,7 +54,6 @@ interface ToolSummary {
 /** `deep_ptc_tools`. */
 export function catalogTool(scope: Scope): void {
   const agent = scope.get(HostAgent)
-  if (agent.visibleTool(CATALOG_TOOL)) throw new Error(`another plugin already offers ${CATALOG_TOOL}`)
   scope.steps.push(
     agent.addTool({
       name: CATALOG_TOOL,

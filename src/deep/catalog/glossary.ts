@@ -1,9 +1,10 @@
-/** Most tools are described in English. Queries and descriptions both gain these words, so either finds the other. */
+/** Most tools are described in English. A Chinese word stands for any of its glosses, in a query or a description. */
 export const GLOSSARY: [chinese: RegExp, english: string][] = [
-  [/搜|查找|检索|寻找/, 'search find'],
-  [/查询/, 'query search'],
-  [/读|查看|打开/, 'read view open'],
-  [/写|保存/, 'write save'],
+  [/搜索?|查找|检索|寻找/, 'search find'],
+  [/查询|查一?下/, 'query get'],
+  [/读取?|阅读/, 'read'],
+  [/查看|打开/, 'read view open'],
+  [/写入?|保存/, 'write save'],
   [/编辑|修改|替换/, 'edit replace'],
   [/创建|新建|生成/, 'create generate'],
   [/删除|移除/, 'delete remove'],
@@ -48,7 +49,7 @@ export const GLOSSARY: [chinese: RegExp, english: string][] = [
   [/技能/, 'skill'],
   [/插件/, 'plugin'],
   [/工作流/, 'workflow'],
-  [/网页|网站|网络|联网|上网/, 'web page'],
+  [/网页|网站|网络|联网|上网|网上/, 'web'],
   [/链接|网址/, 'url link'],
   [/浏览器/, 'browser'],
   [/请求|接口/, 'request api'],
@@ -71,6 +72,10 @@ export const GLOSSARY: [chinese: RegExp, english: string][] = [
   [/日历|日程/, 'calendar'],
   [/时间|日期/, 'time date'],
   [/天气/, 'weather'],
+  [/快递|包裹|物流/, 'parcel package shipment'],
+  [/股票|股价/, 'stock'],
+  [/汇率|货币/, 'currency exchange'],
+  [/类型/, 'type'],
   [/地图/, 'map'],
   [/用户/, 'user'],
 ]

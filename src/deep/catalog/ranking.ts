@@ -2,13 +2,12 @@ import type { ToolPreference } from '../../shared/settings.ts'
 
 interface Rankable {
   name: string
-  isPlugin: boolean
   isDisabled: boolean
 }
 
 /**
- * Plugin tools, then DSH's, then disabled ones, each group in the order of `matches`. A preferred tool comes ahead of
- * the one it is preferred over, even if it did not match.
+ * The order of `matches`, with disabled tools last. A preferred tool comes ahead of the one it is preferred over, even
+ * if it did not match.
  */
 export function rankTools<Tool extends Rankable>(matches: Tool[], all: Tool[], preferences: ToolPreference[]): Tool[] {
   const seen = new Set<Tool>()
@@ -24,11 +23,6 @@ export function rankTools<Tool extends Rankable>(matches: Tool[], all: Tool[], p
     ranked.push(tool)
   }
 
-  for (const tool of matches.toSorted((a, b) => groupOf(a) - groupOf(b))) place(tool)
+  for (const tool of matches.toSorted((a, b) => Number(a.isDisabled) - Number(b.isDisabled))) place(tool)
   return ranked
-}
-
-function groupOf({ isPlugin, isDisabled }: Rankable): number {
-  if (isDisabled) return 2
-  return isPlugin ? 0 : 1
 }

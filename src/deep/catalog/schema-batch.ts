@@ -1,15 +1,9 @@
 import type { SdkSchema } from '../../host/ptc.ts'
+import { SKIP_REASONS } from '../../shared/deep.ts'
 import { findByName } from './names.ts'
 import type { CatalogEntry } from './tool-catalog.ts'
 
 export const MAX_BATCH_BYTES = 16_000
-
-const REASONS = {
-  unknown: 'unknown tool',
-  disabled: 'disabled in this conversation because it failed',
-  noRoom: 'no room left in this call: load it in another',
-  tooLarge: 'too large to return: see its declaration in your next prompt',
-}
 
 export interface SchemaBatch {
   schemas: SdkSchema[]
@@ -40,9 +34,9 @@ export function batchSchemas(names: string[], entries: CatalogEntry[]): { batch:
 }
 
 function reasonToSkip(entry: CatalogEntry | undefined): string {
-  if (!entry) return REASONS.unknown
-  if (entry.isDisabled) return REASONS.disabled
-  return isTooLarge(entry) ? REASONS.tooLarge : REASONS.noRoom
+  if (!entry) return SKIP_REASONS.unknown.en
+  if (entry.isDisabled) return SKIP_REASONS.disabled.en
+  return isTooLarge(entry) ? SKIP_REASONS.tooLarge.en : SKIP_REASONS.noRoom.en
 }
 
 function isTooLarge(entry: CatalogEntry): boolean {

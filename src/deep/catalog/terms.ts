@@ -1,19 +1,27 @@
 import { GLOSSARY } from './glossary.ts'
 
 const HAN_RUN = /\p{Script=Han}+/gu
+const GLOSSED = new RegExp([...GLOSSARY.map(([{ source }]) => source), '帮我|一[个下]|的'].join('|'), 'g')
 const STOP_WORDS = new Set(
   'a an and are as at be by can for from i in is it its me my of on one or that the this to tool use with you'.split(
     ' ',
   ),
 )
 
-/** The search terms of a query, a name or a description. */
-export function termsOf(raw: string): string[] {
-  const text = raw.normalize('NFKC')
-  const runs = text.match(HAN_RUN) ?? []
-  const glosses =
-    runs.length > 0 ? GLOSSARY.filter(([chinese]) => chinese.test(text)).map(([, english]) => english) : []
-  return [...wordsOf([text.replace(HAN_RUN, ' '), ...glosses].join(' ')), ...runs.flatMap(characterPairs)]
+/** One thing that a text speaks of, in each of its spellings. */
+export type Idea = string[]
+
+/** What a query, a name or a description speaks of. */
+export function ideasIn(raw: string): Idea[] {
+  let text = raw.normalize('NFKC')
+  const ideas: Idea[] = []
+  if (text.match(HAN_RUN)) {
+    for (const [chinese, english] of GLOSSARY) if (chinese.test(text)) ideas.push(wordsOf(english))
+    // What the glossary knows must not count a second time, as a pair of characters.
+    text = text.replace(GLOSSED, ' ')
+  }
+  const terms = [...wordsOf(text.replace(HAN_RUN, ' ')), ...(text.match(HAN_RUN) ?? []).flatMap(characterPairs)]
+  return [...ideas, ...terms.map((term) => [term])]
 }
 
 function wordsOf(text: string): string[] {

@@ -5,15 +5,16 @@ import { Host } from '../../host/host.ts'
 import { sdkSchemas, type SdkSchema } from '../../host/ptc.ts'
 import { pluginToolTest } from '../../host/tool-origin.ts'
 import { SettingsService } from '../../services/settings/settings-service.ts'
+import { CATALOG_TOOL } from '../../shared/deep.ts'
 import type { ToolPreference } from '../../shared/settings.ts'
 import { ToolLedger } from '../tool-ledger.ts'
 import { findByName } from './names.ts'
 import { rankTools } from './ranking.ts'
 import { matching } from './search.ts'
 
-export const CATALOG_TOOL = 'deep_ptc_tools'
-
 const MAX_ALTERNATIVES = 3
+/** A plugin's tool comes ahead of one of DSH's that fits about as well. */
+const PLUGIN_FAVOUR = 1.5
 
 export interface CatalogEntry extends SdkSchema {
   isPlugin: boolean
@@ -32,17 +33,17 @@ export class ToolCatalog {
 
   async entries(): Promise<CatalogEntry[]> {
     const isPluginTool = await pluginToolTest(this.host, this.agent)
-    const { disabled } = this.ledger
     return sdkSchemas(this.agent).map((schema) => ({
       ...schema,
       isPlugin: isPluginTool(schema.name),
-      isDisabled: disabled.includes(schema.name),
+      isDisabled: this.ledger.isDisabled(schema.name),
     }))
   }
 
   async search(query: string): Promise<CatalogEntry[]> {
     const entries = await this.taskTools()
-    return rankTools(await matching(entries, query), entries, this.preferences())
+    const matches = await matching(entries, query, ({ isPlugin }) => (isPlugin ? PLUGIN_FAVOUR : 1))
+    return rankTools(matches, entries, this.preferences())
   }
 
   /** Working tools that the user paired with this one, then those that read most like it. */
