@@ -14,6 +14,7 @@ import { messageOf } from './base/unknown.ts'
 import { Config, PlainConfig } from './config.ts'
 import { createContainer, type Overrides } from './container.ts'
 import { deepMode } from './deep/deep-mode.ts'
+import { disabledTools } from './deep/disabled-tools.ts'
 import { deepCommand } from './deep/mode-command.ts'
 import { Host } from './host/host.ts'
 import { hostSettings } from './host/settings.ts'
@@ -27,7 +28,7 @@ import { followSettings, SETTINGS_SOURCE } from './services/settings/settings-se
 import { keepShellsWaiting } from './services/shell/prestart-pool.ts'
 import { ValidationService } from './services/validation/validation-service.ts'
 import { ROW_ID } from './shared/names.ts'
-import { statusRoutes } from './status/routes.ts'
+import { DISABLED_TOOLS, statusRoutes } from './status/routes.ts'
 import { shellCommand } from './status/shell-command.ts'
 
 /** The five services that the plugin is made of. `createPlugin(overrides)` puts a fake in the place of any of them. */
@@ -97,6 +98,7 @@ function mount(host: Host, config: object, overrides: Overrides): void {
   const container = createContainer(host, SERVICES, overrides)
     .registerInstance(SETTINGS_SOURCE, hostSettings(host, config, PlainConfig))
     .registerInstance(FEATURES_OF_AGENT, AGENT_FEATURES)
+    .registerInstance(DISABLED_TOOLS, disabledTools)
   const log = container.resolve(DiagnosticLog)
   const features = log.newStack()
   host.onUnload(() => {

@@ -1,5 +1,6 @@
 // What the settings row and `doctor --url` can ask the running plugin. Every request is a POST of JSON.
 import type { AgentDecision, Decision } from './decision.ts'
+import type { DisabledTool } from './deep.ts'
 import { ROW_ID } from './names.ts'
 import type { Reason } from './reason.ts'
 import type { Settings } from './settings.ts'
@@ -30,6 +31,7 @@ type Nothing = Record<string, never>
 
 /** No request carries a command. Only `test` starts a shell, and only the one that the saved settings choose. */
 export interface Operations {
+  disabled: { request: { sessionId: string }; response: DisabledTool[] }
   status: { request: Nothing; response: Status }
   discover: { request: Nothing; response: Discovered }
   check: { request: { path: string }; response: ShellCheck }
@@ -39,7 +41,15 @@ export interface Operations {
 }
 
 export type Operation = keyof Operations
-export const OPERATIONS: readonly Operation[] = ['status', 'discover', 'check', 'distributions', 'test', 'language']
+export const OPERATIONS: readonly Operation[] = [
+  'status',
+  'discover',
+  'check',
+  'distributions',
+  'test',
+  'language',
+  'disabled',
+]
 
 /** The shape of DSH 0.1's RPC results, used on both generations. */
 export type Reply<Value = unknown> =

@@ -14,12 +14,17 @@ import type { Discovered, Operation, Operations, TestResult } from '../shared/ro
 import { LANGUAGES } from '../shared/words.ts'
 import { readStatus } from './status.ts'
 
+/** Deep mode lies above this layer, so the root hands in its answer. */
+export const DISABLED_TOOLS = Symbol('disabled tools')
+type DisabledTools = (scope: Scope, sessionId: string) => Operations['disabled']['response']
+
 type Answers = { [Name in Operation]: (request: unknown) => Promise<Operations[Name]['response']> }
 
 /** Answers the settings row and `doctor --url`. */
 export function statusRoutes(scope: Scope): void {
   const discovery = scope.get<DiscoveryService>(Tokens.discovery)
   const answers: Answers = {
+    disabled: async (request) => scope.get<DisabledTools>(DISABLED_TOOLS)(scope, textIn(request, 'sessionId')),
     status: () => readStatus(scope),
     discover: () => discover(scope),
     check: async (request) => scope.get<ValidationService>(Tokens.validation).checkPath(textIn(request, 'path')),

@@ -23,5 +23,5 @@ export function apply(ctx: PageContext): void {
   guarded('the settings', () => whenFormAvailable(ctx, (form) => store.connect(form)))
   guarded('the settings row', () => applyRow(ctx, store))
   guarded('the command card', () => applyCard(ctx, store))
-  guarded('deep mode', () => applyDeepMode(ctx))
+  guarded('deep mode', () => applyDeepMode(ctx, store.ask))
 }
