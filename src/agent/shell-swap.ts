@@ -6,11 +6,14 @@ import { Tokens } from '../base/tokens.ts'
 import { HostAgent } from '../host/agent.ts'
 import { hostShellName } from '../host/shell.ts'
 import type { EscalationService } from '../services/escalation/escalation-service.ts'
+import { standingRights } from '../services/escalation/rights.ts'
 import type { JobService } from '../services/jobs/job-service.ts'
 import { kindOf } from '../services/kinds/kinds.ts'
 import type { PromptService } from '../services/prompt/prompt-service.ts'
+import { SettingsService } from '../services/settings/settings-service.ts'
 import { AgentShells } from '../services/shell/agent-shells.ts'
 import type { Offer } from '../services/shell/offer.ts'
+import { SandboxProbe } from '../services/shell/sandbox-probe.ts'
 import { StartFailures } from '../services/shell/start-failures.ts'
 import { Trust } from '../services/validation/trust.ts'
 import type { ValidationService } from '../services/validation/validation-service.ts'
@@ -23,6 +26,7 @@ import { shellTool } from '../tools/shell-tool.ts'
 import { Conversation } from './conversation.ts'
 import { DecisionBoard } from './decision-board.ts'
 import { bothKept, launchFailed, noHostShell, rivalTool, unreadableRecord } from './reasons.ts'
+import { findBusybox, isInWindowsSandbox } from './sandboxed-shell.ts'
 import { placeShell } from './shell-choice.ts'
 import {
   isWorthSaving,
@@ -53,6 +57,7 @@ export class ShellSwap {
     @inject(Conversation) private readonly conversation: Conversation,
     @inject(AgentShells) private readonly shells: AgentShells,
     @inject(StartFailures) private readonly failures: StartFailures,
+    @inject(SandboxProbe) private readonly probe: SandboxProbe,
     @inject(Trust) private readonly trust: Trust,
     @inject(DecisionBoard) private readonly decisions: DecisionBoard,
     @inject(Tokens.validation) private readonly validation: ValidationService,
@@ -74,7 +79,7 @@ export class ShellSwap {
 
   update(scope: Scope): void {
     const { record } = this
-    const decision = this.decide()
+    const decision = this.decide(scope)
     const { shell, placement } = decision
     this.shells.followMode(decision.mode)
     if (shell && (placement !== 'none' || (record.toolOffered && !this.sharesName(shell)))) this.offerTool(scope, shell)
@@ -85,6 +90,7 @@ export class ShellSwap {
     if (placement === 'replace' && !keepsBoth) this.hideHostTool(scope.steps)
     else this.showHostTool()
     this.post(shell && keepsBoth ? { ...decision, placement: 'beside', reason: bothKept(shell) } : decision)
+    if (decision.reason.code === 'sandboxed') this.probeSandbox(shell, false)
   }
 
   /** The model may now see the host's tool, so a later success must not take it away. */
@@ -92,10 +98,17 @@ export class ShellSwap {
     this.post({ placement: 'none', reason })
   }
 
-  retryFailedShell(): void {
+  retryFailedShell(scope: Scope): void {
     const { choice } = this.record
-    if (choice.ok && this.hostTool && this.failures.causeOf(choice.shell) !== undefined)
+    if (!this.hostTool) return
+    if (this.probeSandbox(choice.ok ? choice.shell : undefined, true)) return
+    if (choice.ok && this.failures.causeOf(choice.shell) !== undefined)
       void this.shells.retry(choice.shell).catch(() => {})
+    // A blank conversation can still get the shell that it was denied for a failure.
+    const isAuto = scope.get(SettingsService).current.dialect === 'auto'
+    const passedOver =
+      this.machine.isWindows && isAuto && !this.conversation.started && findBusybox(scope, this.agent.workspace)
+    if (passedOver && passedOver.ok) this.probeSandbox(passedOver.shell, true)
   }
 
   remember(history: Partial<ShellHistory>): void {
@@ -103,7 +116,7 @@ export class ShellSwap {
     if (isWorthSaving(this.record)) this.conversation.draft(SHELL_RECORD, this.record)
   }
 
-  private decide(): Decision {
+  private decide(scope: Scope): Decision {
     const { agent, hostTool } = this
     const { choice } = this.record
     if (!choice.ok) return { placement: 'none', reason: choice.reason }
@@ -115,9 +128,24 @@ export class ShellSwap {
     const { shell } = check
     this.trust.noteProgram(shell.path)
     const canEscalate = hostTool.parameters.includes('sandbox_permissions') && this.escalation.canEscalate(agent)
-    const failure = this.heedsFailures ? this.failures.causeOf(shell) : undefined
+    const mode = this.escalation.standingPolicy(agent)?.mode
+    const failure = this.heedsFailures || this.isProbed(shell, mode) ? this.failures.causeOf(shell, mode) : undefined
     this.heedsFailures = failure !== undefined
-    return placeShell(this.machine, shell, { mode: this.escalation.standingPolicy(agent)?.mode, canEscalate, failure })
+    return placeShell(scope, shell, { mode, canEscalate, failure, workspace: agent.workspace })
+  }
+
+  /** The answer may come after the first turn has begun, which does not wait for it. */
+  private isProbed(shell: Shell, mode: string | undefined): boolean {
+    return kindOf(shell).canBeConfined && isInWindowsSandbox(this.machine, mode)
+  }
+
+  /** Tells whether this is a shell that needs the probe. */
+  private probeSandbox(shell: Shell | undefined, again: boolean): boolean {
+    if (!shell || !this.machine.isWindows) return false
+    const rights = standingRights(this.escalation, this.agent)
+    if (!this.isProbed(shell, rights.policy?.mode)) return false
+    this.probe.ask(shell, rights, again)
+    return true
   }
 
   private sharesName(shell: Shell | undefined): boolean {

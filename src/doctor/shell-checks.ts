@@ -1,3 +1,4 @@
+import { findBusybox } from '../agent/sandboxed-shell.ts'
 import { DiagnosticLog } from '../base/diagnostic-log.ts'
 import type { FileSystem } from '../base/file-system.ts'
 import type { Scope } from '../base/injection.ts'
@@ -5,13 +6,14 @@ import { Machine } from '../base/machine.ts'
 import { Tokens } from '../base/tokens.ts'
 import { isRecord } from '../base/unknown.ts'
 import { settledChoice, type DiscoveryService } from '../services/discovery/discovery-service.ts'
+import { UNICODE_BUILD } from '../services/discovery/reasons.ts'
 import { SystemRegistry } from '../services/discovery/registry.ts'
 import { ProcessGate } from '../services/escalation/process-gate.ts'
 import { checkHealth } from '../services/escalation/shell-probe.ts'
-import { SHELL_KINDS } from '../services/kinds/kinds.ts'
 import { SettingsService } from '../services/settings/settings-service.ts'
 import { SHELL_LABELS, type Shell } from '../shared/shell.ts'
 import { fail, info, ok, SETTINGS_ROW, warn, type Check } from './check.ts'
+import { sandboxChecks } from './sandbox-check.ts'
 
 /** Whether the settings name a shell that works on this machine. */
 export async function shellChecks(scope: Scope): Promise<Check[]> {
@@ -33,7 +35,8 @@ export async function shellChecks(scope: Scope): Promise<Check[]> {
   ]
 }
 
-async function chosenShell({ get }: Scope): Promise<Check[]> {
+async function chosenShell(scope: Scope): Promise<Check[]> {
+  const { get } = scope
   const settings = get(SettingsService)
   const { dialect } = settings.current
   if (settings.shellProblem) return []
@@ -41,12 +44,17 @@ async function chosenShell({ get }: Scope): Promise<Check[]> {
     return [info('shell', `DSH's own shell tool is chosen. To switch, use ${SETTINGS_ROW}.`)]
   }
   const choice = await settledChoice(get<DiscoveryService>(Tokens.discovery), { ...settings.current, dialect })
-  if (!choice.ok) {
-    return [
-      fail('shell', choice.reason.en, `"dsh-shell-switch discover" lists what was found; choose in ${SETTINGS_ROW}.`),
-    ]
-  }
-  const health = await checkHealth(get(ProcessGate), get(Machine), choice.shell)
+  const other = dialect === 'auto' && get(Machine).isWindows ? findBusybox(scope) : undefined
+  if (!choice.ok && choice.reason.code === 'no-bash' && other?.ok) return startChecks(scope, other.shell)
+  const lookAround = `"dsh-shell-switch discover" lists what was found; choose in ${SETTINGS_ROW}.`
+  const checks = choice.ok ? await startChecks(scope, choice.shell) : [fail('shell', choice.reason.en, lookAround)]
+  if (!other) return checks
+  if (!other.ok) return [...checks, info('busybox', `For a POSIX shell inside the sandbox: ${other.reason.en}`)]
+  return [...checks.filter(({ id }) => id !== 'sandbox'), ...(await startChecks(scope, other.shell))]
+}
+
+async function startChecks(scope: Scope, shell: Shell): Promise<Check[]> {
+  const health = await checkHealth(scope.get(ProcessGate), scope.get(Machine), shell)
   if (!health.ok) {
     return [
       fail(
@@ -56,9 +64,14 @@ async function chosenShell({ get }: Scope): Promise<Check[]> {
       ),
     ]
   }
-  const { kind, distribution, path } = choice.shell
+  const { kind, distribution, path } = shell
   const works = `${SHELL_LABELS[kind]} ${health.version} (${distribution ?? path}) answered in ${health.ms} ms.`
-  return [ok('shell', works), ...sandboxNote(choice.shell)]
+  const asciiOnly = warn(
+    'unicode',
+    'This BusyBox has no Unicode, so it refuses file names and arguments that are not ASCII.',
+    `Set busyboxPath to the Unicode build: ${UNICODE_BUILD}`,
+  )
+  return [ok('shell', works), ...(shell.lacksUnicode ? [asciiOnly] : []), ...(await sandboxChecks(scope, shell))]
 }
 
 async function codePage({ get }: Scope): Promise<Check[]> {
@@ -86,12 +99,6 @@ function loginProfile({ get }: Scope): Check[] {
   return [
     warn('login-profile', message, 'Commands still run. If that is an error, correct the profile and restart DSH.'),
   ]
-}
-
-function sandboxNote({ kind }: Shell): Check[] {
-  if (SHELL_KINDS[kind].canBeConfined) return []
-  const note = `${SHELL_LABELS[kind]} replaces PowerShell only under Full access. In DSH's Windows sandbox each call needs approval.`
-  return [info('sandbox', note)]
 }
 
 function logEntry(line: string): Record<string, unknown> {

@@ -21,6 +21,8 @@ export const noZsh: Reason = {
 }
 
 export const INSTALL_BUSYBOX = 'winget install frippery.busybox-w32'
+/** On x64, winget and Scoop install the build without Unicode. */
+export const UNICODE_BUILD = 'https://frippery.org/busybox/ (busybox64u.exe)'
 
 export function noBusybox(isWindows: boolean): Reason {
   return {

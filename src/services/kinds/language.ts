@@ -30,8 +30,9 @@ export interface Language {
   fileName?: RegExp
   /** What a login reads, under the home folder. */
   profileFiles: string[]
-  /** The optional ones serve `startsNoProcess` and `relayed`, where a kind's `prepare` sets those. */
-  scripts: Record<ScriptName, Script> & { report_exit?: Script; relay?: Script }
+  /** The optional ones serve `startsNoProcess` and `relayed`, where a kind's `prepare` sets those, and the sandbox probe. */
+  scripts: Record<ScriptName, Script> &
+    Partial<Record<'report_exit' | 'relay' | 'probe_sandbox' | 'write_outside', Script>>
 }
 
 export const LANGUAGES: Readonly<Record<LanguageName, Language>> = {

@@ -11,21 +11,28 @@ const MAX_CAUSE_LENGTH = 1000
 /** The shells that failed to start, and have not started since. */
 @perPlugin
 export class StartFailures {
-  /** Fires when one of them has started again. */
-  readonly recovered = new Signal()
+  /** Fires when one of them has started again, or has failed in a sandbox mode for the first time. */
+  readonly changed = new Signal()
   private readonly causes = new Map<string, string>()
 
-  causeOf(shell: Shell): string | undefined {
-    return this.causes.get(describeShell(shell))
+  causeOf(shell: Shell, mode?: string): string | undefined {
+    return this.causes.get(keyOf(shell, mode)) ?? this.causes.get(keyOf(shell))
   }
 
-  noteFailure(shell: Shell, cause: string): void {
-    this.causes.set(describeShell(shell), cause)
+  /** With `mode`, it counts only in that sandbox mode, and only a start in that mode makes it good. */
+  noteFailure(shell: Shell, cause: string, mode?: string): void {
+    const isNews = mode !== undefined && !this.causes.has(keyOf(shell, mode))
+    this.causes.set(keyOf(shell, mode), cause)
+    if (isNews) this.changed.emit()
   }
 
-  noteStart(shell: Shell): void {
-    if (this.causes.delete(describeShell(shell))) this.recovered.emit()
+  noteStart(shell: Shell, mode?: string): void {
+    if ([keyOf(shell), keyOf(shell, mode)].filter((key) => this.causes.delete(key)).length > 0) this.changed.emit()
   }
+}
+
+function keyOf(shell: Shell, mode = ''): string {
+  return `${mode} ${describeShell(shell)}`
 }
 
 /** Explains a shell that ended without acknowledging its request. */

@@ -66,7 +66,8 @@ function locateAlone(path: string, search: Search): ShellCheck {
   }
   if (!search.holds(path, language.signature)) return refuse(notThatShell(path, language))
   if (language.fileName?.test(machine.path.basename(path)) === false) return refuse(misnamed(path, language))
-  const shell = { kind: language.name, path, root: machine.path.parse(path).root }
+  const program = inTrueCase(path, machine)
+  const shell = { kind: language.name, path: program, root: machine.path.parse(program).root }
   return { ok: true, shell: search.holds(path, UTF8_MANIFEST) ? shell : { ...shell, lacksUnicode: true } }
 }
 
@@ -82,10 +83,13 @@ function locateInInstall(path: string, search: Search): ShellCheck {
   const file = bashFilesMeantBy(path, info.isDirectory).find((each) => search.holds(each, language.signature))
   if (!file && info.isDirectory) return refuse(noShellInFolder(path, language))
   if (!file) return refuse(/\\git\.exe$/i.test(path) ? gitWithoutBash(path) : notThatShell(path, language))
-  const real = files.realPath(file)
-  const inTrueCase = real?.toLowerCase() === file.toLowerCase() ? real : file
-  const shell = describeBash(inTrueCase, files)
+  const shell = describeBash(inTrueCase(file, search.machine), files)
   return shell ? { ok: true, shell } : refuse(noRuntime(file))
+}
+
+function inTrueCase(file: string, { files }: Machine): string {
+  const real = files.realPath(file)
+  return real?.toLowerCase() === file.toLowerCase() ? real : file
 }
 
 function refuse(reason: Reason): ShellCheck {

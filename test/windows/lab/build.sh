@@ -41,3 +41,4 @@ step drive
 step node "$SOURCE/src/relay.c"
 step msys2 "$SOURCE/src/launcher.c" "$SOURCE"/stand-ins/*
 step python
+step powershell

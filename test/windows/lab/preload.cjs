@@ -9,6 +9,15 @@ for (const [name, value] of Object.entries(JSON.parse(process.env.LAB_ENV ?? '{}
 }
 delete process.env.LAB_ENV
 
+// PowerShell prints nothing without a console, and the lab's Node has none to hand down. This gives a child its own.
+if (process.env.LAB_CONSOLE) {
+  const { prototype } = require('node:child_process').ChildProcess
+  const { spawn } = prototype
+  prototype.spawn = function (options) {
+    return spawn.call(this, { ...options, windowsHide: true })
+  }
+}
+
 // Wine 10 has no junctions, so DSH's links to its own packages are skipped. Scratch homes lie inside DSH's
 // install folder, where Node finds those packages anyway.
 const { symlinkSync } = fs

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process'
-import { cpSync, mkdirSync, symlinkSync } from 'node:fs'
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join, relative, resolve, win32 } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { baseEnvironment, type Environment } from '../../support/environment.ts'
@@ -12,6 +12,7 @@ const LAB = resolve(process.env.DSH_TEST_LAB ?? join(CACHE, 'windows-lab'))
 const DRIVE_C = join(LAB, 'drive_c')
 const HOST = join(DRIVE_C, 'dsh', HOST_NAME)
 const WINE = join(import.meta.dirname, 'wine.sh')
+const FOR_POWERSHELL = { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off', LAB_CONSOLE: '1' }
 
 let building: Promise<void> | undefined
 
@@ -21,19 +22,21 @@ export function buildLab(): Promise<void> {
 }
 
 /** A Wine of its own, with its own processes, registry and temp folder. Only the other files on drive C: are shared. */
-export async function openLabSession({ codePage, node = 24 }: MachineOptions): Promise<Machine> {
+export async function openLabSession({ codePage, node = 24, powershell }: MachineOptions): Promise<Machine> {
   await buildLab()
   const prefix = createPrefix()
   const folder = privateFolder(join(HOST, 'scratch'))
   // Process ids repeat from one Wine to the next, so files named after them would collide in a shared folder.
   const temp = join(folder, 'Temp')
   mkdirSync(temp)
-  const defaults = { DSH_TELEMETRY_DISABLED: '1', TEMP: windowsPath(temp), TMP: windowsPath(temp) }
+  if (powershell) moveLocalAppData(prefix, join(folder, 'Local'))
+  const defaults = { DSH_TELEMETRY_DISABLED: '1', TEMP: windowsPath(temp), TMP: windowsPath(temp), ...(powershell && FOR_POWERSHELL) }
   const wineEnvironment = {
     LAB,
     LAB_LOCALE: codePage === 936 ? 'zh_CN.UTF-8' : undefined,
+    LAB_DOTNET: powershell ? '1' : undefined,
     WINEPREFIX: prefix,
-    WINEPATH: `C:\\node${node};C:\\python`,
+    WINEPATH: `C:\\node${node};C:\\python${powershell ? ';C:\\powershell' : ''}`,
     HOME: process.env.HOME,
     PATH: process.env.PATH,
   }
@@ -73,6 +76,14 @@ function createPrefix(): string {
   symlinkSync(DRIVE_C, join(prefix, 'dosdevices', 'c:'))
   symlinkSync('/', join(prefix, 'dosdevices', 'z:'))
   return prefix
+}
+
+/** PowerShell keeps its caches there, and finds the folder through the registry. */
+function moveLocalAppData(prefix: string, folder: string): void {
+  mkdirSync(folder)
+  const file = join(prefix, 'user.reg')
+  const value = JSON.stringify(windowsPath(folder))
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/^("Local ?AppData"=(?:str\(2\):)?).*/gim, `$1${value}`))
 }
 
 function forPreload(env: Environment): string {

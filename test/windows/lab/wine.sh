@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # wine.sh run PROGRAM [ARG...] | wine.sh stop
 # Runs a Windows program in the session at $WINEPREFIX with the Wine in $LAB, or ends that session and no other.
-# LAB_LOCALE=zh_CN.UTF-8 gives code page 936.
+# LAB_LOCALE=zh_CN.UTF-8 gives code page 936. LAB_DOTNET=1 lets .NET programs load.
 set -eu
 
 export WINESERVER=${LAB:?}/wine/usr/lib/wine/wineserver
@@ -19,6 +19,7 @@ start_services() {
 case $1 in
   run)
     start_services </dev/null &>"${WINEPREFIX:?}/boot.log" 9>"$WINEPREFIX/boot.lock"
+    [[ -z ${LAB_DOTNET-} ]] || WINEDLLOVERRIDES=${WINEDLLOVERRIDES#mscoree,}
     exec "${wine[@]}" "${@:2}"
     ;;
   stop)

@@ -112,3 +112,14 @@ set_up_on_windows() {
   TMPDIR=${TEMP:-$TMP}
   export TMPDIR="${TMPDIR//\\//}"
 }
+
+# What commands need of the sandbox: the null device, a pipe, and a second process.
+probe_sandbox() {
+  : </dev/null >/dev/null && echo "$MARKER" "$(echo started | cat)"
+}
+
+# The path comes from the shell's own environment, which every build can spell.
+write_outside() {
+  file=${HOME:?}/.shell-switch-probe-"$MARKER"
+  if (: >"$file"); then rm "$file"; else echo "$MARKER" denied; fi
+}

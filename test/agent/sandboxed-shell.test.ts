@@ -1,0 +1,157 @@
+import { describe, expect, test } from 'vitest'
+import { FETCH_TRANSPORT, RPC_CHANNEL } from '../../src/shared/routes.ts'
+import { GIT, HOME } from '../doubles/machine.ts'
+import { logOf } from '../doubles/session.ts'
+import { modeOf, playShell } from '../tools/played-shell.ts'
+import { FULL, GENERATIONS, pluginHost, settle } from '../tools/plugin-host.ts'
+
+const BUSYBOX = `${HOME}\\scoop\\apps\\busybox\\current\\busybox.exe`
+const UNICODE = 'binary BusyBox v1.38 UTF-8</activeCodePage>'
+const noticesOf = ({ session }) =>
+  logOf(session).flatMap(({ type, data }) => (type === 'user/message' ? data.content[0].text : []))
+
+/** `sandbox.does` is what becomes of a confined BusyBox. While it is `wait`, `sandbox.answer()` lets the probe go on. */
+async function start({ hasGit = true, build = UNICODE, ...options }: any = {}) {
+  const world = await pluginHost({ ...options, isLoaded: false })
+  const { host, machine, shells } = world
+  if (!hasGit) for (const folder of [GIT, 'C:\\msys64', 'C:\\cygwin64']) machine.remove(folder)
+  if (build) machine.program(BUSYBOX, () => ({ stdout: 'shell-switch-ok\n1.38.0\n' }), build)
+  const sandbox = { does: 'work', answer() {} }
+  const usual = shells.start
+  shells.start = (spawn) => {
+    if (!spawn.argv.includes(BUSYBOX)) return usual(spawn)
+    const play = () => {
+      if (sandbox.does === 'crash' && modeOf(spawn) !== FULL) return spawn.script.exit(0)
+      playShell(spawn, answer, { holds: /^/ })
+    }
+    const answer = (command) => {
+      const marker = /[0-9a-f-]{36}/.exec(command.text)?.[0]
+      const word = command.text.includes('HOME') ? (sandbox.does === 'leak' ? '' : 'denied') : 'started'
+      command.print(sandbox.does === 'mute' ? '' : `${marker} ${word}\n`)
+      command.end(0)
+    }
+    if (sandbox.does === 'wait') sandbox.answer = play
+    else play()
+  }
+  const ask = async (operation) =>
+    host.generation === '0.1'
+      ? (await host.rpc(RPC_CHANNEL, operation, {})).value
+      : (await (await host.fetch(FETCH_TRANSPORT.path(operation), { method: 'POST', body: '{}' })).json()).value
+  await world.load()
+  const open = async (more = {}) => {
+    const agent = await host.createAgent(more)
+    for (let round = 0; round < 3; round++) await settle()
+    return agent
+  }
+  return { ...world, sandbox, ask, open }
+}
+
+describe.each(GENERATIONS)('with no setting, on Windows in DSH %s', (generation) => {
+  test.each([
+    [FULL, true, UNICODE, 'bash*', /Commands run in Git Bash/],
+    [FULL, false, UNICODE, 'bash*', /Commands run in BusyBox/],
+    [FULL, false, 'BusyBox v1.38', 'bash* pwsh', /no Unicode.*busybox64u/],
+    ['workspace-write', true, UNICODE, 'bash* pwsh', /BusyBox.*without approvals/],
+    ['read-only', false, UNICODE, 'bash* pwsh', /BusyBox.*without approvals/],
+    ['workspace-write', true, '', 'bash* pwsh', /Git Bash.*needs approval.*winget install frippery.busybox-w32$/],
+    ['read-only', false, '', 'pwsh', /No Git Bash.*winget install frippery.busybox-w32$/],
+  ])('%s, Git: %s, BusyBox: %j', async (mode, hasGit, build, tools, reason) => {
+    const { open, turn, shellsOf, why, ask } = await start({ generation, mode, hasGit, build })
+    const agent = await open()
+    await turn(agent)
+    expect(shellsOf(agent)).toBe(tools)
+    expect(await why(agent)).toMatch(reason)
+    expect((await ask('status')).forecast.reason.en).toMatch(reason)
+  })
+
+  test("the probe runs once, under the conversation's own policy, and bash is the default", async () => {
+    const { host, open, turn, shellsOf } = await start({ generation, config: { prestart: false } })
+    const [agent, minimal] = [await open(), await open({ preset: 'minimal' })]
+    expect((await turn(agent)).sections['tool:bash']).toMatch(/^Prefer the `bash` tool \(BusyBox\)/)
+    expect([shellsOf(minimal), noticesOf(agent)]).toEqual(['bash* pwsh', []])
+    expect(host.spawns.map(({ policy }) => policy)).toMatchObject([{ mode: 'workspace-write', sessionId: agent.id }])
+  })
+
+  test('the permission at the first turn chooses the shell, and the conversation then keeps it', async () => {
+    const { host, open, turn, why } = await start({ generation })
+    const [early, late] = [await open(), await open()]
+    await turn(late)
+    for (const agent of [early, late]) host.setMode(agent, FULL)
+    expect(await why(early)).toMatch(/run in Git Bash/)
+    expect(await why(await host.resume(late))).toMatch(/run in BusyBox/)
+  })
+
+  test('dialect: bash never starts BusyBox or speaks of it, and resolve() gives it only by name', async () => {
+    const { host, open, why } = await start({ generation, config: { dialect: 'bash' } })
+    expect(await why(await open())).toMatch(/needs approval.*without asking\.$/)
+    expect(host.spawns).toEqual([])
+    const discovery = (await start({ generation })).host.ctx.get('shellDiscovery')
+    expect((await discovery.resolve()).shell.kind).toBe('git-bash')
+    expect((await discovery.list()).map(({ kind }) => kind)).not.toContain('busybox')
+  })
+
+  test.each(['crash', 'mute'])(
+    'after a %s with exit code 0, new conversations do without it until it has started',
+    async (fault) => {
+      const { host, open, turn, why, sandbox } = await start({ generation })
+      sandbox.does = fault
+      const denied = await open()
+      expect(await why(denied)).toMatch(
+        /Git Bash.*needs approval.*BusyBox.*did not start inside DSH's sandbox: .*exit code 0/,
+      )
+      await turn(denied)
+      expect(noticesOf(denied)).toEqual([expect.stringContaining('did not start inside')])
+
+      sandbox.does = 'work'
+      expect(await why(await open())).toMatch(/run in BusyBox/)
+      expect(await why(denied)).toMatch(/Git Bash/)
+      expect(host.spawns.map(modeOf)).not.toContain(FULL)
+    },
+  )
+
+  test('the first turn does not wait for the answer, and a late failure is told to the model and the user', async () => {
+    const { host, open, turn, shellsOf, sandbox, run } = await start({ generation, config: { prestart: false } })
+    sandbox.does = 'wait'
+    const agent = await open()
+    expect((await turn(agent)).sections['tool:bash']).toMatch(/^Prefer the `bash` tool/)
+    sandbox.does = 'crash'
+    sandbox.answer()
+    await expect
+      .poll(() => host.snapshot(agent).sections['tool:bash'])
+      .toMatch(/^Use `pwsh`: .* failed to start inside/)
+    await turn(agent)
+    await turn(agent)
+    expect(noticesOf(agent)).toEqual([expect.stringMatching(/^BusyBox .* did not start inside/)])
+    expect((await run(agent, 'ls')).text).toMatch(/ended before it took the command/)
+    expect(shellsOf(agent)).toBe('bash* pwsh')
+    expect(host.spawns.map(modeOf)).not.toContain(FULL)
+  })
+
+  test('a failure in the sandbox says nothing about Full access', async () => {
+    const { host, open, shellsOf, sandbox } = await start({ generation, hasGit: false })
+    sandbox.does = 'crash'
+    const agent = await open()
+    expect(shellsOf(agent)).toBe('pwsh')
+    host.setMode(agent, FULL)
+    expect(shellsOf(agent)).toBe('bash*')
+  })
+
+  test('Test runs the probe, checks that a write is denied, and makes good a failure', async () => {
+    const { ask, sandbox } = await start({ generation })
+    const outcomes = []
+    for (sandbox.does of ['crash', 'leak', 'work'])
+      outcomes.push([(await ask('test')).reason?.code, (await ask('status')).forecast.shell.kind])
+    expect(outcomes).toEqual([
+      ['not-in-sandbox', 'git-bash'],
+      ['write-not-denied', 'busybox'],
+      [undefined, 'busybox'],
+    ])
+  })
+
+  test('a build without Unicode is not given a workspace that it cannot enter', async () => {
+    const { machine, open, why, run } = await start({ generation, build: 'BusyBox v1.38' })
+    machine.folder('C:\\项目')
+    expect(await why(await open({ cwd: 'C:\\项目' }))).toMatch(/Git Bash.*cannot enter a workspace.*busybox64u/)
+    expect((await run(await open(), 'mkdir 项目')).text).toMatch(/would garble `项目`.*pwsh/)
+  })
+})

@@ -1,0 +1,136 @@
+// What a Windows user has under the default permission and with no setting: PowerShell, and BusyBox if it starts.
+import { appendFileSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import * as fc from 'fast-check'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { longestPowerShellPause } from '../../src/services/command/pauses/powershell.ts'
+import { busyboxContract, clickTest, deniedWrite } from '../support/busybox-contract.ts'
+import { bash, startDsh, tool, USES_WINE, type Dsh } from '../support/index.ts'
+
+const BUSYBOX = process.env.DSH_TEST_BUSYBOX
+const pwsh = (command: string) => tool('pwsh', { description: 'Run', command })
+const shellsIn = (names: string[]) => names.filter((name) => /^(bash|pwsh)$/.test(name)).sort()
+
+let dsh: Dsh
+let installed: string
+beforeAll(async () => {
+  dsh = await startDsh({ platform: 'windows', powershell: true, ...(USES_WINE && { codePage: 936 }) })
+  installed = join(dsh.folder, 'tools', 'busybox.exe')
+  const folder = dsh.machine.path(join(installed, '..'))
+  await dsh.evaluate((_ctx, added) => void (process.env.PATH = `${added};${process.env.PATH}`), folder)
+})
+afterAll(() => dsh?.stop())
+
+async function install(program: string, signature = '') {
+  rmSync(installed, { force: true })
+  cpSync(program, installed)
+  appendFileSync(installed, signature)
+  await dsh.evaluate((ctx) => ctx.get('shellDiscovery').refresh())
+}
+
+describe('beside real PowerShell', () => {
+  test('without BusyBox, /shell gives the command that installs it', async () => {
+    const { text } = await (await dsh.createAgent()).command('/shell')
+    expect(text).toMatch(/Git Bash[^]*winget install frippery\.busybox-w32/)
+  })
+
+  test('a BusyBox that exits 0 in silence is passed over, and the model works with pwsh', async () => {
+    const silent = USES_WINE ? 'WindowsPowerShell\\v1.0\\powershell.exe' : 'rundll32.exe'
+    await install(dsh.machine.localPath(`C:\\windows\\system32\\${silent}`), 'BusyBox v1')
+    const agent = await dsh.createAgent()
+    await expect.poll(async () => (await agent.command('/shell')).text).toMatch(/Git Bash[^]*BusyBox.*did not start inside/)
+    const { requests, results } = await agent.turn([pwsh(`Set-Content 名.txt (6 * 7); Get-Content 名.txt; '中文'; exit 3`)])
+    expect(requests[0].system).toContain('`pwsh` is your default shell')
+    expect(results[0].text).toMatch(/^42\r?\n中文\r?\n\[exit code: 3\]$/)
+  })
+
+  test("the sleep guard finds the pauses that PowerShell's own parser finds", async () => {
+    const { commands, seconds } = await pausesByParser()
+    expect(seconds.filter(Boolean).length).toBeGreaterThan(commands.length / 5)
+    const read = commands.map((command) => [command, longestPowerShellPause(command)])
+    expect(read).toEqual(commands.map((command, index) => [command, seconds[index]]))
+  })
+})
+
+if (BUSYBOX) {
+  describe('BusyBox for Windows', () => {
+    beforeAll(() => install(BUSYBOX))
+
+    test('in place of one that failed, it is used as soon as the probe has seen it start', async () => {
+      const agent = await dsh.createAgent()
+      await expect.poll(async () => (await agent.command('/shell')).text).toContain('without approvals')
+    })
+
+    test.each(['workspace-write', 'read-only'] as const)('under %s it is the default, and pwsh stays', async (mode) => {
+      const agent = await dsh.createAgent({ mode })
+      const { requests, results } = await agent.turn([bash('echo $0 | cat'), pwsh('6 * 7')])
+      expect(shellsIn(requests[0].toolNames)).toEqual(['bash', 'pwsh'])
+      expect(requests[0].system).toContain('Prefer the `bash` tool (BusyBox)')
+      expect(results.map(({ text }) => text.trim())).toEqual(['ash', '42'])
+    })
+
+    test('under Full access a new conversation has Git Bash', async () => {
+      const agent = await dsh.createAgent({ mode: 'danger-full-access' })
+      expect((await agent.command('/shell')).text).toContain('run in Git Bash')
+    })
+
+    test('the environment is unchanged, $TMPDIR can be written to, and GBK output is decoded', async () => {
+      const agent = await dsh.createAgent()
+      const { text } = await agent.bash('echo "$USERPROFILE"; echo kept >"$TMPDIR/a"; cat "$TMPDIR/a"; cmd /c exit 7')
+      expect(text).toBe(`${await dsh.evaluate(() => process.env.USERPROFILE)}\nkept\n[exit code: 7]`)
+      if (USES_WINE) expect((await agent.bash(String.raw`printf '\326\320\316\304\r\n'`)).text).toBe('中文\n')
+    })
+
+    busyboxContract(() => dsh)
+
+    if (!USES_WINE) deniedWrite(() => dsh)
+    else
+      test('Test says that a sandbox which enforces nothing denied no write, and leaves no file', async () => {
+        expect(await clickTest(dsh)).toMatchObject({ ok: false, reason: { code: 'write-not-denied' } })
+        expect(readdirSync(dsh.folder).filter((name) => name.includes('probe'))).toEqual([])
+      })
+  })
+} else process.stderr.write('Left out: "BusyBox for Windows". Name a busybox64u.exe in DSH_TEST_BUSYBOX to run it.\n')
+
+test("run_shell on the host's shell runs PowerShell", async () => {
+  await dsh.updateSettings({ dialect: 'host', runShellTool: true })
+  const { value } = await (await dsh.createAgent()).call('run_shell', { command: `'中' + $PSVersionTable.PSEdition; exit 4` })
+  expect(value).toMatchObject({ stdout: { text: expect.stringMatching(/^中Core\r?\n$/) }, exitCode: 4, ranOn: 'host' })
+})
+
+/** Seeded commands with one pause each, and how long PowerShell's syntax tree says that each waits. None of them runs. */
+async function pausesByParser() {
+  const pause = fc.constantFrom('Start-Sleep 7', 'sleep -Seconds 7', 'Start-Sleep `\n -s:7', 'START-SLEEP 7 >$null')
+  const context = fc.constantFrom(
+    'a; §\nb',
+    `if ($a -eq '}') { b } else { §\n}`,
+    'while (!(a)) { §\n}',
+    'try { §\n} catch { b }',
+    '& { §\n}',
+    '1..3 | % { §\n}',
+    '$x = $( §\n)',
+    'a "b`"" \'c\'\'\' d#e; §',
+    'a <# b #> 2>&1 && b\n§',
+    'Start-Job { §\n}',
+    '$f = { §\n}',
+    'function f($a) { §\n}',
+    '& { §\n} &',
+    `$x = @'\nit's\n§\n'@`,
+    'a # §',
+    'Write-Host §',
+    "a '§'",
+    'a "§"',
+    '<#\n§\n#>',
+  )
+  const command = fc
+    .tuple(pause, fc.array(context, { maxLength: 3 }))
+    .map(([inner, contexts]) => contexts.reduce((text, outer) => outer.replace('§', () => text), inner as string))
+  const all = [...new Set(await fc.sample(command, { seed: 11, numRuns: 600 }))]
+  writeFileSync(join(dsh.workspace, 'commands.json'), JSON.stringify(all))
+  cpSync(join(import.meta.dirname, 'pauses.ps1'), join(dsh.workspace, 'pauses.ps1'))
+  const agent = await dsh.createAgent({ mode: 'workspace-write' })
+  const { text } = await agent.call('pwsh', pwsh('Get-Content -Raw pauses.ps1 | Invoke-Expression').args)
+  const answers = text.trim().split(/\s+/).map(Number)
+  expect(answers, text).toHaveLength(all.length)
+  return { commands: all.filter((_, index) => answers[index] >= 0), seconds: answers.filter((answer) => answer >= 0) }
+}
