@@ -100,7 +100,7 @@ export class ShellSwap {
 
   retryFailedShell(scope: Scope): void {
     const { choice } = this.record
-    if (!this.hostTool) return
+    if (!this.hostTool || this.failures.isEmpty) return
     if (this.probeSandbox(choice.ok ? choice.shell : undefined, true)) return
     if (choice.ok && this.failures.causeOf(choice.shell) !== undefined)
       void this.shells.retry(choice.shell).catch(() => {})
@@ -141,7 +141,7 @@ export class ShellSwap {
 
   /** Tells whether this is a shell that needs the probe. */
   private probeSandbox(shell: Shell | undefined, again: boolean): boolean {
-    if (!shell || !this.machine.isWindows) return false
+    if (!shell || !this.machine.isWindows || !kindOf(shell).canBeConfined) return false
     const rights = standingRights(this.escalation, this.agent)
     if (!this.isProbed(shell, rights.policy?.mode)) return false
     this.probe.ask(shell, rights, again)

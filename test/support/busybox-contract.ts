@@ -67,7 +67,9 @@ export function busyboxContract(running: () => Dsh) {
     const text = `${'中\\ \'"$x `y` {a,b} %s\t!\n'.repeat(38_000)}`
     expect(await run(`sha256sum <<'END'\n${text}END`)).toBe(`${sha(text)}  -\n`)
     const words = ['/api/v1', 'a "b" c', 'C:\\x\\', '中文', '*', '']
-    const printed = await run(`node -p 'JSON.stringify(process.argv.slice(1))' ${words.map((word) => `'${word}'`).join(' ')}`)
+    const printed = await run(
+      `node -p 'JSON.stringify(process.argv.slice(1))' ${words.map((word) => `'${word}'`).join(' ')}`,
+    )
     expect(JSON.parse(printed)).toEqual(words)
   })
 
@@ -137,8 +139,14 @@ export function deniedWrite(running: () => Dsh) {
     const dsh = running()
     const { results } = await (await dsh.createAgent()).turn([bash('echo x >../outside'), bash('touch ../outside')])
     for (const { text } of results)
-      expect(text).toMatch(/\[sandbox: file access denied under workspace-write mode\]\n\[sandbox: escalation available/)
+      expect(text).toMatch(
+        /\[sandbox: file access denied under workspace-write mode\]\n\[sandbox: escalation available/,
+      )
     expect(existsSync(join(dsh.folder, 'outside'))).toBe(false)
-    expect(await clickTest(dsh)).toMatchObject({ ok: true, shell: { kind: 'busybox' }, version: expect.stringMatching(/^1\.\d+/) })
+    expect(await clickTest(dsh)).toMatchObject({
+      ok: true,
+      shell: { kind: 'busybox' },
+      version: expect.stringMatching(/^1\.\d+/),
+    })
   })
 }

@@ -5,7 +5,8 @@ import * as fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { longestPowerShellPause } from '../../src/services/command/pauses/powershell.ts'
 import { busyboxContract, clickTest, deniedWrite } from '../support/busybox-contract.ts'
-import { bash, startDsh, tool, USES_WINE, type Dsh } from '../support/index.ts'
+import { bash, runNode, startDsh, tool, USES_WINE, type Dsh } from '../support/index.ts'
+import { profileFolder } from '../support/install/home.ts'
 
 const BUSYBOX = process.env.DSH_TEST_BUSYBOX
 const pwsh = (command: string) => tool('pwsh', { description: 'Run', command })
@@ -38,8 +39,12 @@ describe('beside real PowerShell', () => {
     const silent = USES_WINE ? 'WindowsPowerShell\\v1.0\\powershell.exe' : 'rundll32.exe'
     await install(dsh.machine.localPath(`C:\\windows\\system32\\${silent}`), 'BusyBox v1')
     const agent = await dsh.createAgent()
-    await expect.poll(async () => (await agent.command('/shell')).text).toMatch(/Git Bash[^]*BusyBox.*did not start inside/)
-    const { requests, results } = await agent.turn([pwsh(`Set-Content 名.txt (6 * 7); Get-Content 名.txt; '中文'; exit 3`)])
+    await expect
+      .poll(async () => (await agent.command('/shell')).text)
+      .toMatch(/Git Bash[^]*BusyBox.*did not start inside/)
+    const { requests, results } = await agent.turn([
+      pwsh(`Set-Content 名.txt (6 * 7); Get-Content 名.txt; '中文'; exit 3`),
+    ])
     expect(requests[0].system).toContain('`pwsh` is your default shell')
     expect(results[0].text).toMatch(/^42\r?\n中文\r?\n\[exit code: 3\]$/)
   })
@@ -52,49 +57,14 @@ describe('beside real PowerShell', () => {
   })
 })
 
-if (BUSYBOX) {
-  describe('BusyBox for Windows', () => {
-    beforeAll(() => install(BUSYBOX))
-
-    test('in place of one that failed, it is used as soon as the probe has seen it start', async () => {
-      const agent = await dsh.createAgent()
-      await expect.poll(async () => (await agent.command('/shell')).text).toContain('without approvals')
-    })
-
-    test.each(['workspace-write', 'read-only'] as const)('under %s it is the default, and pwsh stays', async (mode) => {
-      const agent = await dsh.createAgent({ mode })
-      const { requests, results } = await agent.turn([bash('echo $0 | cat'), pwsh('6 * 7')])
-      expect(shellsIn(requests[0].toolNames)).toEqual(['bash', 'pwsh'])
-      expect(requests[0].system).toContain('Prefer the `bash` tool (BusyBox)')
-      expect(results.map(({ text }) => text.trim())).toEqual(['ash', '42'])
-    })
-
-    test('under Full access a new conversation has Git Bash', async () => {
-      const agent = await dsh.createAgent({ mode: 'danger-full-access' })
-      expect((await agent.command('/shell')).text).toContain('run in Git Bash')
-    })
-
-    test('the environment is unchanged, $TMPDIR can be written to, and GBK output is decoded', async () => {
-      const agent = await dsh.createAgent()
-      const { text } = await agent.bash('echo "$USERPROFILE"; echo kept >"$TMPDIR/a"; cat "$TMPDIR/a"; cmd /c exit 7')
-      expect(text).toBe(`${await dsh.evaluate(() => process.env.USERPROFILE)}\nkept\n[exit code: 7]`)
-      if (USES_WINE) expect((await agent.bash(String.raw`printf '\326\320\316\304\r\n'`)).text).toBe('中文\n')
-    })
-
-    busyboxContract(() => dsh)
-
-    if (!USES_WINE) deniedWrite(() => dsh)
-    else
-      test('Test says that a sandbox which enforces nothing denied no write, and leaves no file', async () => {
-        expect(await clickTest(dsh)).toMatchObject({ ok: false, reason: { code: 'write-not-denied' } })
-        expect(readdirSync(dsh.folder).filter((name) => name.includes('probe'))).toEqual([])
-      })
-  })
-} else process.stderr.write('Left out: "BusyBox for Windows". Name a busybox64u.exe in DSH_TEST_BUSYBOX to run it.\n')
+if (BUSYBOX) describeBusybox()
+else process.stderr.write('Left out: "BusyBox for Windows". Name a busybox64u.exe in DSH_TEST_BUSYBOX to run it.\n')
 
 test("run_shell on the host's shell runs PowerShell", async () => {
   await dsh.updateSettings({ dialect: 'host', runShellTool: true })
-  const { value } = await (await dsh.createAgent()).call('run_shell', { command: `'中' + $PSVersionTable.PSEdition; exit 4` })
+  const { value } = await (
+    await dsh.createAgent()
+  ).call('run_shell', { command: `'中' + $PSVersionTable.PSEdition; exit 4` })
   expect(value).toMatchObject({ stdout: { text: expect.stringMatching(/^中Core\r?\n$/) }, exitCode: 4, ranOn: 'host' })
 })
 
@@ -109,7 +79,7 @@ async function pausesByParser() {
     '& { §\n}',
     '1..3 | % { §\n}',
     '$x = $( §\n)',
-    'a "b`"" \'c\'\'\' d#e; §',
+    "a \"b`\"\" 'c''' d#e; §",
     'a <# b #> 2>&1 && b\n§',
     'Start-Job { §\n}',
     '$f = { §\n}',
@@ -133,4 +103,66 @@ async function pausesByParser() {
   const answers = text.trim().split(/\s+/).map(Number)
   expect(answers, text).toHaveLength(all.length)
   return { commands: all.filter((_, index) => answers[index] >= 0), seconds: answers.filter((answer) => answer >= 0) }
+}
+
+function describeBusybox() {
+  describe('BusyBox for Windows', () => {
+    beforeAll(() => install(BUSYBOX))
+
+    test('in place of one that failed, it is used as soon as the probe has seen it start', async () => {
+      const agent = await dsh.createAgent()
+      await expect.poll(async () => (await agent.command('/shell')).text).toContain('without approvals')
+    })
+
+    test.each(['workspace-write', 'read-only'] as const)('under %s it is the default, and pwsh stays', async (mode) => {
+      const agent = await dsh.createAgent({ mode })
+      const { requests, results } = await agent.turn([bash('echo $0 | cat'), pwsh('6 * 7')])
+      expect(shellsIn(requests[0].toolNames)).toEqual(['bash', 'pwsh'])
+      expect(requests[0].system).toContain('Prefer the `bash` tool (BusyBox)')
+      expect(results.map(({ text }) => text.trim())).toEqual(['ash', '42'])
+    })
+
+    test('under Full access a new conversation has Git Bash', async () => {
+      const agent = await dsh.createAgent({ mode: 'danger-full-access' })
+      expect((await agent.command('/shell')).text).toContain('run in Git Bash')
+    })
+
+    test('the environment is unchanged, and $TMPDIR can be written to', async () => {
+      const agent = await dsh.createAgent()
+      const { text } = await agent.bash('echo "$USERPROFILE"; echo kept >"$TMPDIR/a"; cat "$TMPDIR/a"; cmd /c exit 7')
+      expect(text).toBe(`${await dsh.evaluate(() => process.env.USERPROFILE)}\nkept\n[exit code: 7]`)
+    })
+
+    test("a failure that is the sandbox's or BusyBox's own gets a note", async () => {
+      const agent = await dsh.createAgent()
+      // Wine refuses no spawn, so the program throws what Node throws in the real sandbox.
+      const spawns = USES_WINE ? "throw Error('spawn EPERM')" : "child_process.execSync('cmd /c exit')"
+      expect((await agent.bash(`node -e "${spawns}"`)).text).toMatch(/\[note: this is the sandbox.*sandbox_permissions/)
+      expect((await agent.bash('echo a >/tmp/absent/a')).text).toContain('[note: BusyBox has no /tmp')
+      expect((await agent.bash("grep -r --include='*.x' a .")).text).toContain("[note: BusyBox's grep cannot filter")
+    })
+
+    busyboxContract(() => dsh)
+
+    if (USES_WINE) onlyUnderWine()
+    else deniedWrite(() => dsh)
+  })
+}
+
+function onlyUnderWine() {
+  test('GBK output is decoded', async () => {
+    expect((await (await dsh.createAgent()).bash(String.raw`printf '\326\320\316\304\r\n'`)).text).toBe('中文\n')
+  })
+
+  test('Test and doctor say that a sandbox which enforces nothing denied no write, and leave no file', async () => {
+    expect(await clickTest(dsh)).toMatchObject({ ok: false, reason: { code: 'write-not-denied' } })
+    const script = join(profileFolder(dsh.home), 'node_modules', 'dsh-shell-switch', 'lib', 'cli.js')
+    const [DSH_HOME, HOME, PATH] = [dsh.home, dsh.folder, join(installed, '..')].map(dsh.machine.path)
+    const { stdout } = await runNode(dsh.machine, [dsh.machine.path(script), 'doctor'], {
+      cwd: dsh.workspace,
+      env: { DSH_HOME, HOME, PATH },
+    })
+    expect(stdout).toMatch(/^ok +BusyBox 1\.\d+[^]*^FAIL +BusyBox .* starts inside DSH's sandbox, but its write/m)
+    expect(readdirSync(dsh.folder).filter((name) => name.includes('probe'))).toEqual([])
+  })
 }

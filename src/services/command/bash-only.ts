@@ -1,6 +1,6 @@
 // What bash would do and BusyBox's ash would not. ash runs much of it as something else, and goes on.
 import type { Command, ParameterExpansionPart, SyntaxNode, TestExpression, Word, WordPart } from 'unbash'
-import { literalOf, parseCommand, programOf, type Syntax } from './syntax.ts'
+import { literalOf, parseCommand, type Syntax } from './syntax.ts'
 
 /** The POSIX way to write it, if ash cannot take this node. */
 type Advice = string | false | undefined
@@ -61,15 +61,15 @@ const MISSING_VARIABLES = new Map(
 /** Every construct below has one of these. Most commands have none, and need no parser. */
 const MAY_BE_BASH_ONLY = new RegExp(
   [
-    /[{(]|\[\[|\]\+?=|\+=|\$["'[_]|<<<|\|&|&>>|;&|~[+-]|\\[uU]|%q|\/dev\/(?:tcp|udp)\/|\s-v\s/.source,
+    /[{(]|\[\[|\]\+?=|\+=|\$["'[_]|<<<|\|&|&>>|;&|~[+-]|\\[uU]|%q|\/dev\/(?:tcp|udp)\/|\/[a-zA-Z]\/|\s-v\s/.source,
     `\\b(?:${[...MISSING_BUILTINS.keys(), ...MISSING_OPTIONS.keys(), ...MISSING_VARIABLES.keys()].join('|')})\\b`,
     /\b(?:time|select|coproc)\b/.source,
   ].join('|'),
 )
 
 /** Throws an error for the model that names each construct, with the POSIX way to write it. */
-export async function refuseBashOnly(command: string): Promise<void> {
-  const findings = [...(await findBashOnly(command, MAX_NESTED_SHELLS))].slice(0, MAX_SHOWN)
+export async function refuseBashOnly(command: string, isOnWindows = false): Promise<void> {
+  const findings = [...(await findBashOnly(command, isOnWindows, MAX_NESTED_SHELLS))].slice(0, MAX_SHOWN)
   if (findings.length === 0) return
   const lines = findings.map(([advice, text]) => `- \`${shortened(text)}\`: ${advice}`)
   throw new Error(["this shell is BusyBox's ash, not bash, so nothing was run.", ...lines].join('\n'))
@@ -91,7 +91,7 @@ export async function refuseNonAscii(command: string): Promise<void> {
 }
 
 /** For each piece of advice, the first text that needs it. */
-async function findBashOnly(command: string, levelsLeft: number): Promise<Map<string, string>> {
+async function findBashOnly(command: string, isOnWindows: boolean, levelsLeft: number): Promise<Map<string, string>> {
   if (!MAY_BE_BASH_ONLY.test(command)) return new Map()
   const syntax = await parseCommand(command)
   if (!syntax) return new Map([['it has a syntax error, or is too long or deeply nested to be checked', command]])
@@ -103,10 +103,10 @@ async function findBashOnly(command: string, levelsLeft: number): Promise<Map<st
   own.delete('SECONDS')
   const findings = new Map<string, string>()
   for (const node of nodes.toSorted((a, b) => a.pos - b.pos)) {
-    const advice = adviceOn(node, own)
+    const advice = adviceOn(node, own) || (isOnWindows && namesGitBashDrive(node) && 'there is no `/c/x`; write `C:/x`')
     if (advice && !findings.has(advice)) findings.set(advice, textOf(node, syntax))
-    const code = node.type === 'Command' && levelsLeft > 0 && codeForAsh(node)
-    if (code) for (const finding of await findBashOnly(code, levelsLeft - 1)) findings.set(...finding)
+    const code = node.type === 'Command' && levelsLeft > 0 && codeForAsh(node, isOnWindows)
+    if (code) for (const finding of await findBashOnly(code, isOnWindows, levelsLeft - 1)) findings.set(...finding)
   }
   return findings
 }
@@ -224,12 +224,22 @@ function staysOneWord({ parts = [] }: Word): boolean {
   return parts.every(isQuoted)
 }
 
-/** The literal code that this command hands to ash again. */
-function codeForAsh(command: Command): string | undefined {
+/** BusyBox would take `/c/x` for a folder named c. Other commands may take such a word for a pattern. */
+function namesGitBashDrive(node: SyntaxNode): boolean {
+  const takesFiles = node.type === 'Command' && /^(?:cd|ls|cat|cp|mv|rm|mkdir|touch|tee)$/.test(nameOf(node))
+  const words = takesFiles ? node.args : node.type === 'Redirect' ? [node.target] : []
+  return words.some((word) => word?.type === 'Word' && /^\/[a-z]\//i.test(word.value))
+}
+
+/** The literal code that this command hands to ash again. On Windows, `bash` is one more name of it. */
+function codeForAsh(command: Command, isOnWindows: boolean): string | undefined {
   const words = command.args.map(literalOf)
   if (words.includes(undefined)) return undefined
   if (nameOf(command) === 'eval') return words.join(' ')
-  return /^a?sh$/.test(programOf(nameOf(command))) && /^-\w*c$/.test(words[0] ?? '') ? words[1] : undefined
+  if (!(isOnWindows ? /^(?:b?a)?sh$/ : /^a?sh$/).test(nameOf(command))) return undefined
+  if (/^-\w*c$/.test(words[0] ?? '')) return words[1]
+  const input = command.redirects.find((redirect) => redirect.type === 'HereDoc')
+  return words.every((word) => word?.startsWith('-')) ? input?.body.text : undefined
 }
 
 function hasEscape(text: string, letters: string): boolean {

@@ -24,7 +24,7 @@ export const busybox: ShellKind = {
   canBeConfined: true,
   alwaysLoadsProfile: false,
   needsInteractiveLogin: false,
-  prepare: prepareAsh,
+  prepare: (command) => prepareAsh(command, false),
   argv: (shell, script) => [shell.path, 'ash', '-c', script, 'ash'],
   setUp: ({ path }) => `alias ${OWN_TOOLS.map((tool) => `${tool}=${quote(`${quote(path)} ${tool}`)}`).join(' ')}`,
   essentials: NOT_BASH,
@@ -33,6 +33,7 @@ export const busybox: ShellKind = {
 
 const onWindows: ShellKind = {
   ...busybox,
+  prepare: (command) => prepareAsh(command, true),
   // Without -X it turns every backslash in the environment into a slash.
   argv: (shell, script) => [shell.path, 'ash', '-X', '-c', script, 'ash'],
   setUp: () => fill(SCRIPTS.set_up_on_windows),
@@ -47,7 +48,7 @@ const onWindows: ShellKind = {
   }),
   signalIn: (exitCode) => SIGNALS[exitCode / 2 ** 24],
   essentials: `${NOT_BASH} Write \`C:\\x\` as \`C:/x\`; there is no \`/c/x\`, and \`$TMPDIR\` stands for \`/tmp\`.`,
-  guidance: `${SMALL_TOOLS} Windows programs run directly, and get their arguments unchanged.`,
+  guidance: `${SMALL_TOOLS} Windows programs run directly, and get their arguments unchanged. \`bash\` and every script run in ash too: where a tool's Unix script fails, call its \`.cmd\` or \`.bat\`.`,
 }
 
 const withoutUnicode: ShellKind = {
@@ -64,7 +65,7 @@ export function busyboxFor({ path, lacksUnicode }: Shell): ShellKind {
   return path.startsWith('/') ? busybox : lacksUnicode ? withoutUnicode : onWindows
 }
 
-async function prepareAsh(command: string): Promise<PreparedCommand> {
-  await refuseBashOnly(command)
+async function prepareAsh(command: string, isOnWindows: boolean): Promise<PreparedCommand> {
+  await refuseBashOnly(command, isOnWindows)
   return { text: command, prelude: '', startsNoProcess: startsNoProcess(command) }
 }

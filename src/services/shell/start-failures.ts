@@ -15,6 +15,10 @@ export class StartFailures {
   readonly changed = new Signal()
   private readonly causes = new Map<string, string>()
 
+  get isEmpty(): boolean {
+    return this.causes.size === 0
+  }
+
   causeOf(shell: Shell, mode?: string): string | undefined {
     return this.causes.get(keyOf(shell, mode)) ?? this.causes.get(keyOf(shell))
   }

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest'
 import { refuseBashOnly, refuseNonAscii } from '../../../src/services/command/bash-only.ts'
 
 const lines = (text: string) => text.trim().replaceAll('§', '$').split('\n')
-const refusalOf = (command: string, refuse = refuseBashOnly) =>
+const refusalOf = (command: string, refuse: (text: string) => Promise<void> = refuseBashOnly) =>
   refuse(command).then(
     () => '',
     ({ message }) => message as string,
@@ -124,6 +124,17 @@ test('one refusal names each kind of construct once, with the POSIX way', async 
     '- `{1,2}`: braces are not expanded; write each word out, or use `$(seq 1 5)`',
     '- `<<<x`: write `printf \'%s\\n\' "$text" | command`, or a heredoc',
   ])
+})
+
+test.each([
+  ['mkdir -p /c/work/x', true],
+  ['echo a >"/d/my files/a"', true],
+  ["bash -c 'echo {a,b}'", true],
+  ["bash <<'END'\necho {a,b}\nEND", true],
+  ['sed /a/d file; cmd /c dir; ls a/b/c', false],
+])('only on Windows, %j is refused: %s', async (command, isRefused) => {
+  const onWindows = await refusalOf(command, (text) => refuseBashOnly(text, true))
+  expect([await refusalOf(command), onWindows !== '']).toEqual(['', isRefused])
 })
 
 test('what cannot be checked is refused, so that its first lines do not run', async () => {

@@ -30,7 +30,12 @@ export async function openLabSession({ codePage, node = 24, powershell }: Machin
   const temp = join(folder, 'Temp')
   mkdirSync(temp)
   if (powershell) moveLocalAppData(prefix, join(folder, 'Local'))
-  const defaults = { DSH_TELEMETRY_DISABLED: '1', TEMP: windowsPath(temp), TMP: windowsPath(temp), ...(powershell && FOR_POWERSHELL) }
+  const defaults = {
+    DSH_TELEMETRY_DISABLED: '1',
+    TEMP: windowsPath(temp),
+    TMP: windowsPath(temp),
+    ...(powershell && FOR_POWERSHELL),
+  }
   const wineEnvironment = {
     LAB,
     LAB_LOCALE: codePage === 936 ? 'zh_CN.UTF-8' : undefined,

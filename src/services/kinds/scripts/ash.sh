@@ -68,7 +68,7 @@ persistent_request() {
   take_command
   export -n __shell_switch_command
   # Windows has no such signal, so there a command is stopped by ending its shell.
-  trap 'continue 9999' USR2
+  trap '{ __shell_switch_status=${__shell_switch_abandon-126}; continue 9999; } 2>/dev/null' USR2
   command printf '\036%s%s\000' "$MARKER" "$$" >&98
   command printf '\036%s' "$MARKER" >&99
   command test . -ef "${PWD:-.}" || command cd -- "$PWD"
@@ -85,7 +85,7 @@ epilogue() {
   command printf '\036%s%s\000%s\000%s\000%s\000' "$MARKER" "${__shell_switch_status-0}" "${PWD-}" "${!-}" "$__shell_switch_frame" >&98
   command printf '\036%s' "$MARKER" >&99
   command test -z "${__shell_switch_errexit-}" || set -e
-  unset __shell_switch_status __shell_switch_errexit __shell_switch_command
+  unset __shell_switch_status __shell_switch_abandon __shell_switch_errexit __shell_switch_command
   continue
 }
 
