@@ -3,6 +3,7 @@ import { serveAgents } from './agent/agent-scopes.ts'
 import { confinementNotice } from './agent/confinement-notice.ts'
 import { fileToolPaths } from './agent/file-tool-paths.ts'
 import { pruneRecords } from './agent/prune-records.ts'
+import { sandboxFailureNotice } from './agent/sandbox-failure-notice.ts'
 import { hostShellCap } from './agent/waiting/host-shell-cap.ts'
 import { jobWaits } from './agent/waiting/job-waits.ts'
 import { holdLaterCalls } from './agent/waiting/later-calls.ts'
@@ -61,6 +62,7 @@ const FEATURES: Feature[] = [
 /** Added to every agent after its shell tool, in order. One that fails undoes them all. */
 const AGENT_FEATURES: Feature[] = [
   confinementNotice,
+  sandboxFailureNotice,
   fileToolPaths,
   sleepGuard,
   hostShellCap,

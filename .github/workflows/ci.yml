@@ -70,3 +70,17 @@ jobs:
       - run: npm run test:windows
         if: runner.os == 'Windows' && !cancelled()
       - run: npm run demo
+
+  # The one place where BusyBox meets Windows' real sandbox, and a write outside the workspace must be denied.
+  busybox:
+    runs-on: windows-latest
+    timeout-minutes: 20
+    env:
+      DSH_TEST_BUSYBOX: ${{ github.workspace }}\busybox64u.exe
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with: { node-version: 24, cache: npm }
+      - run: curl.exe --fail --location --output "$env:DSH_TEST_BUSYBOX" https://frippery.org/files/busybox/busybox64u.exe
+      - run: npm ci
+      - run: node scripts/with-node.mjs vitest run --project windows test/windows/busybox.test.ts

@@ -48,7 +48,7 @@ export class AgentScope implements Scope {
     this.refresh()
     this.get(Conversation).start()
     if (!this.isAttached) return
-    this.get(ShellSwap).retryFailedShell()
+    this.get(ShellSwap).retryFailedShell(this)
     this.get(AgentShells).startTurn()
   }
 

@@ -29,7 +29,7 @@ export function serveAgents({ get, steps }: Scope): void {
     }),
   )
   const discovery = get<DiscoveryService>(Tokens.discovery)
-  for (const signal of [get(SettingsService).changed, discovery.changed, get(StartFailures).recovered])
+  for (const signal of [get(SettingsService).changed, discovery.changed, get(StartFailures).changed])
     steps.push(signal.subscribe(() => scopes.refreshAll()))
   for (const agent of host.agents) scopes.open(agent)
 }
@@ -63,7 +63,7 @@ export class AgentScopes {
       const scope = new AgentScope(container)
       this.scopes.set(agent.id, { agent, scope })
       scope.refresh()
-      scope.get(ShellSwap).retryFailedShell()
+      scope.get(ShellSwap).retryFailedShell(scope)
     } catch (error) {
       this.decisions.post(agent.id, { placement: 'none', reason: setUpFailed(messageOf(error)) })
     }

@@ -9,6 +9,7 @@ const MODE_NAMES: Record<string, { en: string; zh: string }> = {
 /** Outcomes that need nobody's attention, and so stay out of DSH's own log. */
 const ORDINARY_CODES = [
   'in-use',
+  'sandboxed',
   'needs-approval',
   'confined',
   'both-kept',

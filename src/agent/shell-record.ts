@@ -2,6 +2,8 @@ import type { Scope } from '../base/injection.ts'
 import { RecordStore, type Topic } from '../base/record-store.ts'
 import { isRecord } from '../base/unknown.ts'
 import { HostAgent } from '../host/agent.ts'
+import { Host } from '../host/host.ts'
+import { policyOf } from '../host/permissions.ts'
 import { SettingsService } from '../services/settings/settings-service.ts'
 import type { Reason } from '../shared/reason.ts'
 import { PERSISTENCE_CHOICES, type Persistence } from '../shared/settings.ts'
@@ -57,7 +59,7 @@ export function loadShellRecord(scope: Scope): ShellRecord {
 
   const { current, shellProblem } = scope.get(SettingsService)
   const { dialect, persistent, loadProfile } = current
-  const choice = chooseShell(scope, agent.workspace)
+  const choice = chooseShell(scope, agent.workspace, undefined, policyOf(scope.get(Host), agent)?.mode)
   // Where a named shell is missing, `run_shell` must not quietly use DSH's.
   const mayUseHostShell = ['auto', 'host', 'pwsh'].includes(dialect) && !shellProblem
   return {

@@ -1,16 +1,12 @@
-import { chooseShell } from '../agent/shell-choice.ts'
+import { testSavedChoice } from '../agent/shell-test.ts'
 import type { Scope } from '../base/injection.ts'
-import { Machine } from '../base/machine.ts'
 import { Tokens } from '../base/tokens.ts'
 import { isRecord } from '../base/unknown.ts'
 import { Host } from '../host/host.ts'
 import { serveRoutes } from '../host/routes.ts'
 import type { DiscoveryService } from '../services/discovery/discovery-service.ts'
-import { ProcessGate } from '../services/escalation/process-gate.ts'
-import { checkHealth } from '../services/escalation/shell-probe.ts'
-import { StartFailures } from '../services/shell/start-failures.ts'
 import type { ValidationService } from '../services/validation/validation-service.ts'
-import type { Discovered, Operation, Operations, TestResult } from '../shared/routes.ts'
+import type { Discovered, Operation, Operations } from '../shared/routes.ts'
 import { LANGUAGES } from '../shared/words.ts'
 import { readStatus } from './status.ts'
 
@@ -47,14 +43,6 @@ async function discover({ get }: Scope): Promise<Discovered> {
   // Its refusal says what to install on this platform.
   const choice = discovery.choose({ dialect: 'bash', bashPath: '', wslDistribution: '' })
   return choice.ok ? { ok: true, shells: [choice.shell] } : choice
-}
-
-async function testSavedChoice(scope: Scope): Promise<TestResult> {
-  const choice = chooseShell(scope)
-  if (!choice.ok) return choice
-  const health = await checkHealth(scope.get(ProcessGate), scope.get(Machine), choice.shell)
-  if (health.ok) scope.get(StartFailures).noteStart(choice.shell)
-  return health.ok ? { ...health, shell: choice.shell } : health
 }
 
 function textIn(request: unknown, field: string): string {

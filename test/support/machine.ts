@@ -16,6 +16,8 @@ export interface MachineOptions {
   codePage?: 936
   /** The lab's Node. The default is 24. */
   node?: 22 | 24
+  /** Puts real PowerShell on the lab's PATH, in place of the quick stand-in. */
+  powershell?: boolean
 }
 
 /** Where DSH runs: this computer, or the Wine lab. A "local" path is one that the test process can open. */

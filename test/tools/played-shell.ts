@@ -38,7 +38,7 @@ export function playShell(spawn: Spawn, onCommand: (command: PlayedCommand) => v
 
   function take(request: string, epilogue?: string) {
     const command: PlayedCommand = {
-      text: wordAfter('_EXECUTION_STRING=', request),
+      text: wordAfter('(?:_EXECUTION_STRING|_command)=', request),
       directory: wordAfter('cd -P -- ', request),
       spawn,
       setUp,

@@ -45,7 +45,7 @@ export class PromptService {
     const { toolName, guidance } = kindOf(offer.shell)
     return agent.setShellSection(toolName, () =>
       sentences(
-        this.whichTool(offer, reasonCode()),
+        this.whichTool(offer, reasonCode(), agent.visibleTool('pwsh') !== undefined),
         `Check the end of each ${toolName} result for \`[exit code: N]\`, and deal with a failure before you go on.`,
         'Commands arrive exactly as written, so use ordinary shell quoting, and a quoted heredoc for literal text.',
         guidance,
@@ -69,12 +69,15 @@ export class PromptService {
     return '`[sandbox: file access denied …]` is policy, not a bug: do not work around it. If the command is needed, retry it once with `sandbox_permissions` and `justification`, which asks the user; a rejection is final.'
   }
 
-  private whichTool({ shell }: Offer, reasonCode: string | undefined): string | undefined {
-    if (kindOf(shell).canBeConfined) return undefined
+  private whichTool({ shell }: Offer, reasonCode: string | undefined, hasPwsh: boolean): string | undefined {
+    if (kindOf(shell).canBeConfined && !hasPwsh) return undefined
     const label = SHELL_LABELS[shell.kind]
     switch (reasonCode) {
       case 'in-use':
         return `Your shell is ${label}, through the \`bash\` tool. Write bash, not PowerShell.`
+      case 'not-in-sandbox':
+        return `Use \`pwsh\`: the \`bash\` tool (${label}) failed to start inside this machine's sandbox.`
+      case 'sandboxed':
       case 'both-kept':
         return `Prefer the \`bash\` tool (${label}) to \`pwsh\`.`
       case 'needs-approval':
