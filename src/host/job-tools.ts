@@ -1,12 +1,12 @@
 // What DSH's job tools and its own shell tool look like from the outside.
+import { JOB_INPUT_TOOL } from '../shared/job-input.ts'
 import type { HostAgent } from './agent.ts'
 import type { Host } from './host.ts'
-import type { Jobs, ToolDefinition } from './types.ts'
+import { jobRefusal, ownerOf } from './jobs.ts'
+import type { Jobs, ToolCall, ToolDefinition } from './types.ts'
 
 export const JOB_OUTPUT_TOOL = 'job_output'
-export const JOB_TOOLS = [JOB_OUTPUT_TOOL, 'job_list', 'job_kill', 'job_input']
-
-const MAX_ACTIVE_JOBS = 10
+export const JOB_TOOLS = [JOB_OUTPUT_TOOL, 'job_list', 'job_kill', JOB_INPUT_TOOL]
 
 export interface JobOutput {
   text: string
@@ -25,7 +25,19 @@ export function parameterOf(tool: ToolDefinition | undefined, name: string): { d
 export function movesToBackground(host: Host, agent: HostAgent, toolName: string): boolean {
   const timeout = parameterOf(agent.visibleTool(toolName), 'timeoutMs')
   if (!hasJobs(host, agent) || !timeout?.description?.includes('moves to the background')) return false
-  return jobsOf(host, agent).filter(isActive).length < MAX_ACTIVE_JOBS
+  return jobRefusal(host, agent) === undefined
+}
+
+/** Whether the user has turned `promoteOnTimeout` off, which shows only in this tool of DSH's. DSH 0.1 has no such setting. */
+export function killsAtTimeout(host: Host, hostTool: ToolDefinition): boolean {
+  return host.hasModernJobs && /kills the command/.test(parameterOf(hostTool, 'timeoutMs')?.description ?? '')
+}
+
+/** Reads through `job_output`, so that there is one place where reading goes on. */
+export async function readJob(agent: HostAgent, jobId: string, call: ToolCall): Promise<JobOutput> {
+  const tool = agent.visibleTool(JOB_OUTPUT_TOOL)
+  if (!tool) throw new Error(`job ${jobId} cannot be read: this agent has no ${JOB_OUTPUT_TOOL} tool`)
+  return (await tool.execute({ job_id: jobId, wait: false }, call)) as JobOutput
 }
 
 /** A job that the model could not read or stop would be lost to it. */
@@ -34,5 +46,5 @@ export function hasJobs(host: Host, agent: HostAgent): boolean {
 }
 
 export function jobsOf(host: Host, agent: HostAgent): ReturnType<Jobs['list']> {
-  return host.find('jobs')?.list(host.hasModernJobs ? agent.id : agent.raw) ?? []
+  return host.find('jobs')?.list(ownerOf(host, agent)) ?? []
 }

@@ -12,7 +12,9 @@ import { AgentShells } from '../../services/shell/agent-shells.ts'
 /** Applies `foregroundSeconds` to DSH's own shell tool, as a shorter timeout, where a timeout does not kill. */
 export function hostShellCap(scope: Scope): void {
   scope.steps.push(
-    scope.get(HostAgent).intercept('tools/pre-execute', (call, next) => {
+    scope.get(HostAgent).intercept('tools/pre-execute', async (call, next) => {
+      // DSH's automatic review fails a call whose arguments were changed before it saw them.
+      const decision = await next()
       try {
         shortenTimeout(scope, call)
       } catch (error) {
@@ -20,7 +22,7 @@ export function hostShellCap(scope: Scope): void {
           .get(DiagnosticLog)
           .warn('waiting', `foregroundSeconds was not applied to ${call.name}: ${messageOf(error)}`)
       }
-      return next()
+      return decision
     }),
   )
 }

@@ -4,8 +4,9 @@ import type { Scope } from '../../base/injection.ts'
 import { Tokens } from '../../base/tokens.ts'
 import { isRecord } from '../../base/unknown.ts'
 import { HostAgent } from '../../host/agent.ts'
-import { isActive, JOB_OUTPUT_TOOL, type JobOutput } from '../../host/job-tools.ts'
+import { isActive, JOB_OUTPUT_TOOL, readJob } from '../../host/job-tools.ts'
 import type { ToolCall, ToolResult } from '../../host/types.ts'
+import { runningJob } from '../../services/jobs/running-jobs.ts'
 import { WaitingRules } from '../../services/jobs/waiting-rules.ts'
 
 const UNREAD_MESSAGE =
@@ -19,7 +20,17 @@ export function jobWaits(scope: Scope): void {
       isWait(call) && agent.hasUnreadSteering ? { kind: 'deny', reason: UNREAD_MESSAGE } : next(),
     ),
   )
-  scope.steps.push(agent.intercept('tools/execute', (call, next) => (isWait(call) ? wait(scope, call, next) : next())))
+  scope.steps.push(
+    agent.intercept('tools/execute', (call, next) =>
+      call.name === JOB_OUTPUT_TOOL ? read(scope, call, next) : next(),
+    ),
+  )
+}
+
+async function read(scope: Scope, call: ToolCall, runTool: () => Promise<ToolResult>): Promise<ToolResult> {
+  const result = await (isWait(call) ? wait(scope, call, runTool) : runTool())
+  if (!result.isError) runningJob(scope.get(HostAgent), jobIdOf(call))?.listed.noteRead()
+  return result
 }
 
 async function wait(scope: Scope, call: ToolCall, runTool: () => Promise<ToolResult>): Promise<ToolResult> {
@@ -55,11 +66,15 @@ function interruptLater({ get }: Scope, interruption: AbortController): Disposer
 async function readNow({ get }: Scope, call: ToolCall, why: string): Promise<ToolResult | undefined> {
   const tool = get(HostAgent).visibleTool(JOB_OUTPUT_TOOL)
   if (!tool) return undefined
-  const output = (await tool.execute({ ...(call.arguments as object), wait: false }, call)) as JobOutput
+  const output = await readJob(get(HostAgent), jobIdOf(call), call)
   const { job } = output
   const detail = job.detail === undefined ? why : `${job.detail}; ${why}`
   const value = isActive(job) ? { ...output, job: { ...job, detail } } : output
   return { isError: false, value, content: tool.output.render(call.arguments, value) }
+}
+
+function jobIdOf(call: ToolCall): string {
+  return String(isRecord(call.arguments) && call.arguments.job_id)
 }
 
 function isWait(call: ToolCall): boolean {
