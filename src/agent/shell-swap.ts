@@ -4,6 +4,8 @@ import { perAgent, type Scope } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { Tokens } from '../base/tokens.ts'
 import { HostAgent } from '../host/agent.ts'
+import { Host } from '../host/host.ts'
+import { killsAtTimeout } from '../host/job-tools.ts'
 import { hostShellName } from '../host/shell.ts'
 import type { EscalationService } from '../services/escalation/escalation-service.ts'
 import { standingRights } from '../services/escalation/rights.ts'
@@ -18,9 +20,11 @@ import { StartFailures } from '../services/shell/start-failures.ts'
 import { Trust } from '../services/validation/trust.ts'
 import type { ValidationService } from '../services/validation/validation-service.ts'
 import type { Decision } from '../shared/decision.ts'
+import { JOB_INPUT_TOOL } from '../shared/job-input.ts'
 import type { Reason } from '../shared/reason.ts'
 import { RUN_SHELL_TOOL } from '../shared/run-shell.ts'
 import type { Shell } from '../shared/shell.ts'
+import { jobInputTool } from '../tools/job-input-tool.ts'
 import { runShellTool } from '../tools/run-shell-tool.ts'
 import { shellTool } from '../tools/shell-tool.ts'
 import { Conversation } from './conversation.ts'
@@ -42,7 +46,7 @@ import {
 export class ShellSwap {
   record: ShellRecord = withoutShell(unreadableRecord)
   /** The agent's own shell tool, as it was before we touched it. */
-  private hostTool: { name: string; parameters: string[] } | undefined
+  private hostTool: { name: string; parameters: string[]; killsAtTimeout: boolean } | undefined
   /** Names that we might want, and that another plugin has. */
   private taken: string[] = []
   /** A conversation that is under way is not changed by a failure that it never met. */
@@ -70,8 +74,14 @@ export class ShellSwap {
     const name = hostShellName(this.machine)
     // That hiding a tool succeeds proves nothing: it also succeeds where a filter has hidden it.
     const tool = this.agent.visibleTool(name)
-    this.hostTool = tool && { name, parameters: Object.keys(tool.parameters.properties ?? {}) }
-    this.taken = ['bash', 'zsh', RUN_SHELL_TOOL].filter((ours) => ours !== name && this.agent.visibleTool(ours))
+    this.hostTool = tool && {
+      name,
+      parameters: Object.keys(tool.parameters.properties ?? {}),
+      killsAtTimeout: killsAtTimeout(scope.get(Host), tool),
+    }
+    this.taken = ['bash', 'zsh', RUN_SHELL_TOOL, JOB_INPUT_TOOL].filter(
+      (ours) => ours !== name && this.agent.visibleTool(ours),
+    )
     this.record = loadShellRecord(scope)
     this.heedsFailures = true
     this.update(scope)
@@ -163,12 +173,14 @@ export class ShellSwap {
       persistent: record.persistent === 'auto' ? isMinimal : record.persistent === 'always',
       loadProfile: record.loadProfile,
       hasJobs: parameters.includes('run_in_background') && this.jobs.isAvailable(agent),
+      killsAtTimeout: this.hostTool?.killsAtTimeout ?? false,
       offersEscalation: parameters.includes('sandbox_permissions'),
       onUnavailable: (cause) => this.giveBackHostTool(shell, cause),
     }
     this.ourTool.turnOn(
       scope.steps,
       () => agent.addTool(shellTool(scope, offer)),
+      ...(offer.hasJobs && !this.taken.includes(JOB_INPUT_TOOL) ? [() => agent.addTool(jobInputTool(scope))] : []),
       () => this.prompt.addGuidance(agent, offer, () => this.decisions.of(agent.id)?.reason.code),
       () => this.shells.use(offer),
     )

@@ -18,7 +18,7 @@ const SHIPPED_NAMES = new Set(
   team_task_create team_task_get team_task_list team_task_update terminal_close terminal_list terminal_open
   terminal_read terminal_send terminal_signal todo_write update_goal wait_agent web_fetch web_search workflow
   working_directory write
-  deep_ptc_tools run_shell zsh`.split(/\s+/),
+  deep_ptc_tools job_input run_shell zsh`.split(/\s+/),
 )
 
 /**

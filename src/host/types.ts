@@ -195,8 +195,10 @@ export interface HostShell {
 export interface Jobs {
   start(spec: object): string
   /** `caller` is the agent on 0.1 and its id on 0.2. */
-  list(caller: Agent | string): readonly { id: string; status: string }[]
-  remove?: unknown
+  list(caller: Agent | string): readonly { id: string; status: string; detail?: string }[]
+  read(id: string, caller: Agent | string): unknown
+  wait(id: string, timeoutMs: number, caller: Agent | string, signal: AbortSignal): Promise<unknown>
+  remove?(id: string, caller: Agent | string): void
 }
 
 export interface HostServices {

@@ -4,6 +4,7 @@ import type { Scope } from '../base/injection.ts'
 import { Tokens } from '../base/tokens.ts'
 import { HostAgent } from '../host/agent.ts'
 import { Host } from '../host/host.ts'
+import { jobRefusal } from '../host/jobs.ts'
 import { runInHostShell, timeoutFor, variablesFor } from '../host/shell.ts'
 import type { ToolCall } from '../host/types.ts'
 import type { EscalationService } from '../services/escalation/escalation-service.ts'
@@ -54,12 +55,14 @@ export async function runCall(
   if (call.signal.aborted) throw abortError()
   if (!offer) return runInDshShell(scope, args, call)
   const { shell } = offer
-  const { command, escalation, inBackground } = args
+  const { command, escalation, inBackground, waitFor } = args
   const missing = get(ProcessGate).recheck(shell)
   if (missing) {
     offer.onUnavailable(missing.en)
     throw new Error(`${missing.en} Nothing was run; DSH's own shell tool is available again.`)
   }
+  const noJob = waitFor && jobRefusal(host, agent)
+  if (noJob) throw new Error(`wait_for needs a background job, so nothing was run: ${noJob}`)
   const timeoutMs = offer.isMinimal ? MINIMAL_TIMEOUT_MS : timeoutFor(host, command, args.timeoutMs)
   const prepared = await kindOf(shell).prepare(command)
   const output = await get(Outputs).open(shell)
@@ -74,7 +77,12 @@ export async function runCall(
       get(DiagnosticLog).record('escalation', { agent: agent.id, mode: rights.policy?.mode })
       if (offer.persistent) place.notes.push("this ran in a shell of its own, without the persistent shell's variables")
     }
-    const request = { ...prepared, directory: place.inShell, variables: variablesFor(host, call) }
+    const request = {
+      ...prepared,
+      directory: place.inShell,
+      variables: variablesFor(host, call),
+      keepsInput: args.isInteractive,
+    }
     const explain: Order['explain'] = (outcome) => withHint(scope, shell, command, outcome, output)
     return { offer, rights, place, request, inBackground, renew: decide, explain }
   }
@@ -84,23 +92,23 @@ export async function runCall(
   // 3. Start.
   const shells = get(AgentShells)
   const job = { agent, call, command, kind: kindOf(shell).toolName, offersEscalation }
-  if (inBackground) {
+  if (inBackground && !waitFor) {
     const jobId = jobs.start(job, () => shells.start(order, output))
     return { mode: order.rights.policy?.mode, value: { kind: 'background', cwd: order.place.onHost, jobId } }
   }
   const execution = shells.start(order, output)
 
   // 4. Wait, until the command ends or moves to a job.
-  const waited = await jobs.wait(job, execution, { timeoutMs, capMs: get(WaitingRules).longestWaitMs })
+  const limits = { timeoutMs, capMs: get(WaitingRules).longestWaitMs, waitFor, killsAtTimeout: offer.killsAtTimeout }
+  const waited = await jobs.wait(job, execution, limits)
 
   // 5. Report.
   const mode = execution.order.rights.policy?.mode
   const cwd = execution.order.place.onHost
-  if (waited.kind === 'promoted')
-    return {
-      mode,
-      value: { kind: 'promoted', cwd, jobId: waited.jobId, timeoutMs: waited.waitedMs, output: waited.output },
-    }
+  if (waited.kind === 'promoted') {
+    const { waitedMs, ...moved } = waited
+    return { mode, value: { ...moved, cwd, timeoutMs: waitedMs } }
+  }
   const { notes, ...outcome } = waited.outcome
   const ending = { ...outcome, timedOut: waited.timedOut, aborted: false, ...(notes.length > 0 && { notes }) }
   return { mode, value: { kind: 'foreground', cwd, timeoutMs, ...ending, ...output.result() } }

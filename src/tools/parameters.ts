@@ -28,6 +28,12 @@ export function shellParameters({ isMinimal, persistent, hasJobs, offersEscalati
         type: 'boolean',
         description: `Return a job id at once, with no timeout. For servers and long builds.${persistent ? ' Runs in a shell of its own.' : ''}`,
       },
+      wait_for: {
+        type: 'string',
+        description:
+          "A regex, such as a server's ready line. Return once the output matches; the command goes on as a job.",
+      },
+      interactive: { type: 'boolean', description: 'Run as a background job that `job_input` can type into.' },
     }),
     ...(offersEscalation && {
       sandbox_permissions: {

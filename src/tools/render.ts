@@ -29,6 +29,7 @@ function renderForeground(value: ForegroundValue, offersEscalation: boolean): st
     ...noteLines(notes),
     ...denialMarkers(sandbox, offersEscalation),
     timedOut ? `[timed out after ${timeoutMs}ms]` : '',
+    value.stopped === undefined ? '' : `[stopped: ${value.stopped}]`,
   )
   // The exit marker comes last: with anything after it, even a newline, the card shows success.
   if (signal !== null) return joinLines(text, `[killed by signal: ${signal}]`)

@@ -8,6 +8,8 @@ export interface ForegroundValue {
   signal: string | null
   timedOut: boolean
   aborted: boolean
+  /** Why the command was stopped from DSH's job list. */
+  stopped?: string
   timeoutMs: number
   stdout: ResultStream
   stderr: ResultStream
@@ -22,6 +24,8 @@ export interface PromotedValue {
   /** How long the call waited. */
   timeoutMs: number
   output: string
+  /** Present with `wait_for`. */
+  matched?: boolean
 }
 
 export interface BackgroundValue {
@@ -46,7 +50,7 @@ export function valueSchema(kinds: CommandValue['kind'][], common: Fields = {}):
     objectOf({ kind: { type: 'string', const: kind }, cwd: text, ...required, ...common }, optional)
   const variants = {
     background: variant('background', { jobId: text }),
-    promoted: variant('promoted', { jobId: text, timeoutMs: number, output: text }),
+    promoted: variant('promoted', { jobId: text, timeoutMs: number, output: text }, { matched: flag }),
     foreground: variant(
       'foreground',
       {
@@ -60,6 +64,7 @@ export function valueSchema(kinds: CommandValue['kind'][], common: Fields = {}):
       },
       {
         sandbox: objectOf({ mode: text, denied: flag }, { enforcement: text, runnerFailed: flag }),
+        stopped: text,
         notes: { type: 'array', items: text },
       },
     ),
@@ -68,7 +73,7 @@ export function valueSchema(kinds: CommandValue['kind'][], common: Fields = {}):
   return JSON.parse(JSON.stringify({ oneOf: kinds.map((kind) => variants[kind]) })) as JsonSchema
 }
 
-function objectOf(required: Fields, optional: Fields = {}): JsonSchema {
+export function objectOf(required: Fields, optional: Fields = {}): JsonSchema {
   return {
     type: 'object',
     additionalProperties: false,

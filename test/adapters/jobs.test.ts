@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { HostAgent } from '../../src/host/agent.ts'
 import { Host } from '../../src/host/host.ts'
-import { startJob } from '../../src/host/jobs.ts'
+import { HostJob } from '../../src/host/jobs.ts'
 import type { OutputStream } from '../../src/host/types.ts'
 import { createFakeHost } from '../doubles/index.ts'
 
@@ -15,7 +15,7 @@ test.each([
   onTestFinished(fake.dispose)
   const [host, agent] = [new Host(fake.ctx), await fake.createAgent()]
   const call = { callId: 'call', name: 'bash', arguments: {}, signal: new AbortController().signal }
-  const id = startJob(host, new HostAgent(host, agent), call, { kind: 'bash', label: 'flood' }, () => ({
+  const { id } = new HostJob(host, new HostAgent(host, agent), call, { kind: 'bash', label: 'flood' }, () => ({
     cancel() {},
     done: Promise.resolve({ status: 'completed', detail: 'exit code: 0' }),
     readRendered: expect.unreachable,

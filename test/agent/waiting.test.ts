@@ -108,6 +108,20 @@ describe.each(['0.1', '0.2'] as const)('on DSH %s', (generation) => {
       expect((await run('true', { timeoutMs: 60_000 })).value).toMatchObject({ exitCode: 0, timeoutMs: 60_000 })
     })
 
+    test("follows the user's job limit, and a reviewer sees the call as the model wrote it", async () => {
+      const { host, agent, run } = await setUp({ foregroundSeconds: 10 }, { maxConcurrentJobsPerOwner: 2 })
+      const reviewed: unknown[] = []
+      host.ctx.on('tools/pre-execute', (call, next) => (reviewed.push(call.arguments.timeoutMs), next()))
+      await run('a')
+      host.jobs.fill(agent)
+      await run('a')
+      expect(reviewed).toEqual([undefined, undefined])
+      expect(host.hostToolCalls.map((call) => call.arguments.timeoutMs)).toEqual([
+        generation === '0.2' ? 10_000 : undefined,
+        undefined,
+      ])
+    })
+
     test('changes nothing for an agent that cannot start or read another job', async () => {
       const { host, agent, run } = await setUp({ foregroundSeconds: 10 })
       await run('a', {}, await host.createSubagent(agent, { filter: { deny: ['job_output'] } }))

@@ -7,11 +7,11 @@ import { enqueue, userMessage } from './session.ts'
 
 export type Jobs = ReturnType<typeof createJobs>
 
-const JOB_LIMIT = 10
 const isActive = (job: any) => job.view.status === 'running' || job.view.status === 'stopping'
 
 export function createJobs(kernel: Kernel) {
   const { modern } = kernel
+  const jobLimit = kernel.options.maxConcurrentJobsPerOwner ?? 10
   const jobs = new Map<string, any>()
   const ownedBy = (owner?: FakeAgent) => [...jobs.values()].filter((job) => job.owner === owner)
 
@@ -40,8 +40,8 @@ export function createJobs(kernel: Kernel) {
       throw codedError('JOB_CONTROLLER_UNAVAILABLE', 'background jobs unavailable: no job controller serves this agent')
     }
     if (!spec.kind || !spec.label) throw new Error('invalid job kind or label: expected a non-empty string')
-    if (ownedBy(owner).filter(isActive).length >= JOB_LIMIT) {
-      throw codedError('JOB_LIMIT_REACHED', `background job limit reached for this owner (limit: ${JOB_LIMIT})`)
+    if (ownedBy(owner).filter(isActive).length >= jobLimit) {
+      throw codedError('JOB_LIMIT_REACHED', `background job limit reached for this owner (limit: ${jobLimit})`)
     }
   }
 
@@ -51,7 +51,7 @@ export function createJobs(kernel: Kernel) {
     const id = `${spec.kind}-${modern ? randomBytes(8).toString('hex') : jobs.size + 1}`
     const view = { id, kind: spec.kind, label: spec.label, status: 'running', startedAt: Date.now() }
     const job: any = { view, owner, spec, waiters: new Set(), unread: [], spillPaths: [] }
-    const append = (text: string, options = {}) => void job.unread.push({ text, ...options })
+    const append = (text: string, options = {}) => void (text && job.unread.push({ text, ...options }))
     job.hooks = modern ? spec.run({ id, append, updateProgress() {} }) : spec.run()
     const done = job.hooks.done.catch((error: unknown) => {
       kernel.warnings.push(error)
@@ -135,7 +135,7 @@ export function createJobs(kernel: Kernel) {
 
   /** Takes up the agent's remaining job slots. */
   function fill(agent: FakeAgent) {
-    while (ownedBy(agent).filter(isActive).length < JOB_LIMIT) {
+    while (ownedBy(agent).filter(isActive).length < jobLimit) {
       const { promise: done, resolve } = Promise.withResolvers()
       const run = () => ({ done, cancel: () => resolve({ status: 'killed' }) })
       start({ kind: 'filler', label: 'filler', owner: callerOf(agent), run })

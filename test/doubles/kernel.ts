@@ -20,6 +20,7 @@ export interface HostOptions {
   confines?: boolean
   /** False for a 0.2 host whose shell tool kills on timeout. */
   promoteOnTimeout?: boolean
+  maxConcurrentJobsPerOwner?: number
   /** The tool service of 0.2.3-alpha.2: no `schemas`, and `get` finds only what the model calls directly. */
   rootRegistries?: boolean
   cwd?: string

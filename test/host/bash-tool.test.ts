@@ -31,6 +31,8 @@ describe.skipIf(process.platform === 'win32')('the bash tool in real DSH', () =>
       'timeoutMs',
       'workdir',
       'run_in_background',
+      'wait_for',
+      'interactive',
       'sandbox_permissions',
       'justification',
     ])

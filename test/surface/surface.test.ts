@@ -122,6 +122,7 @@ test.each(GENERATIONS.flatMap((generation) => Object.keys(SHELLS).map((kind) => 
         const tools = {
           [preset === 'minimal' ? 'minimal-tool' : 'tool']: kind === 'zsh' ? 'zsh' : 'bash',
           'run-shell': 'run_shell',
+          ...(preset !== 'minimal' && { 'job-input': 'job_input' }),
         }
         for (const [file, name] of Object.entries(tools)) {
           const { description, parameters, output } = host.ctx.get('tools').get(name, agent)

@@ -10,17 +10,17 @@ import type { Offer } from '../shell/offer.ts'
 export class PromptService {
   /** Holds the essentials, since the minimal preset drops every prompt section. */
   toolDescription(offer: Offer): string {
-    const { shell, persistent, hasJobs, isMinimal } = offer
+    const { shell, persistent, hasJobs, killsAtTimeout, isMinimal } = offer
     return sentences(
       `Run a command in ${SHELL_LABELS[shell.kind]} and return its stdout and stderr.`,
       kindOf(shell).essentials,
       persistent
         ? 'The shell is persistent: directory, variables, functions and background children last between calls.'
         : `Each call gets a fresh shell, so nothing lasts between calls${isMinimal ? '' : '; use `workdir` in place of `cd`'}.`,
-      'There is no terminal and stdin is empty, so interactive programs do not work.',
+      `There is no terminal and stdin is empty${hasJobs ? ' unless `interactive` is set' : ', so interactive programs do not work'}.`,
       'A failure ends with `[exit code: N]`. Long output keeps its start and end, and names a file with all of it.',
       hasJobs
-        ? 'A command that outlasts its timeout moves to a background job; read it with `job_output`, stop it with `job_kill`.'
+        ? `A command that outlasts its timeout ${killsAtTimeout ? 'is killed' : 'moves to a background job'}. Read a job with \`job_output\`, stop it with \`job_kill\`.`
         : 'A command that outlasts its timeout is stopped; start servers with `&` and redirect their output.',
       this.sandboxEssentials(offer),
     )

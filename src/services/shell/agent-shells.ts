@@ -96,6 +96,7 @@ export class AgentShells {
   /** The execution's `order` is the one under which the command really runs. */
   start(first: Order, output: CommandOutput): Execution & { readonly order: Order } {
     const stop = new AbortController()
+    const input = first.request.keepsInput ? Promise.withResolvers<ShellProcess>() : undefined
     let order = first
     const attempt = async (runIn: (run: Run) => Promise<Ending>): Promise<Ending> => {
       for (;;) {
@@ -111,6 +112,7 @@ export class AgentShells {
             sinks: output,
             signal: stop.signal,
             adopt,
+            onBegin: input?.resolve,
           })
           return { ...ending, notes: [...order.place.notes, ...notes, ...ending.notes] }
         } catch (error) {
@@ -137,6 +139,7 @@ export class AgentShells {
     return {
       output,
       finished,
+      input: input?.promise,
       handOver,
       stop: () => stop.abort(),
       get order() {

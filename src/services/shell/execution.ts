@@ -18,6 +18,8 @@ export interface Run {
   signal: AbortSignal
   /** Is given the process, and answers for ending it should it or a child outlast the command. */
   adopt(process: ShellProcess): void
+  /** Is given a fresh shell once the command has begun in it. */
+  onBegin?(process: ShellProcess): void
 }
 
 /** How a command ended. */
@@ -37,6 +39,8 @@ export interface Execution {
   output: CommandOutput
   /** Rejects only if the command never ran. */
   finished: Promise<Outcome>
+  /** Set if the command keeps its stdin. Resolves once it has begun, which may be never. */
+  input?: Promise<ShellProcess>
   stop(): void
   /** Tells it that it now belongs to a job. Returns notes for the model. */
   handOver(): string[]

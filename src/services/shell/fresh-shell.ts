@@ -36,6 +36,7 @@ async function runIn(process: ShellProcess, run: Run, clock: Clock, limitMs: num
   const acknowledged = process.request(launch.rights, frames, acknowledgement, sinks)
   const kill = (): void => void process.kill()
   void acknowledged.then(clock.after(limitMs, kill))
+  void acknowledged.then((hasBegun) => hasBegun && run.onBegin?.(process))
   signal.addEventListener('abort', kill)
   const [hasRun, fields] = await Promise.all([acknowledged, completion && process.untilMarker(completion, 1)])
   const exit = fields && !signal.aborted ? { exitCode: Number(fields[0]), signal: null } : await process.exited

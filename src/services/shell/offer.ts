@@ -8,6 +8,8 @@ export interface Offer {
   /** The minimal preset's shape: one argument, and text for a result. */
   isMinimal: boolean
   hasJobs: boolean
+  /** The user has told DSH not to move a command to a job at its timeout. */
+  killsAtTimeout: boolean
   /** Whether the tool takes `sandbox_permissions`. */
   offersEscalation: boolean
   /** Called when the shell turns out to be missing or broken. */

@@ -9,6 +9,7 @@ import type { ProcessTree } from './process-tree.ts'
 import type { Marker } from './protocol.ts'
 
 const RELAY_LIMIT_MS = 2000
+const MAX_UNREAD_INPUT_BYTES = 1024 * 1024
 
 /** A started shell: its pipes, its end, and the means to kill all that it started. */
 export class ShellProcess {
@@ -67,9 +68,7 @@ export class ShellProcess {
    */
   request(rights: Rights, frames: string, acknowledgement: Marker, sinks: Streams<ByteSink>): Promise<boolean> {
     try {
-      rights.confirm()
-      if (!isDeepStrictEqual(rights.policy, this.sandbox.policy))
-        throw new Error('this shell was started with other rights, so nothing was run')
+      this.confirm(rights)
     } catch (error) {
       void this.kill()
       throw error
@@ -90,6 +89,23 @@ export class ShellProcess {
       })
       this.handle.stdin?.write(frames, 'latin1')
     }).then(Boolean)
+  }
+
+  /** The one place where typed input reaches a command. It never waits, and throws unless all of `text` is on its way. */
+  type(rights: Rights, text: string, closesInput: boolean): void {
+    this.confirm(rights)
+    const { stdin } = this.handle
+    if (!stdin?.writable) throw new Error('its stdin is closed')
+    if (stdin.writableLength + Buffer.byteLength(text) > MAX_UNREAD_INPUT_BYTES)
+      throw new Error(`more than ${MAX_UNREAD_INPUT_BYTES} bytes would be waiting for it to read them`)
+    if (text) stdin.write(text)
+    if (closesInput) stdin.end()
+  }
+
+  private confirm(rights: Rights): void {
+    rights.confirm()
+    if (!isDeepStrictEqual(rights.policy, this.sandbox.policy))
+      throw new Error('this shell was started with other rights, so nothing was run')
   }
 
   /** Ends the command's output at this marker, on both pipes. Gives the fields on stdout, unless the shell exits first. */

@@ -1,6 +1,7 @@
 import { isRecord } from '../../base/unknown.ts'
 import { ESCALATION_TARGETS } from '../../shared/modes.ts'
 import { refuseBorrowed } from './borrowed.ts'
+import { checkPattern } from './pattern.ts'
 
 export const MAX_COMMAND_BYTES = 1024 * 1024
 /** Windows' limit, which is the highest. */
@@ -16,7 +17,10 @@ export interface CommandArguments {
   command: string
   workdir?: string
   timeoutMs?: number
+  /** Also set by `interactive`. */
   inBackground: boolean
+  isInteractive?: boolean
+  waitFor?: RegExp
   escalation?: EscalationRequest
 }
 
@@ -29,15 +33,18 @@ export function checkArguments(args: unknown, parameters: readonly string[]): Co
     throw new Error('invalid description: expected a non-empty string')
   }
   // Ignoring one of these would run the command somewhere, or in some way, that was not asked for.
-  const unavailable = ['workdir', 'run_in_background', 'sandbox_permissions'].find(
+  const unavailable = ['workdir', 'run_in_background', 'interactive', 'wait_for', 'sandbox_permissions'].find(
     (name) => args[name] && !isAbsent(args[name]) && !parameters.includes(name),
   )
   if (unavailable) throw new Error(`${unavailable} is not available to this agent`)
+  const isInteractive = checkFlag('interactive', args.interactive)
   return {
     command,
     workdir: checkWorkdir(args.workdir),
-    timeoutMs: parameters.includes('timeoutMs') ? checkTimeout(args.timeoutMs) : undefined,
-    inBackground: checkBackground(args.run_in_background),
+    timeoutMs: parameters.includes('timeoutMs') ? checkTimeout('timeoutMs', args.timeoutMs) : undefined,
+    inBackground: checkFlag('run_in_background', args.run_in_background) || isInteractive,
+    isInteractive,
+    waitFor: checkPattern(args.wait_for),
     escalation: checkEscalation(args.sandbox_permissions, args.justification),
   }
 }
@@ -62,15 +69,15 @@ function checkWorkdir(workdir: unknown): string | undefined {
   return workdir
 }
 
-function checkTimeout(timeoutMs: unknown): number | undefined {
+export function checkTimeout(name: string, timeoutMs: unknown): number | undefined {
   if (isAbsent(timeoutMs)) return undefined
   if (typeof timeoutMs === 'number' && Number.isFinite(timeoutMs) && timeoutMs > 0) return timeoutMs
-  throw new Error(`invalid timeoutMs: expected a positive number, got ${shown(timeoutMs)}`)
+  throw new Error(`invalid ${name}: expected a positive number, got ${shown(timeoutMs)}`)
 }
 
-function checkBackground(flag: unknown): boolean {
+export function checkFlag(name: string, flag: unknown): boolean {
   if (isAbsent(flag) || typeof flag === 'boolean') return flag === true
-  throw new Error(`invalid run_in_background: expected true or false, got ${shown(flag)}`)
+  throw new Error(`invalid ${name}: expected true or false, got ${shown(flag)}`)
 }
 
 function checkEscalation(mode: unknown, justification: unknown): EscalationRequest | undefined {
