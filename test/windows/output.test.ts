@@ -8,7 +8,8 @@ beforeAll(async () => {
   dsh = await startDsh({
     platform: 'windows',
     permissionMode: 'danger-full-access',
-    env: { PYTHONUNBUFFERED: undefined },
+    config: { passEnv: ['my_secret'] },
+    env: { PYTHONUNBUFFERED: undefined, MY_SECRET: '/a/b+c' },
   })
   agent = await dsh.createAgent()
 })
@@ -29,6 +30,10 @@ test('the full-output file opens as it is named, from bash and from the file too
 
 test("a native program gets git's editor as it was set", async () => {
   expect(await textOf(`[[ $(node -p process.env.GIT_EDITOR) == "$GIT_EDITOR" ]] && echo same`)).toBe('same\n')
+})
+
+test('a passed secret that looks like a path reaches a native program as it is', async () => {
+  expect(await textOf('node -p process.env.MY_SECRET')).toBe('/a/b+c\n')
 })
 
 test("Python's output appears as it is printed", async () => {

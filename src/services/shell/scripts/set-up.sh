@@ -4,6 +4,7 @@
 set_up() {
   eval "$KIND_SET_UP"
   export "$PROFILE_VARIABLES"
+  export "$PASSED_VARIABLES"
   # Nobody is there to quit a pager, close an editor or type a password, so these override the user's own.
   export NO_COLOR=1 TERM=dumb PAGER=cat GIT_PAGER=cat GH_PAGER=cat MANPAGER=cat
   export EDITOR=true VISUAL=true GIT_TERMINAL_PROMPT=0
@@ -33,5 +34,7 @@ edit_for_git() {
 # The shell shares DSH's console, where ssh would ask for a password that nobody sees.
 set_up_on_windows() {
   set_up
+  # MSYS2 would take a secret that starts with a slash for a path, and rewrite it for Windows programs.
+  export MSYS2_ENV_CONV_EXCL="${MSYS2_ENV_CONV_EXCL:+$MSYS2_ENV_CONV_EXCL;}""$PASSED_PREFIXES"
   export SSH_ASKPASS="${SSH_ASKPASS:-false}" SSH_ASKPASS_REQUIRE="${SSH_ASKPASS_REQUIRE:-force}"
 }
