@@ -22,6 +22,7 @@ export interface Settings {
   persistent: Persistence
   prestart: boolean
   loadProfile: boolean
+  passEnv: string[]
   outputEncoding: string
   foregroundSeconds: number | undefined
   sleepGuard: boolean
@@ -46,6 +47,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   persistent: 'auto',
   prestart: true,
   loadProfile: false,
+  passEnv: [],
   outputEncoding: 'auto',
   foregroundSeconds: undefined,
   sleepGuard: false,

@@ -3,8 +3,10 @@ import { Machine } from '../base/machine.ts'
 import { HostAgent } from '../host/agent.ts'
 import { EVIDENCE_LENGTH, hintFor } from '../services/command/hints/hints.ts'
 import { kindOf } from '../services/kinds/kinds.ts'
+import { SettingsService } from '../services/settings/settings-service.ts'
 import type { Outcome } from '../services/shell/execution.ts'
 import type { CommandOutput } from '../services/shell/output/command-output.ts'
+import { removedVariablesNote } from '../services/shell/passed-variables.ts'
 import { FULL_ACCESS } from '../shared/modes.ts'
 import type { Shell } from '../shared/shell.ts'
 
@@ -18,13 +20,15 @@ export function withHint(
 ): Outcome {
   const { exitCode, sandbox, notes } = outcome
   if (!exitCode) return outcome
-  const hint = hintFor({
+  const failure = {
     command,
     exitCode,
     output: [output.stdout, output.stderr].map(({ recentText }) => recentText.slice(-EVIDENCE_LENGTH)).join('\n'),
     isOnWindows: get(Machine).isWindows && !kindOf(shell).hasOwnFiles,
     hasPwsh: get(HostAgent).visibleTool('pwsh') !== undefined,
     isConfined: sandbox !== undefined && sandbox.mode !== FULL_ACCESS,
-  })
+  }
+  const removed = removedVariablesNote(get(Machine).environment, get(SettingsService).current.passEnv, failure)
+  const hint = removed ?? hintFor(failure)
   return hint ? { ...outcome, notes: [...notes, hint] } : outcome
 }

@@ -95,6 +95,7 @@ function notAMapping(config: unknown): Reason {
 
 function badValue(key: SettingKey, value: unknown): Reason {
   const { en, zh } = READERS[key].expected
+  if (READERS[key].mayHoldSecret) return { code: 'bad-setting', en: `${key} must be ${en}.`, zh: `${key} 应为${zh}。` }
   return {
     code: 'bad-setting',
     en: `${key} must be ${en}, not ${quoted(value)}.`,

@@ -8,11 +8,14 @@ import {
   type Settings,
   type ToolPreference,
 } from '../../shared/settings.ts'
+import { readVariableNames } from '../../shared/variable-names.ts'
 
 /** Reads one value as people save it. `undefined` means that it is not what `expected` describes. */
 export interface Reader<Value> {
   read(saved: unknown): Value | undefined
   expected: { en: string; zh: string }
+  /** A bad value is then never quoted. */
+  mayHoldSecret?: boolean
 }
 
 const YES = ['true', 'yes', 'on', '1']
@@ -59,6 +62,11 @@ export const READERS: { [Key in keyof Settings]: Reader<Settings[Key]> } = {
   }),
   prestart: flag,
   loadProfile: flag,
+  passEnv: {
+    read: readVariableNames,
+    expected: { en: 'a list of variable names, with no values', zh: '环境变量名列表，不含变量值' },
+    mayHoldSecret: true,
+  },
   outputEncoding: encoding,
   foregroundSeconds: seconds,
   sleepGuard: flag,

@@ -20,6 +20,8 @@ export interface Launch {
   rights: Rights
   /** What the login profile exported. */
   variables: Record<string, string>
+  /** The secrets that `passEnv` allows. Only a shell for the model's commands gets them. */
+  passed?: Record<string, string>
 }
 
 /** Starts a shell through the gate, and sets it up. */
@@ -31,7 +33,7 @@ export class ShellLauncher {
   ) {}
 
   async start(launch: Launch, role: 'fresh_shell' | 'persistent_shell', signal?: AbortSignal): Promise<ShellProcess> {
-    const { shell, rights, variables } = launch
+    const { shell, rights, variables, passed = {} } = launch
     const { isWindows, platform } = this.machine
     const kind = kindOf(shell)
     const { handle, confinement } = await this.gate.spawn(shell, fill(kind.language.scripts[role]), rights, signal)
@@ -39,6 +41,11 @@ export class ShellLauncher {
     const setUp = fill(isWindows ? SET_UP.set_up_on_windows : SET_UP.set_up, {
       KIND_SET_UP: kind.setUp?.(shell),
       PROFILE_VARIABLES: variables,
+      PASSED_VARIABLES: passed,
+      PASSED_PREFIXES:
+        Object.keys(passed)
+          .map((name) => `${name}=`)
+          .join(';') || undefined,
       EDIT_FOR_GIT: fill(SET_UP.edit_for_git),
       LOCALE: platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     })

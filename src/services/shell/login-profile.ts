@@ -8,11 +8,13 @@ import { isConfined, WORKSPACE_WRITE } from '../../shared/modes.ts'
 import { fill } from '../command/script.ts'
 import type { Rights } from '../escalation/rights.ts'
 import { kindOf } from '../kinds/kinds.ts'
+import { SettingsService } from '../settings/settings-service.ts'
 import { Trust } from '../validation/trust.ts'
 import { runInFreshShell } from './fresh-shell.ts'
 import { ShellLauncher, type Launch } from './launcher.ts'
 import type { Offer } from './offer.ts'
 import { Backlog } from './output/backlog.ts'
+import { passedVariables } from './passed-variables.ts'
 
 export const PROFILE_LIMIT_MS = 10_000
 const MAX_CAPTURE_BYTES = 4 * 1024 * 1024
@@ -41,6 +43,7 @@ export class LoginProfile {
     @inject(ShellLauncher) private readonly launcher: ShellLauncher,
     @inject(Trust) private readonly trust: Trust,
     @inject(Machine) private readonly machine: Machine,
+    @inject(SettingsService) private readonly settings: SettingsService,
     @inject(DiagnosticLog) private readonly log: DiagnosticLog,
   ) {}
 
@@ -51,14 +54,19 @@ export class LoginProfile {
     signal?: AbortSignal,
   ): Promise<{ launch: Launch; notes: string[] }> {
     const bare = { shell, rights, variables: {} }
-    if (!loadProfile && !kindOf(shell).alwaysLoadsProfile) return { launch: bare, notes: [] }
+    const launchWith = (variables: Variables): Launch => ({
+      ...bare,
+      variables,
+      passed: passedVariables(this.machine.environment, this.settings.current.passEnv),
+    })
+    if (!loadProfile && !kindOf(shell).alwaysLoadsProfile) return { launch: launchWith({}), notes: [] }
     const key = JSON.stringify([shell, rights.policy?.mode, rights.policy?.workspaceRoot])
     let capture = this.captures.get(key)
     if (!capture) {
       const folder = this.folderOfPlantedCode(bare)
       if (folder)
         return {
-          launch: bare,
+          launch: launchWith({}),
           notes: [`the login profile was not loaded, because sandboxed commands could write to it in ${folder}`],
         }
       this.captures.set(key, (capture = this.capture(bare)))
@@ -68,7 +76,7 @@ export class LoginProfile {
       // The shell did not start, or the rights changed. The command itself meets that too, and the next call tries again.
       capture.then(resolve, () => resolve(void this.captures.delete(key)))
     })
-    return { launch: { ...bare, variables: outcome ?? {} }, notes: [] }
+    return { launch: launchWith(outcome ?? {}), notes: [] }
   }
 
   /** A profile that a confined command could have edited runs only with rights that such a command had too. */

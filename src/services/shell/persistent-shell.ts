@@ -135,9 +135,10 @@ export class PersistentShell {
   }
 
   /** What a shell must not outlive. A sandbox holds on to the workspace folder itself, not to its name. */
-  private sandboxOf({ rights: { policy } }: Launch): unknown {
+  private sandboxOf({ rights: { policy }, passed }: Launch): unknown {
     return [
       policy,
+      passed,
       policy && policy.mode !== FULL_ACCESS && this.launcher.machine.files.stat(policy.workspaceRoot)?.identity,
     ]
   }

@@ -83,9 +83,9 @@ export class PrestartPool {
   }
 
   /** All that a shell takes in as it starts. A sandbox holds on to the workspace folder itself, not to its name. */
-  private keyOf({ shell, rights: { policy }, variables }: Launch): string {
+  private keyOf({ shell, rights: { policy }, variables, passed }: Launch): string {
     const { files, environment } = this.machine
     const identities = [shell.path, policy?.workspaceRoot].map((path) => path && files.stat(path)?.identity)
-    return JSON.stringify([shell, policy, variables, identities, environment])
+    return JSON.stringify([shell, policy, variables, passed, identities, environment])
   }
 }
