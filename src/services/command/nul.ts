@@ -1,4 +1,5 @@
-import type { ParsedScript, SyntaxNode } from 'unbash'
+import type { ParsedScript } from 'unbash'
+import { hasOwnSource } from './edits.ts'
 import { literalOf, type Syntax } from './syntax.ts'
 
 const NUL = /nul/gi
@@ -31,13 +32,6 @@ function nulTargets(syntax: Syntax, script: ParsedScript): Set<number> {
       return original.length === isTarget.length ? original.filter((_, index) => isTarget[index]) : []
     })
   return new Set(offsets)
-}
-
-/** Backticks with escapes in them are parsed from a decoded copy. */
-function hasOwnSource(
-  node: SyntaxNode,
-): node is SyntaxNode & { text: string; script: ParsedScript & { source: string } } {
-  return 'script' in node && node.script?.source !== undefined
 }
 
 function offsetsOfNul(text: string, start: number): number[] {

@@ -1,11 +1,13 @@
+import { keepBackslashes, mayHaveBarePath } from './backslashes.ts'
 import { mayRedirectToNul, redirectNulToDevNull } from './nul.ts'
+import { quote } from './script.ts'
 import { mayBeSoleProgram, plainProgram, soleProgramOf, startsNoProcess } from './sole-program.ts'
-import { callsAtRisk, mayHaveArgumentAtRisk } from './switches/calls.ts'
-import { preludeFor } from './switches/prelude.ts'
-import { parseCommand, type Syntax } from './syntax.ts'
+import { wrapCalls } from './switches/calls.ts'
+import { MSYS_PRELUDE } from './switches/prelude.ts'
+import { parseCommand } from './syntax.ts'
 
 export interface PreparedCommand {
-  /** The command, unchanged but for redirects to `nul`. */
+  /** The command, with the rewrites that docs/windows.md lists. */
   text: string
   /** Shell code of our own to run first. */
   prelude: string
@@ -17,35 +19,73 @@ export interface PreparedCommand {
   relayed?: (1 | 2)[]
 }
 
+/** What is known about a call besides its text. */
+export interface Situation {
+  /** Whether its shell ends with it. */
+  isFresh: boolean
+  /** Folders that are on PATH in the Windows registry, but not yet on DSH's. */
+  newFolders(): string[]
+  exists(path: string): boolean
+}
+
+const UNKNOWN: Situation = { isFresh: false, newFolders: () => [], exists: () => false }
 const DESCRIPTOR_NAMES = { 1: /\/dev\/stdout|\/fd\/1\b/, 2: /\/dev\/stderr|\/fd\/2\b/ }
 
-export async function prepareBash(command: string, parse = parserOf(command)): Promise<PreparedCommand> {
+export async function prepareBash(command: string): Promise<PreparedCommand> {
   const plain = plainProgram(command)
-  const syntax = plain === undefined && mayBeSoleProgram(command) ? await parse() : undefined
+  const syntax = plain === undefined && mayBeSoleProgram(command) ? await parseCommand(command) : undefined
   const soleProgram = syntax ? soleProgramOf(syntax) : plain
   return { text: command, prelude: '', soleProgram, startsNoProcess: startsNoProcess(command) }
 }
 
-export async function prepareCygwin(command: string, parse = parserOf(command)): Promise<PreparedCommand> {
-  const syntax = mayRedirectToNul(command) ? await parse() : undefined
+export async function prepareCygwin(
+  command: string,
+  situation = UNKNOWN,
+  drivePrefix = '/cygdrive',
+): Promise<PreparedCommand> {
+  let text = await withBackslashes(command, situation)
+  const syntax = mayRedirectToNul(text) ? await parseCommand(text) : undefined
+  if (syntax) text = redirectNulToDevNull(syntax)
+  const folders = situation.newFolders().map((folder) => toDriveForm(drivePrefix, folder))
   return {
-    ...(await prepareBash(command, parse)),
-    text: syntax ? redirectNulToDevNull(syntax) : command,
+    ...(await prepareBash(text)),
+    prelude: appendToPath(folders, ':'),
     relayed: ([1, 2] as const).filter((descriptor) => DESCRIPTOR_NAMES[descriptor].test(command)),
   }
 }
 
 /** MSYS2's runtime also rewrites arguments that look like paths on their way to Windows programs. */
-export async function prepareMsys(command: string): Promise<PreparedCommand> {
-  const parse = parserOf(command)
-  const prepared = await prepareCygwin(command, parse)
-  const syntax = mayHaveArgumentAtRisk(command) ? await parse() : undefined
-  const prelude = syntax ? preludeFor(callsAtRisk(syntax), command) : ''
-  return prelude ? { ...prepared, prelude, soleProgram: undefined } : prepared
+export async function prepareMsys(command: string, situation = UNKNOWN): Promise<PreparedCommand> {
+  const prepared = await prepareCygwin(command, situation, '')
+  if (prepared.startsNoProcess && !command.startsWith('type')) return prepared
+  const syntax = await parseCommand(prepared.text)
+  const { text, prelude } = syntax
+    ? wrapCalls(syntax, situation.isFresh && prepared.soleProgram !== undefined)
+    : { text: prepared.text, prelude: MSYS_PRELUDE }
+  return {
+    ...prepared,
+    text,
+    prelude: prepared.prelude + prelude,
+    soleProgram: text === prepared.text ? prepared.soleProgram : undefined,
+  }
 }
 
-/** Parses at first need, and only once. */
-function parserOf(command: string): () => Promise<Syntax | undefined> {
-  let parsing: Promise<Syntax | undefined> | undefined
-  return () => (parsing ??= parseCommand(command))
+async function withBackslashes(command: string, { exists }: Situation): Promise<string> {
+  const syntax = mayHaveBarePath(command) ? await parseCommand(command) : undefined
+  return syntax ? keepBackslashes(syntax, exists) : command
+}
+
+function toDriveForm(prefix: string, folder: string): string {
+  return folder.replaceAll('\\', '/').replace(/^([a-z]):/i, (_, drive: string) => `${prefix}/${drive.toLowerCase()}`)
+}
+
+/** Last, so that no name comes to mean another program. */
+function appendToPath(folders: string[], separator: string): string {
+  const entries = folders.map((folder) => quote(separator + folder))
+  return entries
+    .map(
+      (entry) =>
+        `case "${separator}\${PATH-}${separator}" in *${entry}"${separator}"*) ;; *) PATH=\${PATH-}${entry} ;; esac\n`,
+    )
+    .join('')
 }

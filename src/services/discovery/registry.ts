@@ -2,6 +2,7 @@ import { inject } from 'tsyringe'
 import { iconv } from '../../base/encoding.ts'
 import { perPlugin } from '../../base/injection.ts'
 import { Machine } from '../../base/machine.ts'
+import { readRegistryText } from '../../host/windows-registry.ts'
 import { ProcessGate } from '../escalation/process-gate.ts'
 
 const TIMEOUT_MS = 10_000
@@ -12,6 +13,8 @@ const UTF8_CODE_PAGE = '65001'
 export interface Registry {
   /** The text values of a key such as `HKCU\SOFTWARE\GitForWindows`, by name; empty if it is missing. */
   values(key: string): Promise<Record<string, string>>
+  /** One text value, unexpanded, at once and without a process. */
+  text?(key: string, name: string): string | undefined
 }
 
 /** Reads the registry through `reg.exe`, which prints in the OEM code page. */
@@ -27,6 +30,10 @@ export class SystemRegistry implements Registry {
   async values(key: string): Promise<Record<string, string>> {
     const output = await this.query([key])
     return output ? textValues(iconv().decode(output, (await this.oemCodePage()) ?? 'utf8')) : {}
+  }
+
+  text(key: string, name: string): string | undefined {
+    return this.machine.isWindows ? readRegistryText(key, name) : undefined
   }
 
   /** As iconv-lite names it, such as `cp936`. Asked once; never rejects. */

@@ -19,12 +19,18 @@ const CYGWIN_SIGNALS =
   )
 const CORE_DUMPED = 0x80
 
+/** Undoes what `runtimeEnvironment` did to the runtime's options, now that the shell has read its arguments. */
+const RESTORE_OPTIONS = ['MSYS', 'CYGWIN']
+  .map((name) => `case \${${name}-} in *' glob:ours') ${name}=\${${name}% *} ;; esac`)
+  .join('; ')
+
 const common: ShellKind = {
   ...nativeBash,
   canBeConfined: false,
   // Their login profile reads ~/.bashrc in any case.
   needsInteractiveLogin: false,
   killsFromInside: 'without-job-object',
+  setUp: (shell) => [nativeBash.setUp?.(shell), RESTORE_OPTIONS].filter(Boolean).join('; '),
   signalIn(exitCode) {
     // Cygwin puts the signal in the second byte: 3840 is SIGTERM.
     const name = exitCode % 256 === 0 && CYGWIN_SIGNALS[((exitCode / 256) & ~CORE_DUMPED) - 1]
@@ -37,8 +43,8 @@ export const msys2: ShellKind = {
   prepare: prepareMsys,
   environment: (shell, machine) => launcherEnvironment(shell, machine, []),
   pathView: (shell, machine, ask) => new CygwinView(shell, machine, ask(CYGWIN_QUESTION), MSYS_MOUNTS),
-  essentials: 'This is bash on Windows: write `C:\\x` as `/c/x` or `C:/x`, since unquoted backslashes are escapes.',
-  guidance: `The file tools and \`workdir\` take \`/c/x\`, \`/tmp/x\` and \`~/x\` too. Windows programs run directly and switches such as \`cmd /c\` reach them; other arguments that start with \`/\` are converted to Windows paths unless you prefix the command with \`MSYS2_ARG_CONV_EXCL='*'\`. Inside a script or string for a Windows program, write \`C:/x\`. ${LINE_ENDINGS}`,
+  essentials: 'This is bash on Windows: write `C:\\x` as `C:/x` or `/c/x`.',
+  guidance: `The file tools and \`workdir\` take \`/c/x\`, \`/tmp/x\` and \`~/x\` too. Windows programs get their arguments as written, but for real paths such as \`/c/x\`, which are converted. Inside a script or string for such a program, write \`C:/x\`. ${LINE_ENDINGS}`,
 }
 
 export const gitBash: ShellKind = {
@@ -46,7 +52,7 @@ export const gitBash: ShellKind = {
   environment(shell, machine) {
     const HOME = gitBashHome(machine)
     const PLINK_PROTOCOL = machine.variable('PLINK_PROTOCOL') ?? 'ssh'
-    return { ...launcherEnvironment(shell, machine, [win32.join(HOME, 'bin')]), HOME, PLINK_PROTOCOL }
+    return { ...launcherEnvironment(shell, machine, [win32.join(HOME, 'bin')], true), HOME, PLINK_PROTOCOL }
   },
   pathView: (shell, machine, ask) => new CygwinView(shell, machine, ask(CYGWIN_QUESTION), MSYS_MOUNTS, gitBashHome),
 }
@@ -55,22 +61,36 @@ export const cygwin: ShellKind = {
   ...common,
   prepare: prepareCygwin,
   pathView: (shell, machine, ask) => new CygwinView(shell, machine, ask(CYGWIN_QUESTION), CYGWIN_MOUNTS),
-  environment: (shell, machine) => ({ PATH: withFoldersFirst([win32.join(shell.root, 'bin')], machine) }),
-  essentials:
-    'This is bash on Windows: write `C:\\x` as `/cygdrive/c/x` or `C:/x`, since unquoted backslashes are escapes.',
+  environment: (shell, machine) => runtimeEnvironment('CYGWIN', [win32.join(shell.root, 'bin')], machine),
+  essentials: 'This is bash on Windows: write `C:\\x` as `C:/x` or `/cygdrive/c/x`.',
   guidance: `The file tools and \`workdir\` take Cygwin paths too. Windows programs do not: give them \`C:/x\` or \`$(cygpath -w path)\`. ${LINE_ENDINGS}`,
 }
 
 /** What Git's `bin\bash.exe` sets up. We start the real bash ourselves: it is quicker, and a kill then reaches it. */
-function launcherEnvironment(shell: Shell, machine: Machine, ownFolders: string[]): Environment {
+function launcherEnvironment(shell: Shell, machine: Machine, ownFolders: string[], isGit = false): Environment {
   const installed = TOOLCHAINS.filter((name) => machine.files.list(win32.join(shell.root, name, 'bin'))?.length)
-  const toolchain = installed.find((name) => name === machine.variable('MSYSTEM')?.toLowerCase()) ?? installed[0]
+  const withGit = installed.filter((name) => machine.files.stat(win32.join(shell.root, name, 'bin', 'git.exe')))
+  // Git has one toolchain, and an update to another leaves files behind in the old one.
+  const usable = isGit && withGit.length > 0 ? withGit : installed
+  const toolchain = usable.find((name) => name === machine.variable('MSYSTEM')?.toLowerCase()) ?? usable[0]
   const folders = [
     ...(toolchain ? [win32.join(shell.root, toolchain, 'bin')] : []),
     win32.join(shell.root, 'usr', 'bin'),
     ...ownFolders,
   ]
-  return { PATH: withFoldersFirst(folders, machine), MSYSTEM: toolchain?.toUpperCase() ?? 'MSYS' }
+  return { ...runtimeEnvironment('MSYS', folders, machine), MSYSTEM: toolchain?.toUpperCase() ?? 'MSYS' }
+}
+
+/** `optionsName` is the variable that holds the runtime's options. */
+function runtimeEnvironment(optionsName: string, folders: string[], machine: Machine): Environment {
+  const options = machine.variable(optionsName)
+  return {
+    PATH: withFoldersFirst(folders, machine),
+    // GNU tar would take the C of C:/a.tar for a host.
+    TAR_OPTIONS: machine.variable('TAR_OPTIONS') ?? '--force-local',
+    // With `noglob` the runtime does not understand the quotes in our script. The last option wins.
+    ...(options?.includes('glob') && { [optionsName]: `${options} glob:ours` }),
+  }
 }
 
 /** As Git's launcher picks it. In a company that is often a network drive, with the user's .gitconfig and .ssh. */

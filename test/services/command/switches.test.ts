@@ -7,20 +7,39 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { quote } from '../../../src/services/command/script.ts'
 import { SHELL_KINDS } from '../../../src/services/kinds/kinds.ts'
 
-const prepare = (command: string, kind = 'git-bash') => SHELL_KINDS[kind].prepare(command)
+const prepare = (command: string, kind = 'git-bash', isFresh = false) =>
+  SHELL_KINDS[kind].prepare(command, { isFresh, newFolders: () => [], exists: () => false })
 
+// `‹` marks a call that is wrapped, and `›` one that also takes over its process.
 test.each([
   'git status && git log origin/main -- src/a.ts',
-  'git clone https://example.test/a/b /c/work/b',
-  'node /c/p/a.js /tmp "$HOME"',
-  'cmd //c dir',
+  'git clone https://example.test/a/b C:/work/b; git commit -m "fix a/b"',
   'docker build -t team/app .',
   'echo /c; cd /usr; echo "cmd /c x" # cmd /c x',
+  'rm -rf "$dir" /x; cat "$f" | xargs grep /x; command -v ls',
   'cat <<END\ncmd /c x\nEND',
   'cmd /c x; if',
-  '"$tool" /c; "a b" /c; "a;b" /c',
-])('%j needs no prelude', async (command) => {
-  expect(await prepare(command)).toMatchObject({ text: command, prelude: '' })
+  'f() { :; }; f /x',
+  '‹node a.js /api; ‹"$tool"; A=/x ‹node; ‹python3; ‹./build; ‹which mvn',
+  'export A=1; node',
+  'export A=/x; ‹node',
+  '›node /a | ›node /b; x=$(›node /c); ›node /d & (‹node /e && ›node /f)',
+  '(trap : EXIT; ‹node /a); ! ‹node /b; time ‹node /c',
+])('%j', async (pattern) => {
+  const { text } = await prepare(pattern.replace(/[‹›]/g, ''))
+  expect(text).toBe(pattern.replaceAll('‹', '__dsh_run ').replaceAll('›', '__dsh_exec '))
+})
+
+test('a lone call takes over a fresh shell, wrapped or not', async () => {
+  expect(await prepare('node a.js', 'git-bash', true)).toMatchObject({ text: 'node a.js', soleProgram: 'node' })
+  expect(await prepare('node /a', 'git-bash', true)).toMatchObject({
+    text: '__dsh_exec node /a',
+    soleProgram: undefined,
+  })
+})
+
+test("a command of builtins and the shell's own tools needs no library", async () => {
+  expect((await prepare('cd /x && cat "$f" | grep /y')).prelude).toBe('')
 })
 
 test.each(['cygwin', 'bash', 'zsh', 'wsl'])('%s converts nothing, so it gets no prelude', async (kind) => {
@@ -32,9 +51,9 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
   let folder: string
   beforeAll(() => {
     folder = mkdtempSync(join(tmpdir(), 'switches-'))
-    for (const name of ['windows/taskkill', 'windows/sort', 'bin/sort', 'bin/docker', 'bin/git', 'later/adb']) {
+    for (const name of ['windows/taskkill', 'windows/chkdsk', 'bin/chkdsk', 'bin/docker', 'bin/git', 'later/adb']) {
       mkdirSync(join(folder, name, '..'), { recursive: true })
-      const report = '#!/bin/sh\necho "$* [${MSYS2_ARG_CONV_EXCL-}]"\nexit ${STATUS-0}\n'
+      const report = '#!/bin/sh\necho "$* [${MSYS2_ARG_CONV_EXCL#__dsh;}]"\nexit ${STATUS-0}\n'
       writeFileSync(join(folder, name), report, { mode: 0o755 })
     }
   })
@@ -43,7 +62,9 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
   /** Runs the commands in one shell, as a persistent shell would. */
   async function run(...commands: string[]): Promise<string[]> {
     const prepared = await Promise.all(commands.map((command) => prepare(command)))
-    const script = prepared.map(({ prelude, text }) => `eval ${quote(prelude)}; eval ${quote(text)}`).join('\n')
+    return runScript(prepared.map(({ prelude, text }) => `eval ${quote(prelude)}; eval ${quote(text)}`).join('\n'))
+  }
+  function runScript(script: string): string[] {
     const env = { PATH: `${folder}/bin:${folder}/windows:/usr/bin:/bin`, SYSTEMROOT: `${folder}/Windows` }
     const { stdout } = spawnSync('bash', ['--norc', '-c', `exec 2>&1\n${script}`], {
       cwd: folder,
@@ -68,8 +89,8 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
     expect(await run(command)).toEqual(['//F /PID 1 [/PID]'])
   })
 
-  test("a program that hides Windows' own is not wrapped", async () => {
-    expect(await run('sort /R; type -t sort')).toEqual(['/R []', 'file'])
+  test("a program that hides Windows' own gets no switches, and none becomes a function", async () => {
+    expect(await run('chkdsk /R; type -t chkdsk')).toEqual(['/R [/R]', 'file'])
   })
 
   test('a missing program stays missing, unless the command may bring it', async () => {
@@ -101,8 +122,8 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
     },
   )
 
-  test('POSIX mode gets no wrappers, and survives', async () => {
-    expect(await run('set -o posix', 'false && /x/cmd.exe /c; git a/b:.c')).toEqual(['a/b:.c []'])
+  test('POSIX mode changes nothing', async () => {
+    expect(await run('set -o posix', 'false && /x/cmd.exe /c; git a/b:.c')).toEqual(['a/b:.c [a/b:.c]'])
   })
 
   test('variables and options are as they were, and the status is passed on', async () => {
@@ -112,8 +133,26 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
     expect(output).toEqual([...output.slice(0, 2), '3', ...output.slice(0, 2)])
   })
 
-  test('a trace shows the call and none of the wrapper', async () => {
-    expect(await run('set -x; docker /srv')).toEqual(['++ docker /srv', '/srv [/srv]'])
+  test("a trace shows the call and none of the library's work", async () => {
+    expect(await run('set -x; docker /srv')).toEqual(['++ __dsh_run docker /srv', '++ docker /srv', '/srv [/srv]'])
+  })
+
+  test.each([
+    'set -e; STATUS=3 git /x >/dev/null || echo handled; STATUS=4 command git /x >/dev/null || echo $?',
+    'set -eE; trap "echo trapped \\$? \\$LINENO" ERR\nSTATUS=3 git /x >/dev/null; echo on',
+    'set -eu; true\nmissing || echo $?\nmissing /x || ./missing || "$PWD" /x 2>/dev/null || echo $?',
+    'f() { git "$1" >/dev/null; echo $?; }; export -f f; STATUS=2 bash --norc -c "f /x"',
+    'none=; $none; echo $?; $none echo a; run=cd; $run /; pwd',
+    'shopt -s lastpipe; echo | git /x >/dev/null; echo on',
+    'PATH=later:$PATH adb /x >/dev/null; adb /x',
+    'git /x >/dev/null; echo "$_"; bash --norc -c "echo \\$PPID" /x | { read -r parent; echo $((parent == $$)); }',
+    'bash --norc -c "echo \\$\\$ >pid" /x & wait; echo $(($! == $(<pid)))',
+  ])('as in bash alone: %j', async (command) => {
+    expect(await run(command)).toEqual(runScript(`eval ${quote(command)}`))
+  })
+
+  test("set -e still holds inside an earlier call's function", async () => {
+    expect(await run('f() { echo in; false; echo on; }', 'set -e; f /x')).toEqual(['in'])
   })
 
   test('kill $! reaches a wrapped program, which can read its input', async () => {

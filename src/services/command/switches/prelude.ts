@@ -1,23 +1,21 @@
 import { withoutComments } from '../script.ts'
-import type { CallAtRisk } from './calls.ts'
-import library from './library.sh'
+import argumentsFile from './arguments.sh'
+import cmdFile from './cmd.sh'
+import findFile from './find.sh'
+import { LAUNCHERS, REMOTE_PROGRAMS, TAKE_SWITCHES } from './programs.ts'
+import runFile from './run.sh'
 
-const LIBRARY = withoutComments(library)
-
-/**
- * Bash that wraps these calls in functions. It defines nothing else but `__dsh_*` functions, and never fails.
- * The names go in unquoted, as bash demands of a function's name: `callsAtRisk` lets only harmless ones through.
- */
-export function preludeFor(calls: CallAtRisk[], command: string): string {
-  if (calls.length === 0) return ''
-  const changesPath = /\bPATH\+?=/.test(command)
-  const inBackground = new Set(calls.filter((call) => call.inBackground).map((call) => call.program))
-  const definitions = calls.map(({ program, rule, firstWord }) => {
-    // A wrapper for a missing program would make `command -v` find it.
-    const mayAppear = changesPath || program.includes('/')
-    const applies = rule ? (mayAppear ? ':' : `__dsh_is_installed ${program}`) : `__dsh_is_of_windows ${program}`
-    return `if ${applies}; then __dsh_wrap ${program} ${rule ?? 'switches'} ${Number(inBackground.has(program))} ${firstWord}; fi`
-  })
-  // POSIX mode ends the shell over a function named `cmd.exe`.
-  return `{ if [[ ! -o posix ]]; then\n${LIBRARY}\n${[...new Set(definitions)].join('\n')}\nfi; } 2>/dev/null`
+const PATTERNS: Record<string, string[]> = {
+  LAUNCHERS: [...LAUNCHERS.keys()],
+  LAUNCHER_OPTIONS: [...LAUNCHERS].flatMap(([name, options]) => options.map((option) => `${name}:${option}`)),
+  TAKE_SWITCHES,
+  REMOTE_PROGRAMS,
 }
+
+const LIBRARY = withoutComments(runFile + findFile + argumentsFile + cmdFile)
+  .replace(/^ +/gm, '')
+  .replace(/^([A-Z_]+)\)/gm, (_, name: string) => `${PATTERNS[name]?.join('|')})`)
+
+/** Defines the library once in a shell, where `set -a` must not export it. It never fails. */
+export const MSYS_PRELUDE = `function __dsh_load { local -; builtin set +a\n${LIBRARY}}
+{ builtin declare -F __dsh_fit || __dsh_load; builtin unset -f __dsh_load; __dsh_export_spared_variables; } &>/dev/null || :`

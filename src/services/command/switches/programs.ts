@@ -1,28 +1,18 @@
 import { programOf } from '../syntax.ts'
 
-/**
- * Which of a program's arguments MSYS2 must not take for paths.
- * - `text`: `ref:path`, and whatever starts with a folder that does not exist, such as `/api/v1` or `/PID`.
- * - `switches`: those, and `/c` too.
- * - `remote`: everything but the paths that are meant for this computer.
- */
-export type Rule = 'text' | 'switches' | 'remote'
+/** To these `/c` is a switch and not a drive, as it is to batch files and to everything under SystemRoot. */
+export const TAKE_SWITCHES =
+  'start cl csc devenv dotnet dumpbin editbin iscc lib makensis msbuild nmake signtool vstest.console'.split(' ')
 
-const RULES: Readonly<Record<Rule, string>> = {
-  text: 'git gh glab az aws gcloud openssl',
-  // Besides everything under SystemRoot. `cmd` and `start` can be scripts of MSYS2's own.
-  switches: 'cmd start cl csc devenv dotnet dumpbin editbin iscc lib makensis msbuild nmake signtool vstest.console',
-  remote: 'docker docker-compose podman podman-compose nerdctl kubectl oc helm minikube adb wsl',
-}
-
-const RULE_BY_PROGRAM = new Map(
-  Object.entries(RULES).flatMap(([rule, programs]) => programs.split(' ').map((name) => [name, rule as Rule] as const)),
-)
+/** Most of the paths that these are given are on another computer. */
+export const REMOTE_PROGRAMS =
+  'docker docker-compose podman podman-compose nerdctl kubectl oc helm minikube adb wsl'.split(' ')
 
 /** Programs that run another, with those of their options that take a value. */
-const LAUNCHERS = new Map([
+export const LAUNCHERS = new Map([
   ['command', []],
   ['env', ['-u', '--unset', '-C', '--chdir']],
+  ['exec', ['-a']],
   ['nice', ['-n']],
   ['nohup', []],
   ['stdbuf', ['-i', '-o', '-e']],
@@ -32,17 +22,18 @@ const LAUNCHERS = new Map([
   ['xargs', ['-a', '-d', '-E', '-I', '-L', '-n', '-P', '-s']],
 ])
 
-export function ruleOf(name: string): Rule | undefined {
-  const program = programOf(name)
-  return RULE_BY_PROGRAM.get(program) ?? (/\.(bat|cmd)$/.test(program) ? (batchRule(program) ?? 'switches') : undefined)
+/** They come with the shell, get their arguments as they are, and start no other program. */
+const UNIX_TOOLS = new Set(
+  `awk base64 basename cat chmod cmp comm cp cut cygpath date dd df diff dirname du egrep expr fgrep file gawk grep gzip
+  head killall ln ls md5sum mkdir mktemp mv od paste pkill ps readlink realpath rm rmdir sed seq sha256sum sleep sort stat
+  tac tail tar tee touch tr uname uniq wc xxd`.split(/\s+/),
+)
+
+export function isUnixTool(name: string): boolean {
+  return UNIX_TOOLS.has(name.replace(/^(\/usr)?\/bin\//, ''))
 }
 
-/** Undefined unless `name` is a launcher. */
-export function launcherOptions(name: string): readonly string[] | undefined {
-  return LAUNCHERS.get(programOf(name))
-}
-
-/** `az.cmd` is `az`. */
-function batchRule(file: string): Rule | undefined {
-  return RULE_BY_PROGRAM.get(file.slice(0, file.lastIndexOf('.')))
+/** Whether the name may stand for a batch file or another program, or the program takes a line for cmd. */
+export function needsFinding(name: string): boolean {
+  return /^(cmd|python3?)$|\.(bat|cmd)$/.test(programOf(name)) || /[\\/][^\\/.]+$/.test(name)
 }

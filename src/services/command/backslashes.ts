@@ -1,0 +1,136 @@
+// Bash drops the backslashes of an unquoted `C:\proj\out.txt`. This keeps them, or refuses where they could be escapes.
+import type { SyntaxNode, Word } from 'unbash'
+import { applyEdits, hasOwnSource, type Edit } from './edits.ts'
+import { literalOf, programOf, type Syntax } from './syntax.ts'
+
+/** What a word is for. `text` may well be a pattern or a message, so it takes more to count as a path. */
+type Role = 'program' | 'target' | 'file' | 'windows' | 'argument' | 'text'
+
+const ROLES: [Role, RegExp][] = [
+  ['text', /^(echo|printf|[ef]?grep|rg|sed|g?awk|tr|cut|paste|find|jq|perl|expr|date|test|\[|read|eval|alias|trap)$/],
+  ['file', /^(rm|cp|mv|ls|cat)$/],
+  // These expand wildcards themselves, and take a slash for a switch.
+  ['windows', /^(cmd|xcopy|robocopy|findstr|attrib|icacls|where)$/],
+]
+
+/** In a word's shape, these stand for its quoted parts and for its expansions. */
+const [QUOTED, EXPANDED] = ['"', '$']
+const BARE_PARTS = new Set(['Literal', 'Glob', 'BraceExpansion'])
+const NAME = String.raw`[\p{L}\p{N}_]`
+/** An option or a variable's name in front of the path. */
+const HEAD = /^(?:[\w.:/-]+=@?|-\w(?=[a-z]:[\\/])|[-/]\w{2,}:|@)/i
+const DRIVE = /^[a-z]:[\\/]/i
+const SHARE = new RegExp(String.raw`^\\\\${NAME}[\w.$-]*\\${NAME}`, 'u')
+/** Up to the first backslash of a relative path. */
+const FIRST_NAME = /^[\p{L}\p{N}_.~"$@/][\p{L}\p{N}_.~"$@/+-]*(?=\\[^\\])/u
+/** No one escapes these. */
+const NEEDLESS_ESCAPE = new RegExp(String.raw`\\${NAME}`, 'u')
+const STARTS_A_NAME = /[\p{L}\p{N}_.*?@#%+~-]/u
+const EXTENSION = /\.[a-z]\w{0,5}$/i
+const PLAIN_WORDS = /^(?: [\p{L}\p{N}_][^\s\\/:;&|<>()'"`$]*){1,4}(\\[\p{L}\p{N}_.])?/u
+/** Looking at the disk holds up DSH. */
+const MAX_LOOKS = 16
+
+export function mayHaveBarePath(command: string): boolean {
+  return /[^\s\\]\\/.test(command)
+}
+
+/** Throws a refusal for the model. `exists` takes a full Windows path. */
+export function keepBackslashes(syntax: Syntax, exists: (path: string) => boolean): string {
+  let looks = 0
+  const look = (path: string): boolean => looks++ < MAX_LOOKS && exists(path)
+  const nodes = syntax.nodesOf(syntax.script, (node) => node.type !== 'HereDoc' && !hasOwnSource(node))
+  const edits = nodes.flatMap((node) => {
+    // Backticks have escapes of their own, which are gone from what was parsed.
+    if (hasOwnSource(node) && /(?:^|[\s=>])[a-z]:\\\w/i.test(node.text)) throw unclear(node.text)
+    return wordsIn(node).flatMap(([word, role]) => editOf(word, role, syntax.source, look) ?? [])
+  })
+  return applyEdits(syntax.source, edits)
+}
+
+function wordsIn(node: SyntaxNode): [Word, Role][] {
+  const all = (words: readonly (SyntaxNode | undefined)[], role: Role): [Word, Role][] =>
+    words.flatMap((word) => (word?.type === 'Word' && word.text.includes('\\') ? [[word, role]] : []))
+  switch (node.type) {
+    case 'Command': {
+      const program = programOf(literalOf(node.name) ?? '')
+      const role = ROLES.find(([, names]) => names.test(program))?.[0] ?? 'argument'
+      return [...all([node.name], 'program'), ...all(node.args, role)]
+    }
+    case 'Redirect':
+      return all([node.target], 'target')
+    case 'Assignment':
+      return all(node.value.type === 'Word' ? [node.value] : node.value.elements, 'text')
+    case 'For':
+      return all(node.wordlist ?? [], 'text')
+    case 'TestUnary':
+      return all([node.operand], 'text')
+    default:
+      return []
+  }
+}
+
+function editOf(word: Word, role: Role, source: string, exists: (path: string) => boolean): Edit | undefined {
+  const whole = shapeOf(word)
+  const start = HEAD.exec(whole)?.[0].length ?? 0
+  const shape = whole.slice(start)
+  const reading = readingOf(shape, role)
+  if (reading === 'not a path') return undefined
+  if (reading === 'unclear') throw unclear(word.text)
+
+  const text = word.text.slice(start)
+  const rest = PLAIN_WORDS.exec(source.slice(word.end, word.end + 200))
+  if (rest && DRIVE.test(shape) && (role !== 'text' || rest[1])) {
+    const names = rest[0].split('\\', 1).join('').split(' ')
+    const goesOn = rest[1] && !EXTENSION.test(shape) && !exists(text)
+    if (goesOn || names.some((_, index) => index > 0 && exists(text + names.slice(0, index + 1).join(' '))))
+      throw unclear(`${word.text}${rest[0]}…`)
+  }
+
+  // Bash looks for programs, matches wildcards and expands `~` only between slashes.
+  const needsSlashes = role === 'program' || shape.startsWith('~') || (role !== 'windows' && /[*?]/.test(shape))
+  const separator = needsSlashes ? '/' : '\\\\'
+  let [spelt, from] = [SHARE.test(shape) ? separator : '', 0]
+  for (const { index, 1: next = '' } of shape.matchAll(/\\([^]?)/gu)) {
+    const isLast = /^[ \t]?$/.test(shape.slice(index + 1, index + 3))
+    if (next !== '\\' && !isLast && !STARTS_A_NAME.test(next)) throw unclear(word.text)
+    spelt += text.slice(from, index) + separator
+    from = index + (next === '\\' ? 2 : 1)
+  }
+  return { pos: word.pos + start, end: word.end, text: spelt + text.slice(from) }
+}
+
+function readingOf(shape: string, role: Role): 'path' | 'not a path' | 'unclear' {
+  const single = shape.replaceAll('\\\\', '/')
+  const isNeedless = NEEDLESS_ESCAPE.test(single)
+  if (SHARE.test(shape)) return 'path'
+  if (DRIVE.test(shape)) return isNeedless || (single[2] === '\\' && role !== 'text') ? 'path' : 'not a path'
+  const first = FIRST_NAME.exec(shape)?.[0]
+  if (first === undefined) return role !== 'text' && /^\\\w+\\\w/.test(shape) ? 'unclear' : 'not a path'
+  const isDots = /^(\.\.?|~)$/.test(first)
+  if (role === 'text')
+    return isNeedless && !/["$/]/.test(shape) && (isDots || EXTENSION.test(single.replaceAll('\\.', '')))
+      ? 'path'
+      : 'not a path'
+  // `$name\x` is also a way to end a variable's name.
+  if (first.endsWith(EXPANDED)) return /^\\[\p{L}\p{N}]/u.test(shape.slice(first.length)) ? 'unclear' : 'not a path'
+  const next = shape[first.length + 1]
+  if (isNeedless || (isDots && (next === '.' || next === '*'))) return 'path'
+  return !first.endsWith('/') && (next === '.' || (next === '*' && role === 'file')) ? 'unclear' : 'not a path'
+}
+
+/** The word's text, with all that is not bare blanked out. */
+function shapeOf(word: Word): string {
+  const parts = word.parts?.map(({ type, text }) =>
+    BARE_PARTS.has(type) ? text : (type.endsWith('Quoted') ? QUOTED : EXPANDED).repeat(text.length),
+  )
+  const shape = parts?.join('') ?? word.text
+  return shape.length === word.text.length ? shape : ''
+}
+
+function unclear(text: string): Error {
+  const shown = text.length > 200 ? `${text.slice(0, 200)}…` : text
+  return new Error(
+    `Nothing was run: in ${shown} the shell would take a backslash for an escape, or a space for the end of the path. Put a path in quotes, with forward slashes: "C:/My Project/src"/*.txt, "$HOME/x". Put other text in single quotes.`,
+  )
+}

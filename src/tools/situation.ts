@@ -1,0 +1,16 @@
+import type { Scope } from '../base/injection.ts'
+import { Machine } from '../base/machine.ts'
+import { Tokens } from '../base/tokens.ts'
+import type { Situation } from '../services/command/prepare.ts'
+import { newFolders } from '../services/shell/new-folders.ts'
+import type { Registry } from '../services/discovery/registry.ts'
+import type { Offer } from '../services/shell/offer.ts'
+
+export function situationOf({ get }: Scope, offer: Offer): Situation {
+  const machine = get(Machine)
+  return {
+    isFresh: !offer.persistent,
+    newFolders: () => newFolders(get<Registry>(Tokens.registry), machine),
+    exists: (path) => machine.files.stat(path) !== undefined,
+  }
+}
