@@ -26,6 +26,7 @@ import type { ValidationService } from '../services/validation/validation-servic
 import { withHint } from './hint.ts'
 import type { Parameters } from './parameters.ts'
 import type { CommandValue } from './result.ts'
+import { situationOf } from './situation.ts'
 
 /** What the minimal preset's own tool allows. It has no `timeoutMs`. */
 const MINIMAL_TIMEOUT_MS = 300_000
@@ -64,7 +65,7 @@ export async function runCall(
   const noJob = waitFor && jobRefusal(host, agent)
   if (noJob) throw new Error(`wait_for needs a background job, so nothing was run: ${noJob}`)
   const timeoutMs = offer.isMinimal ? MINIMAL_TIMEOUT_MS : timeoutFor(host, command, args.timeoutMs)
-  const prepared = await kindOf(shell).prepare(command)
+  const prepared = await kindOf(shell).prepare(command, situationOf(scope, offer))
   const output = await get(Outputs).open(shell)
 
   // 2. Decide rights. They are confirmed as the shell starts and as it gets the command, and decided anew if they changed.

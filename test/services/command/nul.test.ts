@@ -6,7 +6,7 @@ import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { SHELL_KINDS } from '../../../src/services/kinds/kinds.ts'
 
-const textOf = async (command: string, kind = 'git-bash') => (await SHELL_KINDS[kind].prepare(command)).text
+const textOf = async (command: string, kind = 'cygwin') => (await SHELL_KINDS[kind].prepare(command)).text
 
 // In these, `@` marks a target that is rewritten; every `nul` that is spelt out must stay.
 const REWRITTEN = [

@@ -15,6 +15,7 @@ test("Git Bash gets what Git's launcher sets, and no folder twice", () => {
     MSYSTEM: 'MINGW64',
     HOME,
     PLINK_PROTOCOL: 'ssh',
+    TAR_OPTIONS: '--force-local',
   })
 })
 
@@ -29,4 +30,10 @@ test.each([
 
 test("Cygwin's tools come before System32's", () => {
   expect(environmentOf('cygwin', 'C:\\cygwin64').PATH).toBe('C:\\cygwin64\\bin;C:\\Windows\\System32')
+})
+
+test('Git Bash takes the toolchain that has git, whatever MSYSTEM says', () => {
+  const windows = fakeWindows({ MSYSTEM: 'MINGW64' })
+  for (const file of ['mingw64\\bin\\left-over.dll', 'ucrt64\\bin\\git.exe']) windows.file(`${GIT}\\${file}`)
+  expect(environmentOf('git-bash', GIT, windows).MSYSTEM).toBe('UCRT64')
 })

@@ -1,9 +1,10 @@
 import { HABITS } from './habits.ts'
 import type { Failure, Hint } from './hint.ts'
+import { WRONG_PROGRAMS } from './programs.ts'
 import { SANDBOXED_SHELL } from './sandboxed-shell.ts'
 
 /** The one table of evidence and advice. The first row that applies gives the note. */
-const HINTS: readonly Hint[] = [...SANDBOXED_SHELL, ...HABITS]
+const HINTS: readonly Hint[] = [...WRONG_PROGRAMS, ...SANDBOXED_SHELL, ...HABITS]
 
 /** How much of the command and of each stream is searched. */
 export const EVIDENCE_LENGTH = 8000
