@@ -1,11 +1,13 @@
 // What the settings row and `doctor --url` can ask the running plugin. Every request is a POST of JSON.
+import type { CallFacts } from './call-facts.ts'
+import type { ConversationShell } from './conversation-shell.ts'
 import type { AgentDecision, Decision } from './decision.ts'
 import type { DisabledTool } from './deep.ts'
 import { ROW_ID } from './names.ts'
 import type { Reason } from './reason.ts'
-import type { Settings } from './settings.ts'
+import type { SettingKey, Settings } from './settings.ts'
 import type { Shell, ShellCheck } from './shell.ts'
-import type { Language } from './words.ts'
+import type { Language, Terms, Words } from './words.ts'
 
 export interface Status {
   /** Of the machine that DSH runs on, which the browser may not be. */
@@ -13,8 +15,12 @@ export interface Status {
   version: string
   /** What a new conversation would get. */
   forecast: Decision
+  /** Where the forecast's program comes from. */
+  source: Words | null
   /** As the plugin understood them. */
   settings: Settings
+  /** The keys that the user gave a good value. */
+  chosen: SettingKey[]
   problems: { key: string; reason: Reason }[]
   /** One warning for each hook that matches `pwsh` and not `bash`, and that the swap therefore silences. */
   silencedHooks: Reason[]
@@ -29,7 +35,7 @@ export type TestResult = { ok: true; shell: Shell; version: string; ms: number }
 
 type Nothing = Record<string, never>
 
-/** No request carries a command. Only `test` starts a shell, and only the one that the saved settings choose. */
+/** No request carries a command. Only `test` and `doctor` start a shell, and only the one that the saved settings choose. */
 export interface Operations {
   disabled: { request: { sessionId: string }; response: DisabledTool[] }
   status: { request: Nothing; response: Status }
@@ -37,7 +43,15 @@ export interface Operations {
   check: { request: { path: string }; response: ShellCheck }
   distributions: { request: Nothing; response: string[] }
   test: { request: Nothing; response: TestResult }
-  language: { request: { language: Language }; response: Nothing }
+  language: { request: { language: Language; terms?: Terms }; response: Nothing }
+  /** Whether a value may be saved. */
+  validate: { request: { key: SettingKey; value: unknown }; response: { problem: Reason | null } }
+  /** `null` until DSH has opened it. */
+  conversation: { request: { sessionId: string }; response: { conversation: ConversationShell | null } }
+  pick: { request: { sessionId: string; dialect: string }; response: { refusal: Words | null } }
+  call: { request: { sessionId: string; callId: string }; response: { facts: CallFacts | null } }
+  /** The text of `doctor`'s report. */
+  doctor: { request: Nothing; response: { report: string } }
 }
 
 export type Operation = keyof Operations
@@ -49,6 +63,11 @@ export const OPERATIONS: readonly Operation[] = [
   'test',
   'language',
   'disabled',
+  'validate',
+  'conversation',
+  'pick',
+  'call',
+  'doctor',
 ]
 
 /** The shape of DSH 0.1's RPC results, used on both generations. */

@@ -1,4 +1,5 @@
 import { DecisionBoard } from '../agent/decision-board.ts'
+import { rivalTool } from '../agent/reasons.ts'
 import { forecast } from '../agent/shell-choice.ts'
 import type { Scope } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
@@ -6,29 +7,62 @@ import { Tokens } from '../base/tokens.ts'
 import { pluginVersion } from '../base/version.ts'
 import { silencedHooks, type SilencedHook } from '../doctor/hook-check.ts'
 import type { DiscoveryService } from '../services/discovery/discovery-service.ts'
+import { kindOf } from '../services/kinds/kinds.ts'
 import { SettingsService } from '../services/settings/settings-service.ts'
+import type { ValidationService } from '../services/validation/validation-service.ts'
+import type { Decision } from '../shared/decision.ts'
 import type { Reason } from '../shared/reason.ts'
 import type { Status } from '../shared/routes.ts'
+import { SETTING_KEYS, type Dialect } from '../shared/settings.ts'
+import type { Shell } from '../shared/shell.ts'
+import type { Words } from '../shared/words.ts'
 
 /** Everything that the settings row and `doctor --url` show of the running plugin. */
 export async function readStatus(scope: Scope): Promise<Status> {
   const { get } = scope
   const machine = get(Machine)
   const settings = get(SettingsService)
-  const discovery = get<DiscoveryService>(Tokens.discovery)
-  // The forecast uses what is known now, so a search that is under way must end first.
-  await (settings.current.dialect === 'wsl' ? discovery.wslDistributions() : discovery.list())
-  const decision = forecast(scope)
+  await finishSearch(scope, settings.current.dialect)
+  const decision = borneOut(scope, forecast(scope))
   const standsInForPwsh = machine.isWindows && decision.shell !== undefined
   return {
     platform: machine.platform,
     version: pluginVersion(),
     forecast: decision,
+    source: decision.shell ? programSource(scope, decision.shell) : null,
     settings: settings.current,
+    chosen: SETTING_KEYS.filter((key) => settings.isChosenByUser(key)),
     problems: settings.problems,
     silencedHooks: standsInForPwsh ? (await silencedHooks(scope)).map(hookWarning) : [],
     recent: get(DecisionBoard).recent,
   }
+}
+
+/** A choice uses what is known now, so a search that is under way must end first. */
+export async function finishSearch({ get }: Scope, dialect: Dialect): Promise<void> {
+  const discovery = get<DiscoveryService>(Tokens.discovery)
+  await (dialect === 'wsl' ? discovery.wslDistributions() : discovery.list())
+}
+
+export function programSource({ get }: Scope, shell: Shell): Words {
+  const isNamedBy = (path = ''): boolean => {
+    const check = get<ValidationService>(Tokens.validation).checkPath(path, kindOf(shell).language.name)
+    return check.ok && check.shell.path === shell.path
+  }
+  const { bashPath, busyboxPath } = get(SettingsService).current
+  if ([bashPath, busyboxPath].some(isNamedBy)) return { en: 'The path comes from the settings.', zh: '路径来自设置。' }
+  if (isNamedBy(get(Machine).variable('DSH_GIT_BASH')))
+    return { en: 'The path comes from the environment variable DSH_GIT_BASH.', zh: '路径来自环境变量 DSH_GIT_BASH。' }
+  return { en: 'The program was found automatically.', zh: '程序是自动找到的。' }
+}
+
+/** Another plugin's tool, and a swap that fails, show only on a real agent. So the latest attempt has the last word. */
+function borneOut({ get }: Scope, expected: Decision): Decision {
+  if (!expected.shell) return expected
+  const rival = rivalTool(kindOf(expected.shell).toolName)
+  const isSetBack = ({ reason }: Decision): boolean => reason.en === rival.en || reason.code === 'set-up-failed'
+  const latest = get(DecisionBoard).recent.find((decision) => decision.shell || isSetBack(decision))
+  return latest && isSetBack(latest) ? { placement: 'none', reason: latest.reason } : expected
 }
 
 function hookWarning({ file, matcher }: SilencedHook): Reason {

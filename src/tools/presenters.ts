@@ -1,6 +1,7 @@
 // DSH 0.1 draws a call's card from these. They get unchecked arguments, also from old logs.
 import { isRecord } from '../base/unknown.ts'
 import type { ToolResult } from '../host/types.ts'
+import { readFacts } from '../shared/call-facts.ts'
 import { parseRendered } from './render.ts'
 
 export function presentCall(args: unknown): object | undefined {
@@ -18,11 +19,14 @@ export function presentCall(args: unknown): object | undefined {
   }
 }
 
-export function presentResult(args: unknown, { content, isError }: ToolResult): object | undefined {
+export function presentResult(args: unknown, { content, isError, meta }: ToolResult): object | undefined {
   const text = content?.length === 1 ? content[0]?.text : undefined
   if (text === undefined) return undefined
   const ending = isError || (isRecord(args) && args.run_in_background === true) ? undefined : parseRendered(text)
-  return ending ? { card: 'terminal', ...ending } : { card: 'generic', content: [{ type: 'text', text: fenced(text) }] }
+  if (ending) return { card: 'terminal', ...ending }
+  // A command that moved to a job has output, and no exit code yet. DSH's row opens only for a terminal card.
+  if (readFacts(meta).jobId !== undefined) return { card: 'terminal', output: text }
+  return { card: 'generic', content: [{ type: 'text', text: fenced(text) }] }
 }
 
 /** The generic card renders Markdown, so the fence is longer than any in the output. */

@@ -16,6 +16,12 @@ export interface SlotEntry {
   locale?: string
 }
 
+export interface RegisteredEntry {
+  component: ComponentType<Record<string, unknown>>
+  options: Omit<SlotEntry, 'name'>
+  locale?: string
+}
+
 export interface PageContext {
   get(name: string): unknown
   effect(setUp: () => Disposer): unknown
@@ -23,6 +29,8 @@ export interface PageContext {
   on(event: string, listener: (...args: never[]) => void): Disposer
   slots: {
     inject(slot: string, setUp: () => Disposer): Disposer
+    entries(slot: string): readonly RegisteredEntry[]
+    subscribe(slot: string, listener: () => void): Disposer
     register<Props>(entry: SlotEntry, component: ComponentType<Props>): Disposer
   }
   locale: {

@@ -3,6 +3,7 @@ import { ROW_ID } from '../shared/names.ts'
 import { TRANSPORTS } from '../shared/routes.ts'
 import { createAsk } from './ask.ts'
 import { applyCard } from './card/index.ts'
+import { applyChip } from './chip/index.ts'
 import { applyDeepMode } from './deep/index.ts'
 import { guarded, type PageContext } from './host.ts'
 import { reportLanguage } from './language.ts'
@@ -24,4 +25,5 @@ export function apply(ctx: PageContext): void {
   guarded('the settings row', () => applyRow(ctx, store))
   guarded('the command card', () => applyCard(ctx, store))
   guarded('deep mode', () => applyDeepMode(ctx, store.ask))
+  guarded('the shell chip', () => applyChip(ctx, store))
 }

@@ -6,6 +6,8 @@ export interface FormSnapshot {
   writable: boolean
   /** The row's `config:` under what this page saved, unchecked. */
   value?: Record<string, unknown>
+  /** What this page saved. */
+  user?: Record<string, unknown>
 }
 
 /** DSH's store for our settings. */

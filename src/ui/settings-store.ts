@@ -8,9 +8,27 @@ import { write, type FormSnapshot, type SettingsForm } from './settings-form.ts'
 export type Saved<Key extends SettingKey> =
   Exclude<Settings[Key], undefined> | (undefined extends Settings[Key] ? '' : never)
 
+/** Text that was typed and is not saved, and why if it was refused. */
+export interface Draft {
+  text: string
+  error?: string
+}
+
+/** One of our slash commands, run from this page. */
+export interface RanCommand {
+  sessionId: string
+  name: string
+  isError: boolean
+  text?: string
+}
+
 export interface SettingsState {
   access: 'loading' | 'editable' | 'read-only' | 'unavailable'
   settings: Settings
+  /** Of the keys that are not at their default. */
+  origins: Partial<Record<SettingKey, 'page' | 'file'>>
+  drafts: Partial<Record<SettingKey, Draft>>
+  lastCommand?: RanCommand
   /** The last answer of the plugin's other half. It is out of date while `statusFailure` is set. */
   status?: Status
   statusFailure?: string
@@ -27,6 +45,9 @@ export class SettingsStore {
   private writes: Promise<unknown> = Promise.resolve()
   private readonly saving = new Set<Partial<Settings>>()
   private readonly unsaved = new Map<SettingKey, string>()
+  private drafts: SettingsState['drafts'] = {}
+  private commits: Promise<unknown> = Promise.resolve()
+  private lastCommand?: RanCommand
   private readonly listeners = new Set<() => void>()
   private state = this.derive()
 
@@ -59,6 +80,8 @@ export class SettingsStore {
   refresh(): Promise<unknown> {
     const settle = (status: Status | undefined, failure?: string): Promise<unknown> | void => {
       if (this.newestRefresh !== refresh) return this.newestRefresh
+      // An unchanged status keeps its identity, so that asking often draws nothing again.
+      if (JSON.stringify([status, failure]) === JSON.stringify([this.status, this.statusFailure])) return
       this.status = status
       this.statusFailure = failure
       this.publish()
@@ -84,8 +107,24 @@ export class SettingsStore {
     return isSaved
   }
 
-  /** Resolves when DSH has answered every save so far. */
+  setDraft(key: SettingKey, draft: Draft | undefined): void {
+    this.drafts = { ...this.drafts, [key]: draft }
+    this.publish()
+  }
+
+  noteCommand(command: RanCommand | undefined): void {
+    this.lastCommand = command
+    this.publish()
+  }
+
+  /** A check that may end in a save. */
+  waitFor(commit: Promise<unknown>): void {
+    this.commits = Promise.allSettled([this.commits, commit])
+  }
+
+  /** Resolves when everything typed so far is saved or refused. */
   async settled(): Promise<void> {
+    await this.commits
     await this.writes
   }
 
@@ -105,17 +144,30 @@ export class SettingsStore {
   }
 
   private derive(): SettingsState {
-    const { status, statusFailure } = this
+    const { status, statusFailure, drafts, lastCommand } = this
     const snapshot = this.form?.getSnapshot()
     const saved = status && statusFailure === undefined ? status.settings : plainValues(snapshot?.value)
     return {
       access: accessTo(snapshot),
       settings: Object.assign({ ...DEFAULT_SETTINGS }, saved, ...this.saving) as Settings,
+      origins: originsOf(status, snapshot, this.saving),
+      drafts,
+      lastCommand,
       status,
       statusFailure,
       unsaved: Object.fromEntries(this.unsaved),
     }
   }
+}
+
+function originsOf(
+  status: Status | undefined,
+  snapshot: FormSnapshot | undefined,
+  saving: Set<object>,
+): SettingsState['origins'] {
+  const saved = (status?.chosen ?? []).map((key) => [key, snapshot?.user?.[key] === undefined ? 'file' : 'page'])
+  const beingSaved = [...saving].flatMap((change) => Object.keys(change).map((key) => [key, 'page']))
+  return Object.fromEntries([...saved, ...beingSaved]) as SettingsState['origins']
 }
 
 function accessTo(snapshot: FormSnapshot | undefined): SettingsState['access'] {

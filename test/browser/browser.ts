@@ -12,8 +12,11 @@ const ACTION_TIMEOUT_MS = 45_000
 export interface PageOptions {
   language?: 'en' | 'zh'
   theme?: 'light' | 'dark'
+  width?: number
   /** The conversation to show. */
   agent?: Agent
+  /** The same, for one that is in the sidebar already. DSH need not have it open. */
+  current?: Agent
 }
 
 export function launchChromium(): Promise<Browser> {
@@ -25,11 +28,14 @@ export function launchChromium(): Promise<Browser> {
 }
 
 /** An empty page with storage of its own. Close it, or declare it with `await using`. */
-export async function newPage(browser: Browser, { language = 'en', theme = 'light' }: PageOptions = {}): Promise<Page> {
+export async function newPage(
+  browser: Browser,
+  { language = 'en', theme = 'light', width = 1280 }: PageOptions = {},
+): Promise<Page> {
   const page = await browser.newPage({
     locale: language === 'zh' ? 'zh-CN' : 'en-US',
     colorScheme: theme,
-    viewport: { width: 1280, height: 900 },
+    viewport: { width, height: 900 },
     deviceScaleFactor: 1.5,
   })
   page.setDefaultTimeout(ACTION_TIMEOUT_MS)
@@ -40,9 +46,10 @@ export async function newPage(browser: Browser, { language = 'en', theme = 'ligh
 export async function openDsh(browser: Browser, dsh: Dsh, options: PageOptions = {}): Promise<Page> {
   await dsh.updateSettings({ welcomeNoticeVersion: '2026-08-13.1' }, 'ui-onboarding')
   const page = await newPage(browser, options)
-  if (options.agent) {
-    await options.agent.showInSidebar()
-    const current = JSON.stringify({ sessionId: options.agent.id })
+  await options.agent?.showInSidebar()
+  const sessionId = (options.agent ?? options.current)?.id
+  if (sessionId) {
+    const current = JSON.stringify({ sessionId })
     await page.addInitScript((value) => localStorage.setItem('dsh.sessions.current', value), current)
   }
   await page.goto(dsh.url)
@@ -69,6 +76,21 @@ export function rowOf(page: Page): Locator {
   return page.getByRole('group', { name: /^(Terminal tool|终端工具)$/ })
 }
 
+export function chipOf(page: Page): Locator {
+  return page.getByRole('button', { name: /^Shell[:：]/ })
+}
+
+/** Waits until the chip reads so. */
+export function chipShows(page: Page, label: string): Promise<void> {
+  return page.getByRole('button', { name: new RegExp(`^Shell(: |：)${label.replace('+', '\\+')}$`) }).waitFor()
+}
+
+/** Opens the chip, and gives its panel. */
+export async function openChip(page: Page): Promise<Locator> {
+  await chipOf(page).click()
+  return page.getByRole('group', { name: /^(This conversation's shell|此会话的 shell)$/ })
+}
+
 /** Types a message into the composer and sends it. */
 export async function send(page: Page, message: string): Promise<void> {
   const composer = page.locator('textarea').last()
@@ -87,5 +109,6 @@ export async function screenshot(target: Page | Locator, name: string): Promise<
 }
 
 function settingsButton(page: Page): Locator {
-  return page.getByRole('button', { name: /^(Settings|设置)$/ })
+  // In a narrow window it has only its icon.
+  return page.locator('[data-slot="sidebar.settings"] button[aria-haspopup="dialog"]')
 }

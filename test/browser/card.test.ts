@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Browser, Page } from 'playwright-core'
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
-import { bash, startDsh, tool, type Dsh } from '../support/index.ts'
-import { launchChromium, openDsh, resetSettings, screenshot, send, shows } from './browser.ts'
+import { bash, runCode, startDsh, tool, type Dsh } from '../support/index.ts'
+import { chipOf, launchChromium, openDsh, resetSettings, screenshot, send, shows } from './browser.ts'
 
 let browser: Browser
 let dsh: Dsh
@@ -19,6 +19,8 @@ afterAll(async () => {
 })
 
 const cardsOf = (page: Page) => page.locator('.ssw-card')
+const outcomesOf = (page: Page) => page.locator('.ssw-card-outcome').allTextContents()
+const WIDER = { sandbox_permissions: 'danger-full-access', justification: 'It must.' }
 
 test("bash has DSH's terminal card and exit pill, and ours only while commandCard is on", async () => {
   const agent = await dsh.createAgent()
@@ -113,15 +115,96 @@ test("run_shell's card notes a run outside the sandbox, and showSandboxNote hide
   expect((await agent.turn([call])).results[0].text).toContain('ran on: direct (unsandboxed)')
 })
 
-test('a command that is running, and one in the background, claim no exit code', async () => {
+test('a job and a running command claim no exit code, and a job that ends shows its own', async () => {
   await dsh.updateSettings({ commandCard: true })
   const agent = await dsh.createAgent()
-  await agent.turn([bash('sleep 600', { run_in_background: true })])
+  await agent.turn([bash('until [ -e go ]; do sleep 0.1; done; exit 7', { run_in_background: true })])
   await using page = await openDsh(browser, dsh, { agent })
   const turn = agent.turn([bash('sleep 600')])
-  const outcomes = () => page.locator('.ssw-card-outcome').allTextContents()
-  await expect.poll(outcomes).toEqual([expect.stringMatching(/^background job \S+$/), 'running'])
+  await expect
+    .poll(() => outcomesOf(page))
+    .toEqual([expect.stringMatching(/^background job \S+ · running$/), 'running'])
   await agent.cancel()
   await turn
-  await expect.poll(async () => (await outcomes())[1]).toBe('stopped')
+  writeFileSync(join(dsh.workspace, 'go'), '')
+  await expect.poll(() => outcomesOf(page)).toEqual([expect.stringMatching(/ · exit code 7$/), 'stopped'])
+})
+
+test('an approval names the folder and what the prompt hides, and a stopped run is still marked', async () => {
+  await dsh.updateSettings({ commandCard: true })
+  const agent = await dsh.createAgent({ preset: 'code' })
+  await agent.answerApprovals('ask-user')
+  await agent.turn()
+  await using page = await openDsh(browser, dsh, { agent, language: 'zh' })
+  await chipOf(page).waitFor()
+  const { args } = bash('echo a # b\ntouch started; sleep 600', WIDER)
+  dsh.model.script(agent.id, [runCode(`await tools.bash(${JSON.stringify(args)})`)])
+  await send(page, 'Go.')
+  await shows(page, `目录：${dsh.workspace} · 命令共 2 行，⏎ 处换行：echo a # b ⏎ touch started; sleep 600`)
+  await shows(cardsOf(page), '等待审批')
+  await screenshot(page, 'approval-ptc-zh')
+  await page.getByRole('button', { name: '允许一次' }).click()
+  await expect.poll(() => existsSync(join(dsh.workspace, 'started'))).toBe(true)
+  await shows(cardsOf(page), '在沙箱外运行。')
+  await page.getByRole('button', { name: '停止生成' }).click()
+  await agent.idle()
+  await page.reload()
+  await shows(cardsOf(page), '在沙箱外运行。')
+})
+
+test("cards come from data, and are the same after a restart, in our card and in DSH's", async () => {
+  mkdirSync(join(dsh.workspace, 'deeper'))
+  await dsh.updateSettings({ commandCard: true, persistent: 'always' })
+  const agent = await dsh.createAgent()
+  await agent.answerApprovals('allowed-once')
+  await agent.turn([
+    bash('echo "[stopped: x]"; exit 1', { description: 'Pretend' }),
+    bash('cd deeper'),
+    bash('echo "[exit code: 9]"'),
+    bash('echo so far; until [ -e end ]; do sleep 0.1; done; exit 5', { description: 'Linger', timeoutMs: 1500 }),
+  ])
+  const stopped = agent.turn([bash('touch begun; sleep 600', { ...WIDER, workdir: dsh.workspace })])
+  await expect.poll(() => existsSync(join(dsh.workspace, 'begun'))).toBe(true)
+  await agent.cancel()
+  await stopped
+  writeFileSync(join(dsh.workspace, 'deeper', 'end'), '')
+  const minimal = await dsh.createAgent({ preset: 'minimal', mode: 'danger-full-access' })
+  await minimal.turn([tool('bash', { command: 'cd deeper' }), tool('bash', { command: 'pwd' })])
+  await minimal.showInSidebar()
+
+  async function expectCards(page: Page) {
+    await expect
+      .poll(() => outcomesOf(page))
+      .toEqual([
+        'exit code 1',
+        'exit code 0',
+        'exit code 0',
+        expect.stringMatching(/^background job .* · exit code 5$/),
+        'stopped',
+      ])
+    await shows(cardsOf(page).nth(2), '[exit code: 9]')
+    await shows(cardsOf(page).nth(2), join(dsh.workspace, 'deeper'))
+    await shows(cardsOf(page).nth(3).getByLabel('Output'), 'so far')
+    await shows(cardsOf(page).last(), 'Ran outside the sandbox.')
+    expect(await cardsOf(page).getByRole('note').count()).toBe(1)
+  }
+  {
+    await using page = await openDsh(browser, dsh, { agent })
+    await expectCards(page)
+  }
+  await dsh.restart()
+  await using page = await openDsh(browser, dsh, { current: agent })
+  await expectCards(page)
+  await screenshot(page, 'cards')
+
+  await dsh.updateSettings({ commandCard: false })
+  await page.getByRole('button', { name: /^Failed Bash Linger · background job .* · exit code 5$/ }).click()
+  await shows(page, /^so far$/)
+  await shows(page, 'no sandbox · Error: tool call aborted')
+  await screenshot(page, 'cards-of-dsh')
+
+  await dsh.updateSettings({ commandCard: true })
+  await using other = await openDsh(browser, dsh, { current: minimal })
+  await shows(cardsOf(other).last().locator('.ssw-card-facts'), join(dsh.workspace, 'deeper'))
+  await shows(cardsOf(other).last(), 'Ran outside the sandbox.')
 })

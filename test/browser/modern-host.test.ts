@@ -24,7 +24,7 @@ beforeAll(async () => {
 })
 afterAll(() => browser?.close())
 
-async function open({ form, brokenSlot, ...options }: any = {}) {
+async function open({ form, globals, ...options }: any = {}) {
   const { host, windows, addHook } = await statusHost({ generation: '0.2', ...options })
   const page = await newPage(browser)
   onTestFinished(() => page.close())
@@ -45,7 +45,7 @@ async function open({ form, brokenSlot, ...options }: any = {}) {
     await route.fulfill({ status, body: await response.text() })
   })
   await page.goto(BASE)
-  await page.evaluate((slot) => Object.assign(window, { brokenSlot: slot }) && undefined, brokenSlot)
+  await page.evaluate((values) => Object.assign(window, values) && undefined, globals)
   for (const content of scripts) await page.addScriptTag({ content })
   await page.waitForFunction('window.hasBooted')
 
@@ -75,6 +75,12 @@ test('on Windows the row explains the approval, and saves through configForms', 
   await screenshot(row, 'row-without-theme')
 })
 
+test('the row joins the permissions group where there is one, and names the modes as the page does', async () => {
+  const { page, row } = await open({ globals: { hasGroups: true, modeNames: { 'preset.fullAccess': '完全权限' } } })
+  await shows(row, 'Choose 完全权限 to use it')
+  expect(await page.locator('[data-slot]:has(.ssw-row)').getAttribute('data-slot')).toContain('permissions')
+})
+
 test("WSL's distributions are listed, with a saved one that has gone", async () => {
   const { row, saved } = await open({ config: { dialect: 'wsl', wslDistribution: 'Arch' } })
   const list = row.getByRole('combobox', { name: 'Distribution' })
@@ -92,7 +98,6 @@ test('with no bash, Discover says what to install and keeps what was typed', asy
   await press('Discover')
   await shows(row, /^No Git Bash was found\. Install Git for Windows/)
   expect(await path.inputValue()).toBe('D:\\half')
-  expect(await row.getByRole('button', { name: 'Test' }).isDisabled()).toBe(true)
 })
 
 test('Test shows the error of a shell that crashes, until the choice changes', async () => {
@@ -129,7 +134,10 @@ test.each([
   const { row } = await open({ form })
   await shows(row, message)
   await shows(row, 'New conversations')
-  expect(await row.locator(':is(input, select, textarea, button):enabled').allTextContents()).toEqual(['Test'])
+  expect(await row.locator(':is(input, select, textarea, button):enabled').allTextContents()).toEqual([
+    'Test',
+    'Run checks',
+  ])
 })
 
 test('a hook that the swap silences is warned of, unless PowerShell is chosen', async () => {
@@ -154,8 +162,8 @@ test('a host that serves no routes is reported', async () => {
 
 test('a dialect that is not understood shows no choice, so that any choice mends it', async () => {
   const { row, menu, saved } = await open({ config: { dialect: 'fish', prestart: 'maybe' } })
-  await shows(row, /DSH's own tool\. dialect must be one of/)
-  await shows(row, 'prestart must be true or false, not "maybe".')
+  await shows(row, /DSH's own tool\. “Terminal tool” must be one of/)
+  await shows(row, '“Start the shell ahead” must be true or false, not "maybe".')
   expect(await menu.locator('option:checked').textContent()).toBe('Choose…')
   await menu.selectOption('auto')
   await shows(row, 'Git Bash (')
@@ -163,7 +171,7 @@ test('a dialect that is not understood shows no choice, so that any choice mends
 })
 
 test('a part that cannot load stops neither the page nor the other parts', async () => {
-  const { row } = await open({ brokenSlot: 'tool.call.toolview', config: { commandCard: true } })
+  const { row } = await open({ globals: { brokenSlot: 'tool.call.toolview' }, config: { commandCard: true } })
   await expect.poll(() => row.getByRole('status').textContent()).toContain('New conversations')
 })
 

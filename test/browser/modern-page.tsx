@@ -4,25 +4,31 @@ import * as React from 'react'
 import { createRoot } from 'react-dom/client'
 import * as jsxRuntime from 'react/jsx-runtime'
 
+const IN_GROUP = 'settings.general.group.permissions.item'
 const page = window as any
 const root = createRoot(document.body.appendChild(document.createElement('main')))
 const entries = new Set<any>()
-const dictionaries: any = {}
+const dictionaries: any = { 'settings.permission': { en: {} } }
 const listeners = new Set<() => void>()
 let snapshot: any
 let toolProps: any
 
 function draw() {
   const shown = [...entries].filter(({ name, key }) =>
-    toolProps ? key === toolProps.toolName : name === 'settings.general.item',
+    toolProps ? key === toolProps.toolName : name.startsWith('settings.'),
   )
   root.render(
-    shown.map(({ Component, locale }, index) => <Component key={index} t={translator(locale)} {...toolProps} />),
+    shown.map(({ Component, locale, name }) => (
+      <div key={name} data-slot={name}>
+        <Component t={translator(locale)} {...toolProps} />
+      </div>
+    )),
   )
 }
 
 function translator(namespace: string) {
-  return (key: string, values: any) => dictionaries[namespace].en[key].replace(/\{(\w+)\}/g, (_, name) => values[name])
+  return (key: string, values: any) =>
+    (dictionaries[namespace].en[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name])
 }
 
 const form = {
@@ -50,7 +56,9 @@ const services = {
     },
   },
   slots: {
-    inject: (_slot: string, register: () => unknown) => register(),
+    inject: (slot: string, register: () => unknown) => (slot !== IN_GROUP || page.hasGroups ? register() : () => {}),
+    entries: (slot: string) => [...entries].filter(({ name }) => name === slot).map((options) => ({ options })),
+    subscribe: () => () => {},
     register(options: any, Component: unknown) {
       if (options.name === page.brokenSlot) throw new Error('this slot has changed')
       const entry = { ...options, Component }
@@ -66,6 +74,7 @@ page.showToolCall = (props: object) => void ((toolProps = props), draw())
 page.__ModuleLoader__ = {
   async load({ factory }: any) {
     snapshot = await page.hostSnapshot()
+    Object.assign(dictionaries['settings.permission'].en, page.modeNames)
     const ctx: any = new Context()
     for (const [name, service] of Object.entries(services)) {
       await ctx.plugin({ name, apply: (owner: any) => void owner.provide(name, service) })

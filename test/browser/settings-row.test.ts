@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readFileSync, realpathSync } from 'node:fs'
+import { copyFileSync, mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Browser, Locator } from 'playwright-core'
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
@@ -7,7 +7,18 @@ import { SETTING_KEYS } from '../../src/shared/settings.ts'
 import { baseEnvironment } from '../support/environment.ts'
 import { privateFolder, removeFolder, SCRATCH } from '../support/folders.ts'
 import { bash, startDsh, tool, type Dsh } from '../support/index.ts'
-import { launchChromium, openDsh, openRow, resetSettings, screenshot, send, shows } from './browser.ts'
+import {
+  chipOf,
+  chipShows,
+  openChip,
+  launchChromium,
+  openDsh,
+  openRow,
+  resetSettings,
+  screenshot,
+  send,
+  shows,
+} from './browser.ts'
 
 const installs = privateFolder(SCRATCH)
 const [FIRST, SECOND] = ['first', 'second one'].map((name) => join(installs, name, 'bash'))
@@ -21,7 +32,10 @@ beforeAll(async () => {
     mkdirSync(folder)
     copyFileSync('/bin/bash', join(folder, 'bash'))
   }
-  dsh = await startDsh({ env: { PATH: [...folders, baseEnvironment().PATH].join(delimiter) } })
+  dsh = await startDsh({
+    config: { loadProfile: false },
+    env: { PATH: [...folders, baseEnvironment().PATH].join(delimiter) },
+  })
   browser = await launchChromium()
 })
 beforeEach(() => resetSettings(dsh))
@@ -76,7 +90,7 @@ test('a choice survives a restart, and reaches a new conversation but not an old
   await shows(page, 'That one.')
   await page.getByRole('button', { name: 'Bash Run a command' }).click()
   await page.getByText(SECOND, { exact: true }).waitFor()
-  await send(page, '/shell')
+  await send(page, '/shell ')
   await shows(page, `Path: ${SECOND}`)
 
   await older.resume()
@@ -100,7 +114,7 @@ test('the row works by keyboard alone, and reaches a conversation that has not s
   await press('Enter')
   await shows(row, `Commands run in bash (${SECOND})`)
 
-  await press('Shift+Tab', 'Space', 'ArrowDown', 'ArrowDown', 'Enter')
+  await press('Shift+Tab', 'Space', 'ArrowDown', 'ArrowDown', 'ArrowDown', 'Enter')
   await shows(row, 'Commands run in zsh')
   await press('Tab', 'Enter')
   await shows(row, /^zsh \d\S* answered/)
@@ -138,6 +152,7 @@ test('every key has a control that saves it', async () => {
     outputEncoding: 'gbk',
     foregroundSeconds: 45,
     sleepGuard: true,
+    safetyGuard: false,
     runShellTool: true,
     commandCard: true,
     showSandboxNote: false,
@@ -151,7 +166,7 @@ test('every key has a control that saves it', async () => {
   }
   await expect.poll(saved).toEqual(expected)
   await expect.poll(() => row.locator('[aria-invalid=true]').count()).toBe(0)
-  const aboveAdvanced = ['dialect', 'bashPath', 'bashCandidates', 'wslDistribution']
+  const aboveAdvanced = ['dialect', 'bashPath', 'bashCandidates', 'busyboxPath', 'wslDistribution']
   expect([...aboveAdvanced, ...Object.keys(expected)].sort()).toEqual(SETTING_KEYS.toSorted())
 })
 
@@ -204,4 +219,152 @@ test.each([
     await look(dialog.getByRole('button', { name: /^(English|中文)$/ })),
   )
   await screenshot(dialog, `row-${language}-${theme}`)
+})
+
+test('the chip shows and chooses the shell of a blank conversation, and follows its permission', async () => {
+  const agent = await dsh.createAgent()
+  await using page = await openDsh(browser, dsh, { agent })
+  await chipShows(page, 'bash · sandboxed')
+  const look = (chip: Locator) =>
+    chip.evaluate((node) => {
+      const { color, fontSize, fontWeight, height, borderRadius } = getComputedStyle(node)
+      return { color, fontSize, fontWeight, height, borderRadius }
+    })
+  expect(await look(chipOf(page))).toEqual(await look(page.getByRole('button', { name: /^Access mode/ })))
+
+  await send(page, '/shell fish')
+  await shows(page, '"fish" is not a shell that can be chosen here. Type /shell and one of auto, bash, zsh')
+  await send(page, '/shell  "HOST"')
+  await shows(page, "Shell: DSH's own tool")
+  await chipShows(page, "DSH's bash · sandboxed")
+  await screenshot(page, 'chip-answer')
+  await agent.setMode('danger-full-access')
+  await chipShows(page, "DSH's bash · no sandbox")
+
+  await chipOf(page).press('Enter')
+  await shows(page, 'Chosen for this conversation.')
+  await screenshot(page, 'chip-open')
+  for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key)
+  await chipShows(page, 'zsh · no sandbox')
+  const { results } = await agent.turn([tool('zsh', bash('echo $ZSH_NAME').args)])
+  expect([results[0].text.trim(), saved()]).toEqual(['zsh', {}])
+
+  const panel = await openChip(page)
+  await shows(panel, 'This conversation has started, so it keeps its shell.')
+  expect(await panel.getByRole('button').count()).toBe(0)
+  expect(await agent.command('/shell bash')).toMatchObject({
+    kind: 'error',
+    text: expect.stringContaining('has started'),
+  })
+})
+
+test('commands answer in the language of the page, and the chip and the row notice a deleted bash', async () => {
+  const doomed = join(installs, 'bash')
+  copyFileSync('/bin/bash', doomed)
+  await dsh.updateSettings({ bashPath: doomed })
+  await using page = await openDsh(browser, dsh, { agent: await dsh.createAgent(), language: 'zh', theme: 'dark' })
+  await chipShows(page, 'bash · 沙箱内')
+  await page.locator('textarea').last().pressSequentially('/shel')
+  await shows(page, '查看此会话的 shell')
+  await send(page, '/shell ')
+  await shows(page, '权限：Workspace Write')
+  const row = await openRow(page)
+  await shows(row, '路径来自设置。')
+
+  rmSync(doomed)
+  await shows(row, '已设置 “bash 路径”，但无法使用')
+  await page.keyboard.press('Escape')
+  await chipShows(page, 'DSH 自带的 bash · 沙箱内')
+  await shows(await openChip(page), `${doomed} 不存在`)
+  expect(await chipOf(page).getAttribute('data-amiss')).toBe('true')
+  await screenshot(page, 'chip-amiss-zh-dark')
+})
+
+test('each control shows what is in force and its source, and nothing typed or clicked is lost', async () => {
+  await using page = await openDsh(browser, dsh)
+  const row = await openRow(page)
+  const box = (name: string) => row.getByRole('textbox', { name })
+  const flag = (name: string) => row.getByRole('switch', { name })
+  await row.getByText('Advanced').click()
+  await shows(row, 'Load the login profile from cordis.patch.yml')
+  await shows(row, 'Refuse long pauses default')
+  await flag('Deep mode').click()
+  await shows(row, 'Refuse long pauses from Deep mode')
+  expect([await flag('Refuse long pauses').isChecked(), await box('Longest foreground').inputValue()]).toEqual([
+    true,
+    '30',
+  ])
+
+  await box('Output encoding').fill('gbk')
+  await box('Output encoding').press('Escape')
+  await expect.poll(() => saved().outputEncoding).toBe('gbk')
+  await (await openRow(page)).getByText('Advanced').click()
+  await box('Output encoding').fill('gkb')
+  // The error line comes while the button is down, and moves the switch away.
+  await flag('Refuse long pauses').hover({ position: { x: 10, y: 3 } })
+  await page.mouse.down()
+  await shows(
+    row,
+    '“Output encoding” must be auto, or an encoding such as gbk, shift_jis or cp866, not "gkb". Not saved.',
+  )
+  await page.mouse.up()
+  await expect.poll(saved).toEqual({ deepMode: true, outputEncoding: 'gbk', sleepGuard: false })
+  await page.keyboard.press('Escape')
+  await (await openRow(page)).getByText('Advanced').click()
+  expect(await box('Output encoding').inputValue()).toBe('gkb')
+  await screenshot(page, 'row-in-force')
+
+  const own = join(installs, 'own', 'bash')
+  mkdirSync(join(own, '..'))
+  copyFileSync('/bin/bash', own)
+  await pathOf(row).fill(`"${own}" --login -i`)
+  await row.getByRole('button', { name: 'Test' }).click()
+  await shows(row, 'answered in')
+  await row.getByRole('button', { name: 'Discover' }).click()
+  await shows(row, 'Your path works, so it stays.')
+  await shows(row, `Commands run in bash (${own})`)
+  expect(saved().bashCandidates).toEqual(expect.arrayContaining([FIRST, own]))
+
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+  await row.getByRole('button', { name: 'Run checks' }).click()
+  await row.getByRole('button', { name: 'Copy' }).click()
+  await shows(row, 'Copied.')
+  await screenshot(page, 'row-report')
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /^ok +Installed in the profile[^]*^ok +bash .* answered/m,
+  )
+})
+
+test.each([375, 480])('at %i px no word breaks, and nothing sticks out', async (width) => {
+  await using page = await openDsh(browser, dsh, { agent: await dsh.createAgent(), width })
+  const panel = await openChip(page)
+  await shows(panel, 'As in Settings')
+  await screenshot(page, `chip-${width}`)
+  const { x, width: panelWidth } = await panel.boundingBox()
+  expect([x >= 0, x + panelWidth <= width]).toEqual([true, true])
+
+  const row = await openRow(page)
+  await row.getByText('Advanced').click()
+  await screenshot(page, `row-${width}`)
+  const faults = await row.evaluate((root) => {
+    const isBroken = (node: Node, { 0: word, index }: RegExpExecArray) => {
+      const range = new Range()
+      range.setStart(node, index)
+      range.setEnd(node, index + word.length)
+      return range.getClientRects().length > 1
+    }
+    const texts = [...root.querySelectorAll('label, .ssw-words p, legend, .ssw-origin')].map(
+      ({ firstChild }) => firstChild,
+    )
+    const edge = root.getBoundingClientRect().right + 1
+    return [
+      ...texts.flatMap((node) =>
+        [...node.textContent.matchAll(/[a-z]+/gi)].filter((word) => isBroken(node, word)).map(String),
+      ),
+      ...[...root.querySelectorAll('input, select, textarea, button, label')]
+        .filter((node) => node.getBoundingClientRect().right > edge)
+        .map(({ outerHTML }) => outerHTML),
+    ]
+  })
+  expect(faults).toEqual([])
 })

@@ -16,8 +16,8 @@ describe('how a command ended', () => {
     ['[exit code: 3]\nlater\n', 'exited', '0', '[exit code: 3]\nlater\n'],
     ['a\n[exit code: -1073741819]', 'exited', '-1073741819', 'a'],
     ['a\n[killed by signal: SIGKILL]', 'killed', 'SIGKILL', 'a'],
-    ['a\n[timed out after 5ms]\n[killed by signal: SIGTERM]', 'timed-out', undefined, 'a\n[timed out after 5ms]'],
-    ['a\n[stopped: user]\n[exit code: 1]', 'stopped', undefined, 'a\n[stopped: user]'],
+    ['a\n[timed out after 5ms]\n[killed by signal: SIGTERM]', 'killed', 'SIGTERM', 'a\n[timed out after 5ms]'],
+    ['a\n[stopped: user]\n[exit code: 1]', 'exited', '1', 'a\n[stopped: user]'],
     ['\x1b[31mred\x1b[0m', 'exited', '0', 'red'],
     ['[still running after 9ms; moved to background job 7]\n', 'exited', '0', expect.stringContaining('job 7')],
     ['started background job 7', 'exited', '0', 'started background job 7'],
@@ -31,7 +31,7 @@ describe('how a command ended', () => {
     ['a\n[still running after 9ms; moved to background job bash-1]', {}],
     ['[still running after 9ms; moved to background job bash-1]\nUse job_output.', {}],
   ])('%j is a job', (text, args) => {
-    expect(readCall(settled('zsh', text, { args })).outcome).toEqual({ state: 'background', detail: 'bash-1' })
+    expect(readCall(settled('zsh', text, { args }))).toMatchObject({ jobId: 'bash-1', outcome: undefined })
   })
 
   test.each(['a\n\n(Omitted 9 bytes. Full formatted result stored at: /x. Use read.)', 'a\n[shell exited: code 2]'])(
@@ -43,6 +43,45 @@ describe('how a command ended', () => {
     expect(readCall(settled('bash', 'Error: no', { isError: true })).outcome.state).toBe('failed')
     expect(readCall(settled('bash', 'Error: tool call aborted', { isError: true })).outcome.state).toBe('stopped')
     expect(readCall(settled('bash', '', { isError: true, error: { code: 'ABORTED' } })).outcome.state).toBe('stopped')
+  })
+})
+
+describe('facts outrank text', () => {
+  test.each([
+    ['[exit code: 9]\n', { exitCode: 0 }, { state: 'exited', detail: '0' }, '[exit code: 9]\n'],
+    ['cut short by DSH', { exitCode: 2 }, { state: 'exited', detail: '2' }, 'cut short by DSH'],
+    [
+      'a\n[killed by signal: SIGTERM]',
+      { signal: 'SIGTERM', exitCode: null, timedOut: true },
+      { state: 'timed-out' },
+      'a',
+    ],
+    ['a\n[exit code: 1]', { exitCode: 1, stopped: true }, { state: 'stopped' }, 'a'],
+  ])('%j with %j', (text, meta, outcome, output) => {
+    expect(readCall(settled('bash', text, { meta }))).toMatchObject({ outcome, output })
+  })
+
+  test('a job shows how it stands now, and never how another job does', () => {
+    const props = settled('bash', 'started background job j', { meta: { jobId: 'j' } })
+    expect(readCall(props, { jobId: 'j', activity: 'running' }).outcome).toEqual({ state: 'running' })
+    expect(readCall(props, { jobId: 'j', exitCode: 4 }).outcome).toEqual({ state: 'exited', detail: '4' })
+    expect(readCall(props, { jobId: 'k', exitCode: 4 }).outcome).toBeUndefined()
+  })
+
+  test('no folder is claimed where none is known', () => {
+    expect(readCall(settled('bash', 'x')).directory).toBeUndefined()
+  })
+
+  test('job_input shows what was typed, and the job', () => {
+    const meta = { text: 'hi\n', job: { label: 'cat', status: 'completed', exitCode: 3 }, mode: 'danger-full-access' }
+    expect(readCall(settled('job_input', 'x', { args: { job_id: 'j', text: 'y\n' }, meta }))).toMatchObject({
+      command: 'y\n',
+      description: 'cat',
+      output: 'hi',
+      jobId: 'j',
+      outcome: { detail: '3' },
+      unsandboxed: {},
+    })
   })
 })
 

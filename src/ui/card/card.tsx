@@ -1,25 +1,26 @@
-import { useMemo, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { Chevron } from '../chevron.tsx'
 import { usePage } from '../context.tsx'
 import { Highlighted } from './highlight.tsx'
 import { isFailure } from './outcome.ts'
-import { plainText, readCall, type CommandCall } from './read-call.ts'
+import { JOB_INPUT_TOOL, plainText, type CommandCall } from './read-call.ts'
+import { stateLabel, useCall } from './use-call.ts'
 
 /** One call of a shell tool in a conversation. */
 export function Card(props: Record<string, unknown>): ReactNode {
   const { t } = usePage()
-  const { toolName, phase, block, cwd, inspect } = props
-  const call = useMemo(() => readCall({ toolName, phase, block, cwd }), [toolName, phase, block, cwd])
-  const outcome = call?.outcome
+  const { toolName, inspect } = props
+  const call = useCall(props)
+  const state = call && stateLabel(call, t)
   return (
     <details className="ssw-card" open>
       <summary>
         <Chevron />
         <span className="ssw-card-tool">{typeof toolName === 'string' ? toolName : t('title')}</span>
         <span className="ssw-card-description">{call?.description}</span>
-        {outcome && (
-          <span className="ssw-card-outcome" data-failed={isFailure(outcome)}>
-            {t(`card.${outcome.state}`, { detail: outcome.detail ?? '' })}
+        {state && (
+          <span className="ssw-card-outcome" data-failed={call.outcome && isFailure(call.outcome)}>
+            {state}
           </span>
         )}
       </summary>
@@ -39,16 +40,17 @@ export function Card(props: Record<string, unknown>): ReactNode {
   )
 }
 
-function Terminal({ call: { command, grammar, output, unsandboxed } }: { call: CommandCall }): ReactNode {
+function Terminal({ call: { tool, command, grammar, output, unsandboxed } }: { call: CommandCall }): ReactNode {
   const { t, say, settings } = usePage()
+  const isTyped = tool === JOB_INPUT_TOOL
   return (
     <>
-      <pre className="ssw-card-command">
-        <span aria-hidden="true">$</span>
-        <code>
-          <Highlighted command={command} grammar={grammar} />
-        </code>
-      </pre>
+      {(command !== '' || !isTyped) && (
+        <pre className="ssw-card-command">
+          <span aria-hidden="true">{isTyped ? '›' : '$'}</span>
+          <code>{isTyped ? command.replaceAll('\n', '⏎\n') : <Highlighted command={command} grammar={grammar} />}</code>
+        </pre>
+      )}
       {output !== undefined && <Output text={output} />}
       {unsandboxed && settings.showSandboxNote && (
         <p className="ssw-card-note" role="note">

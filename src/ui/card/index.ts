@@ -5,13 +5,15 @@ import { addStyles, fillSlot, guarded, type Disposer, type PageContext } from '.
 import type { SettingsStore } from '../settings-store.ts'
 import styles from './card.css'
 import { Card } from './card.tsx'
+import { informHostRow } from './host-row.tsx'
+import { JOB_INPUT_TOOL } from './read-call.ts'
 
 // The lowest priority shows, and two equal ones throw. These keep clear of the 0 and -1 that other plugins use.
 const UNLESS_ANOTHER_CARD = 17
 const OVER_OTHER_CARDS = -17
 
 export function applyCard(ctx: PageContext, store: SettingsStore): void {
-  const view = withPage(store, Card)
+  const view = withPage(ctx, store, Card)
   const show = (tools: string[], priority: number): Disposer[] =>
     tools.map((key) => fillSlot(ctx, { name: 'tool.call.toolview', key, priority, locale: ROW_ID }, view))
 
@@ -26,7 +28,9 @@ export function applyCard(ctx: PageContext, store: SettingsStore): void {
   }
 
   addStyles(ctx, styles)
-  show([RUN_SHELL_TOOL, 'zsh'], UNLESS_ANOTHER_CARD)
+  show([RUN_SHELL_TOOL, 'zsh', JOB_INPUT_TOOL], UNLESS_ANOTHER_CARD)
   ctx.effect(() => store.subscribe(followSetting))
   followSetting()
+  // Only DSH 0.1 has this service, and only it draws its row from views.
+  ctx.inject(['settingsScope'], (legacy) => void guarded("DSH's row for bash", () => informHostRow(legacy, store)))
 }

@@ -1,52 +1,82 @@
 // Reads the props that DSH gives a tool's view. Their shape has changed before, so nothing in them is trusted.
 import stripAnsi from 'strip-ansi'
-import { RUN_SHELL_TOOL, type RunShellMeta } from '../../shared/run-shell.ts'
-import { errorOutcome, readOutcome, type Outcome } from './outcome.ts'
+import { readFacts, type CallFacts } from '../../shared/call-facts.ts'
+import { FULL_ACCESS } from '../../shared/modes.ts'
+import { RUN_SHELL_TOOL } from '../../shared/run-shell.ts'
+import type { Words } from '../../shared/words.ts'
+import { errorOutcome, factsFromText, outcomeOf, outputOf, type Outcome } from './outcome.ts'
 
-export interface CommandCall {
+export interface CommandCall extends Pick<CallFacts, 'jobId' | 'exitCode' | 'signal'> {
   tool: string
   description: string
   command: string
   grammar: 'bash' | 'powershell'
-  /** Absent where the result does not say. */
+  /** The job's, if there is one. Absent where nothing says. */
   outcome?: Outcome
   /** Absent until there is a result. */
   output?: string
   directory?: string
   shell?: string
   /** Set when the command ran outside the sandbox, with the tool's own explanation if it gave one. */
-  unsandboxed?: { note?: RunShellMeta['note'] }
+  unsandboxed?: { note?: Words }
 }
 
 type Fields = Record<string, unknown>
 
+export const JOB_INPUT_TOOL = 'job_input'
 const RUN_SHELL_HEADER = /^\[shell: (.*); ran on: (host|direct \(unsandboxed\))\](?:\n|$)/
 
-/** Gives nothing for props that it does not know. */
-export function readCall(props: Fields): CommandCall | undefined {
+/** Gives nothing for props that it does not know. `asked` is what the plugin's other half knows of the call now. */
+export function readCall(props: Fields, asked: CallFacts = {}): CommandCall | undefined {
   const block = fields(props.block)
   const tool = text(props.toolName)
   const isSettled = block.kind === 'tool-result'
   if (!tool || ![undefined, 'preparing', 'start', 'result'].includes(props.phase as string)) return undefined
   const args = props.phase === 'preparing' ? { command: '' } : parseArguments(isSettled ? fields(block.call) : block)
-  if (typeof args.command !== 'string' || (isSettled && !Array.isArray(block.content))) return undefined
+  const command = tool === JOB_INPUT_TOOL ? (text(args.text) ?? '') : args.command
+  if (typeof command !== 'string' || (isSettled && !Array.isArray(block.content))) return undefined
 
+  const meta = fields(block.meta)
+  const recorded = readFacts(meta)
+  // Some providers use a call's id again, so what is known of another job says nothing.
+  const known = recorded.jobId === undefined || recorded.jobId === asked.jobId ? { ...asked, ...recorded } : recorded
   const call: CommandCall = {
     tool,
     description: text(args.description) ?? '',
-    command: args.command,
+    command,
     grammar: tool === 'pwsh' ? 'powershell' : 'bash',
-    directory: text(fields(block.meta).cwd) ?? text(args.workdir) ?? text(props.cwd),
+    // Without `workdir`, a persistent shell may be anywhere.
+    directory: known.cwd ?? text(args.workdir),
+    ...(known.unsandboxed && { unsandboxed: {} }),
   }
-  if (!isSettled) return { ...call, outcome: { state: 'running' } }
+  if (!isSettled) return { ...call, outcome: { state: known.activity ?? 'running' } }
   const result = stripAnsi(resultText(block))
   if (block.isError) return { ...call, output: result, outcome: errorOutcome(result, fields(block.error).code) }
-  if (tool === RUN_SHELL_TOOL) return { ...call, ...readRunShell(result, fields(block.meta)) }
+  if (tool === JOB_INPUT_TOOL) return { ...call, output: result, jobId: text(args.job_id), ...readJobInput(meta) }
+
+  const [header = '', shell, ranOn] = (tool === RUN_SHELL_TOOL && RUN_SHELL_HEADER.exec(result)) || []
+  const body = result.slice(header.length)
+  const hasEnding = known.jobId !== undefined || known.exitCode !== undefined
+  const facts = hasEnding ? known : factsFromText(body, args.run_in_background === true)
+  const isUnsandboxed =
+    known.unsandboxed ?? (ranOn === 'direct (unsandboxed)' || args.sandbox_permissions === FULL_ACCESS)
   return {
     ...call,
-    ...readOutcome(result, args.run_in_background === true),
-    ...(args.sandbox_permissions === 'danger-full-access' && { unsandboxed: {} }),
+    output: outputOf(body, facts),
+    outcome: outcomeOf(facts),
+    jobId: facts.jobId,
+    exitCode: facts.exitCode,
+    signal: facts.signal,
+    shell,
+    ...(/^(pwsh|powershell)/i.test(shell ?? '') && { grammar: 'powershell' }),
+    ...(isUnsandboxed && { unsandboxed: { note: noteIn(meta) } }),
   }
+}
+
+/** Whether the props lack something that the plugin's other half may know. */
+export function needsFacts(props: Fields): boolean {
+  const { jobId, unsandboxed } = readFacts(fields(props.block).meta)
+  return props.toolName !== JOB_INPUT_TOOL && (unsandboxed === undefined || jobId !== undefined)
 }
 
 /** All the words that unknown props hold. */
@@ -56,27 +86,23 @@ export function plainText(props: Fields): string {
   return parts.filter(Boolean).join('\n')
 }
 
-/** A call inside a PTC program has no metadata, so the first line of the text stands in. */
-function readRunShell(result: string, meta: Fields): Partial<CommandCall> {
-  const [header = '', shell, ranOn = meta.ranOn] = RUN_SHELL_HEADER.exec(result) ?? []
-  const { output, outcome } = readOutcome(result.slice(header.length), false)
-  const { en, zh } = fields(meta.note)
-  const note = typeof en === 'string' && typeof zh === 'string' ? { en, zh } : undefined
+/** How the job stood when the call returned. Inside a program there is no metadata, and only the text says. */
+function readJobInput({ text: output, job, notes, mode }: Fields): Partial<CommandCall> {
+  if (typeof output !== 'string') return {}
+  const { label, status, exitCode } = fields(job)
+  const ended = status === 'killed' ? 'stopped' : status === 'failed' ? 'failed' : undefined
+  const remarks = [notes].flat().flatMap((note) => (text(note) ? `[${String(note)}]` : []))
   return {
-    output,
-    outcome: recordedOutcome(meta, outcome),
-    shell,
-    grammar: /^(pwsh|powershell)/i.test(text(meta.shell) ?? shell ?? '') ? 'powershell' : 'bash',
-    ...(ranOn === 'direct (unsandboxed)' && { unsandboxed: { note } }),
+    description: text(label) ?? '',
+    output: [stripAnsi(output).replace(/\n$/, ''), ...remarks].filter(Boolean).join('\n'),
+    outcome: ended ? { state: ended } : outcomeOf(readFacts({ exitCode })),
+    ...(mode === FULL_ACCESS && { unsandboxed: {} }),
   }
 }
 
-/** A command can print something that looks like a marker, but it cannot write the metadata. */
-function recordedOutcome({ jobId, signal, exitCode }: Fields, fromText: Outcome | undefined): Outcome | undefined {
-  if (typeof jobId === 'string') return { state: 'background', detail: jobId }
-  if (fromText?.state === 'timed-out') return fromText
-  if (typeof signal === 'string') return { state: 'killed', detail: signal }
-  return typeof exitCode === 'number' ? { state: 'exited', detail: String(exitCode) } : fromText
+function noteIn({ note }: Fields): Words | undefined {
+  const { en, zh } = fields(note)
+  return typeof en === 'string' && typeof zh === 'string' ? { en, zh } : undefined
 }
 
 function parseArguments({ argsRaw }: Fields): Fields {
@@ -95,7 +121,7 @@ function resultText({ content }: Fields): string {
     .join('\n')
 }
 
-function fields(value: unknown): Fields {
+export function fields(value: unknown): Fields {
   return typeof value === 'object' && value !== null ? (value as Fields) : {}
 }
 

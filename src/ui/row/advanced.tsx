@@ -1,25 +1,18 @@
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { PERSISTENCE_CHOICES, type SettingKey, type Settings } from '../../shared/settings.ts'
 import { Chevron } from '../chevron.tsx'
 import { usePage } from '../context.tsx'
-import type { Saved } from '../settings-store.ts'
 import { Field } from './field.tsx'
+import { inForce } from './in-force.ts'
 import { Menu } from './menu.tsx'
-import { formatPreferences, parsePreferences, parseSeconds, type Parsed } from './typed-values.ts'
-import { useDraft } from './use-draft.ts'
+import { Report } from './report.tsx'
+import { formatPreferences, parsePreferences, parseSeconds, parseText } from './typed-values.ts'
+import { Typed } from './typed.tsx'
 
 type FlagKey = { [Key in SettingKey]: Settings[Key] extends boolean ? Key : never }[SettingKey]
-type TypedKey = 'outputEncoding' | 'foregroundSeconds' | 'toolPreferences'
-
-interface TypedProps<Key extends TypedKey> {
-  setting: Key
-  text: string
-  parse(text: string): Parsed<Saved<Key>>
-  multiline?: boolean
-}
 
 export function Advanced(): ReactNode {
-  const { t, settings } = usePage()
+  const { t } = usePage()
   return (
     <details className="ssw-advanced">
       <summary>
@@ -35,9 +28,10 @@ export function Advanced(): ReactNode {
       <fieldset>
         <legend>{t('group.live')}</legend>
         <Switch setting="prestart" />
-        <Typed setting="outputEncoding" text={settings.outputEncoding} parse={(text) => ({ value: text.trim() })} />
-        <Typed setting="foregroundSeconds" text={String(settings.foregroundSeconds ?? '')} parse={parseSeconds} />
+        <Typed setting="outputEncoding" format={String} parse={parseText} />
+        <Typed setting="foregroundSeconds" format={(seconds) => String(seconds ?? '')} parse={parseSeconds} />
         <Switch setting="sleepGuard" />
+        <Switch setting="safetyGuard" />
         <Switch setting="commandCard" />
         <Switch setting="showSandboxNote" />
       </fieldset>
@@ -47,13 +41,12 @@ export function Advanced(): ReactNode {
         <div className="ssw-nested">
           <Switch setting="compactToolCatalog" />
           <Switch setting="toolCompatibility" />
-          <Typed
-            setting="toolPreferences"
-            text={formatPreferences(settings.toolPreferences)}
-            parse={parsePreferences}
-            multiline
-          />
+          <Typed setting="toolPreferences" format={formatPreferences} parse={parsePreferences} size="lines" />
         </div>
+      </fieldset>
+      <fieldset>
+        <legend>{t('group.report')}</legend>
+        <Report />
       </fieldset>
     </details>
   )
@@ -77,7 +70,8 @@ function Persistence(): ReactNode {
 }
 
 function Switch({ setting }: { setting: FlagKey }): ReactNode {
-  const { t, store, settings } = usePage()
+  const page = usePage()
+  const { t, store } = page
   return (
     <Field setting={setting} label={t(setting)} help={t(`${setting}.help`)}>
       {(control) => (
@@ -86,30 +80,10 @@ function Switch({ setting }: { setting: FlagKey }): ReactNode {
           type="checkbox"
           role="switch"
           className="ssw-switch"
-          checked={settings[setting]}
+          checked={inForce(page, setting).value}
           onChange={(event) => void store.save(setting, event.target.checked)}
         />
       )}
-    </Field>
-  )
-}
-
-function Typed<Key extends TypedKey>({ setting, text, parse, multiline }: TypedProps<Key>): ReactNode {
-  const { t, say, store } = usePage()
-  const [error, setError] = useState<string>()
-  const draft = useDraft(text, async (typed) => {
-    const parsed = parse(typed)
-    setError('error' in parsed ? t(parsed.error, parsed.details) : undefined)
-    if ('error' in parsed || !(await store.save(setting, parsed.value))) return false
-    // Only the plugin's other half can judge some values, such as the name of an encoding.
-    const problem = store.getSnapshot().status?.problems.find(({ key }) => key === setting)
-    setError(problem && say(problem.reason))
-    return !problem
-  })
-  const Input = multiline ? 'textarea' : 'input'
-  return (
-    <Field setting={setting} label={t(setting)} help={t(`${setting}.help`)} error={error}>
-      {(control) => <Input {...control} {...draft.inputProps} className="ssw-input" />}
     </Field>
   )
 }

@@ -1,5 +1,5 @@
 import { useId, useRef, useState, type ReactNode } from 'react'
-import { SHELL_LABELS, type ShellCheck } from '../../shared/shell.ts'
+import { SHELL_LABELS, type Shell, type ShellCheck } from '../../shared/shell.ts'
 import { causeOf } from '../ask.ts'
 import { usePage, type Page } from '../context.tsx'
 import { Menu } from './menu.tsx'
@@ -17,7 +17,7 @@ export function BashPath(): ReactNode {
   const [outcome, setOutcome] = useState<Message>()
   // Typing, leaving the field, the list and Discover can overlap, and what the user did last must win.
   const latestAction = useRef(0)
-  const draft = useDraft(settings.bashPath, (text) => act((isLatest) => saveTyped(text.trim(), isLatest)))
+  const draft = useDraft('bashPath', settings.bashPath, (text) => act((isLatest) => saveTyped(text.trim(), isLatest)))
   const typed = draft.text?.trim() || undefined
   const check = useAnswer(typed, () => store.ask('check', { path: typed ?? '' }), TYPING_PAUSE_MS)
   const message = outcome ?? checkMessage(check, page)
@@ -49,19 +49,33 @@ export function BashPath(): ReactNode {
     return isSaved
   }
 
+  async function firstUsable(texts: (string | undefined)[]): Promise<{ text: string; shell: Shell } | undefined> {
+    for (const text of texts) {
+      const verdict = text && (await store.ask('check', { path: text }))
+      if (verdict && verdict.ok) return { text, shell: verdict.shell }
+    }
+    return undefined
+  }
+
   async function discover(isLatest: () => boolean): Promise<boolean> {
     setOutcome({ tone: 'plain', text: t('discover.busy') })
     const found = await store.ask('discover', {})
     const shells = found.ok ? found.shells : []
-    await store.save(
-      'bashCandidates',
-      shells.map(({ path }) => path),
-    )
+    // A path that works was the user's choice, whether it is saved yet or only typed.
+    await store.settled()
+    const own = await firstUsable([typed, store.getSnapshot().settings.bashPath])
+    const paths = [...new Set([...shells.map(({ path }) => path), own?.shell.path ?? []].flat())]
+    await store.save('bashCandidates', paths)
     const [first] = shells
-    const isSaved = first !== undefined && isLatest() && (await replaceTyped(first.path))
+    const path = own?.text ?? first?.path
+    const isSaved = path !== undefined && isLatest() && (await replaceTyped(path))
     if (!isLatest()) return isSaved
-    if (!found.ok) setOutcome({ tone: 'error', text: page.say(found.reason) })
-    else if (!isSaved) setOutcome(undefined)
+    if (own)
+      setOutcome(
+        isSaved ? { tone: 'success', text: t(paths.length > 1 ? 'discover.kept' : 'discover.noOther') } : undefined,
+      )
+    else if (!found.ok) setOutcome({ tone: 'error', text: page.say(found.reason) })
+    else if (!isSaved || !first) setOutcome(undefined)
     else if (shells.length > 1) setOutcome({ tone: 'success', text: t('discover.several', { count: shells.length }) })
     else setOutcome({ tone: 'success', text: t('discover.one', { name: SHELL_LABELS[first.kind] }) })
     return isSaved
@@ -106,7 +120,7 @@ export function BashPath(): ReactNode {
 function checkMessage({ value, failure }: Answer<ShellCheck>, { t, say }: Page): Message | undefined {
   if (failure !== undefined) return { tone: 'error', text: t('requestFailed', { cause: failure }) }
   if (!value) return undefined
-  if (!value.ok) return { tone: 'error', text: t('bashPath.unusable', { cause: say(value.reason) }) }
+  if (!value.ok) return { tone: 'error', text: t('notSaved', { cause: say(value.reason) }) }
   return {
     tone: 'success',
     text: t('bashPath.usable', { name: SHELL_LABELS[value.shell.kind], path: value.shell.path }),

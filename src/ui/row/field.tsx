@@ -1,6 +1,7 @@
 import { useId, type ReactNode } from 'react'
 import type { SettingKey } from '../../shared/settings.ts'
 import { usePage } from '../context.tsx'
+import { inForce } from './in-force.ts'
 import { Note, SaveFailure } from './note.tsx'
 
 /** What ties a control to its label and its help. */
@@ -21,13 +22,17 @@ interface FieldProps {
 
 /** One setting, laid out as DSH's own: words on the left, the control on the right. */
 export function Field({ setting, label, help, error, children }: FieldProps): ReactNode {
-  const { access } = usePage()
+  const page = usePage()
+  const { t, access, status } = page
   const id = useId()
   return (
     <div>
       <div className="ssw-field">
         <div className="ssw-words">
-          <label htmlFor={id}>{label}</label>
+          <div>
+            <label htmlFor={id}>{label}</label>{' '}
+            {status && <span className="ssw-origin">{t(`origin.${inForce(page, setting).origin}`)}</span>}
+          </div>
           <p id={`${id}help`}>{help}</p>
         </div>
         {children({

@@ -1,24 +1,42 @@
-import { useEffect, type ReactNode } from 'react'
+import type { PointerEvent, ReactNode } from 'react'
 import { usePage } from '../context.tsx'
+import { usePolled } from '../use-polled.ts'
 import { Advanced } from './advanced.tsx'
 import { BashPath } from './bash-path.tsx'
 import { DialectMenu, DistributionMenu } from './shell-menus.tsx'
 import { Note } from './note.tsx'
 import { StatusLine } from './status-line.tsx'
+import { parseText } from './typed-values.ts'
+import { Typed } from './typed.tsx'
+
+const POLL_MS = 3000
 
 /** Settings → General → Terminal tool. */
 export function Row(): ReactNode {
-  const { t, store, settings, access } = usePage()
-  // The forecast also depends on things that change elsewhere, such as the default permission mode.
-  useEffect(() => void store.refresh(), [store])
+  const { t, store, settings, status, access } = usePage()
+  const mayUseBusybox = settings.dialect === 'busybox' || (settings.dialect === 'auto' && status?.platform === 'win32')
+  // The forecast also depends on things that change elsewhere, such as the files on disk.
+  usePolled(
+    'status',
+    store,
+    () => store.refresh(),
+    () => POLL_MS,
+  )
   return (
-    <div className="ssw-row" role="group" aria-label={t('title')} data-access={access}>
+    <div className="ssw-row" role="group" aria-label={t('title')} data-access={access} onPointerDown={holdClick}>
       <DialectMenu />
       {(settings.dialect === 'auto' || settings.dialect === 'bash') && <BashPath />}
       {settings.dialect === 'wsl' && <DistributionMenu />}
+      {mayUseBusybox && <Typed setting="busyboxPath" format={String} parse={parseText} size="wide" />}
       <StatusLine />
       {(access === 'read-only' || access === 'unavailable') && <Note tone="warning">{t(`access.${access}`)}</Note>}
       <Advanced />
     </div>
   )
+}
+
+/** Leaving a field can add or remove a line, which moves the control from under a pointer that is still down. */
+function holdClick({ target, pointerId }: PointerEvent): void {
+  if (!document.activeElement?.matches('.ssw-input') || !(target instanceof Element)) return
+  target.closest('button, label, summary, .ssw-switch')?.setPointerCapture(pointerId)
 }

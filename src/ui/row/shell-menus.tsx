@@ -57,7 +57,7 @@ export function DistributionMenu(): ReactNode {
   )
 }
 
-function dialectChoices(platform: string | undefined, t: Translate): Choice<Dialect>[] {
+export function dialectChoices(platform: string | undefined, t: Translate): Choice<Dialect>[] {
   const isWindows = platform === 'win32'
   const choices: Choice<Dialect>[] = [
     { value: 'auto', label: t('dialect.auto') },

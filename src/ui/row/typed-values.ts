@@ -4,6 +4,10 @@ import type { TextKey } from '../locales/en.ts'
 
 export type Parsed<Value> = { value: Value } | { error: TextKey; details: Record<string, number> }
 
+export function parseText(text: string): Parsed<string> {
+  return { value: text.trim() }
+}
+
 export function parseSeconds(text: string): Parsed<number | ''> {
   if (text.trim() === '') return { value: '' }
   const value = Number(halfWidth(text).replace(/(s|sec|seconds?|秒)\s*$/i, ''))

@@ -1,8 +1,12 @@
-import { useState, type ChangeEvent, type KeyboardEvent } from 'react'
+import type { ChangeEvent, KeyboardEvent } from 'react'
+import type { SettingKey } from '../../shared/settings.ts'
+import { usePage } from '../context.tsx'
 
-export interface Draft {
+export interface DraftField {
   /** What was typed and is not saved yet. */
   text: string | undefined
+  /** Why it was refused. */
+  error: string | undefined
   discard(): void
   inputProps: {
     value: string
@@ -14,26 +18,37 @@ export interface Draft {
   }
 }
 
-/** Text that is saved on Enter or on leaving the field, and stays there until `commit` says that it was. */
-export function useDraft(saved: string, commit: (text: string) => Promise<boolean>): Draft {
-  const [text, setText] = useState<string>()
+/** Whether the text was saved, or else why not. */
+export type Commit = (text: string) => Promise<boolean | string>
 
-  async function submit(): Promise<void> {
-    if (text !== undefined && (await commit(text))) setText((latest) => (latest === text ? undefined : latest))
+/** Text that is saved on Enter or on leaving the field. Until then the store keeps it, also while the dialog is shut. */
+export function useDraft(key: SettingKey, saved: string, commit: Commit): DraftField {
+  const { store, drafts } = usePage()
+  const { text, error } = drafts[key] ?? {}
+
+  function submit(): void {
+    if (text === undefined) return
+    const settle = (outcome: boolean | string): void => {
+      if (store.getSnapshot().drafts[key]?.text !== text) return
+      store.setDraft(key, outcome === true ? undefined : { text, error: outcome || undefined })
+    }
+    store.waitFor(commit(text).then(settle))
   }
 
   return {
     text,
-    discard: () => setText(undefined),
+    error,
+    discard: () => store.setDraft(key, undefined),
     inputProps: {
       value: text ?? saved,
       spellCheck: false,
       autoComplete: 'off',
-      onChange: (event) => setText(event.target.value),
-      onBlur: () => void submit(),
-      onKeyDown({ key, target, nativeEvent }) {
-        // An input method uses Enter to accept what it composed.
-        if (key === 'Enter' && target instanceof HTMLInputElement && !nativeEvent.isComposing) void submit()
+      onChange: (event) => store.setDraft(key, { text: event.target.value }),
+      onBlur: submit,
+      onKeyDown(event) {
+        // An input method uses Enter and Escape for what it composes. Otherwise Escape shuts the dialog, with no blur.
+        if (event.nativeEvent.isComposing) event.stopPropagation()
+        else if (event.key === 'Escape' || (event.key === 'Enter' && event.target instanceof HTMLInputElement)) submit()
       },
     },
   }
