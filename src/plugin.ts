@@ -31,6 +31,7 @@ import { ValidationService } from './services/validation/validation-service.ts'
 import { ROW_ID } from './shared/names.ts'
 import { DISABLED_TOOLS, statusRoutes } from './status/routes.ts'
 import { shellCommand } from './status/shell-command.ts'
+import { followCalls } from './tools/call-board.ts'
 
 /** The five services that the plugin is made of. `createPlugin(overrides)` puts a fake in the place of any of them. */
 const SERVICES = {
@@ -63,6 +64,7 @@ const FEATURES: Feature[] = [
 const AGENT_FEATURES: Feature[] = [
   confinementNotice,
   sandboxFailureNotice,
+  followCalls,
   fileToolPaths,
   sleepGuard,
   hostShellCap,

@@ -1,10 +1,6 @@
 import type { Reason } from '../shared/reason.ts'
 import { describeShell, type Shell } from '../shared/shell.ts'
-
-const MODE_NAMES: Record<string, { en: string; zh: string }> = {
-  'read-only': { en: 'Read Only', zh: '只读（Read Only）' },
-  'workspace-write': { en: 'Workspace Write', zh: '工作区可写（Workspace Write）' },
-}
+import { MODE_NAMES } from '../shared/words.ts'
 
 /** Outcomes that need nobody's attention, and so stay out of DSH's own log. */
 const ORDINARY_CODES = [
@@ -35,20 +31,20 @@ export function inUse(shell: Shell): Reason {
 }
 
 export function needsApproval(shell: Shell, mode: string): Reason {
-  const { en, zh } = modeName(mode)
+  const name = MODE_NAMES[mode] ?? mode
   return {
     code: 'needs-approval',
-    en: `Under ${en}, ${describeShell(shell)} needs approval for each call, because it cannot start inside DSH's Windows sandbox. PowerShell stays available. Choose Full access to use it without asking.`,
-    zh: `${describeShell(shell)} 无法在 DSH 的 Windows 沙箱内启动，所以在${zh}模式下每次调用都需要批准。PowerShell 仍然可用。选择 Full access 即可直接使用。`,
+    en: `Under ${name}, ${describeShell(shell)} needs approval for each call, because it cannot start inside DSH's Windows sandbox. PowerShell stays available. Choose Full access to use it without asking.`,
+    zh: `${describeShell(shell)} 无法在 DSH 的 Windows 沙箱内启动，所以在 ${name} 模式下每次调用都需要批准。PowerShell 仍然可用。选择 Full access 即可直接使用。`,
   }
 }
 
 export function confined(shell: Shell, mode: string): Reason {
-  const { en, zh } = modeName(mode)
+  const name = MODE_NAMES[mode] ?? mode
   return {
     code: 'confined',
-    en: `Under ${en}, this agent keeps PowerShell: ${describeShell(shell)} cannot start inside DSH's Windows sandbox, and the agent cannot ask for approval. Choose Full access to use it.`,
-    zh: `${describeShell(shell)} 无法在 DSH 的 Windows 沙箱内启动，而此智能体不能请求批准，所以在${zh}模式下继续使用 PowerShell。选择 Full access 即可使用它。`,
+    en: `Under ${name}, this agent keeps PowerShell: ${describeShell(shell)} cannot start inside DSH's Windows sandbox, and the agent cannot ask for approval. Choose Full access to use it.`,
+    zh: `${describeShell(shell)} 无法在 DSH 的 Windows 沙箱内启动，而此智能体不能请求批准，所以在 ${name} 模式下继续使用 PowerShell。选择 Full access 即可使用它。`,
   }
 }
 
@@ -122,8 +118,4 @@ export function launchFailed(shell: Shell, cause: string): Reason {
     en: `${describeShell(shell)} did not start, so DSH's own shell tool is available again: ${cause}`,
     zh: `${describeShell(shell)} 未能启动，DSH 自带的终端工具已恢复可用：${cause}`,
   }
-}
-
-function modeName(mode: string): { en: string; zh: string } {
-  return MODE_NAMES[mode] ?? { en: mode, zh: ` ${mode} ` }
 }

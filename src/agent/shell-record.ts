@@ -11,6 +11,7 @@ import { SHELL_KIND_NAMES, type Shell, type ShellCheck } from '../shared/shell.t
 import { Conversation } from './conversation.ts'
 import { olderConversation, unreadableRecord, unsavedRecord } from './reasons.ts'
 import { chooseShell } from './shell-choice.ts'
+import { pickedDialect } from './shell-pick.ts'
 
 /** What was chosen when the conversation began. Its subagents get the same. */
 interface ShellChoice {
@@ -58,10 +59,11 @@ export function loadShellRecord(scope: Scope): ShellRecord {
   }
 
   const { current, shellProblem } = scope.get(SettingsService)
-  const { dialect, persistent, loadProfile } = current
-  const choice = chooseShell(scope, agent.workspace, undefined, policyOf(scope.get(Host), agent)?.mode)
+  const { persistent, loadProfile } = current
+  const picked = pickedDialect(scope)
+  const choice = chooseShell(scope, agent.workspace, picked, policyOf(scope.get(Host), agent)?.mode)
   // Where a named shell is missing, `run_shell` must not quietly use DSH's.
-  const mayUseHostShell = ['auto', 'host', 'pwsh'].includes(dialect) && !shellProblem
+  const mayUseHostShell = ['auto', 'host', 'pwsh'].includes(picked ?? current.dialect) && !shellProblem
   return {
     choice,
     persistent,

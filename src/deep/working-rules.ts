@@ -1,12 +1,12 @@
 import type { Scope } from '../base/injection.ts'
 import { HostAgent } from '../host/agent.ts'
 import { WaitingRules } from '../services/jobs/waiting-rules.ts'
+import { DEEP_MODE_DEFAULTS } from '../shared/settings.ts'
 import { ToolCatalog } from './catalog/tool-catalog.ts'
 
 const SECTION = 'shell-switch:deep-mode'
 /** After the persona and before plan mode's rules, in both generations of DSH. */
 const SECTION_ORDER = 10
-const FOREGROUND_SECONDS = 30
 
 const RULES = `## Deep mode
 
@@ -23,7 +23,7 @@ export function workingRules(scope: Scope): void {
   scope.steps.push(
     scope.get(HostAgent).addSection({ name: SECTION, order: SECTION_ORDER, text: () => rulesText(scope) }),
   )
-  scope.steps.push(scope.get(WaitingRules).useDefaults({ sleepGuard: true, foregroundSeconds: FOREGROUND_SECONDS }))
+  scope.steps.push(scope.get(WaitingRules).useDefaults(DEEP_MODE_DEFAULTS))
 }
 
 function rulesText({ get }: Scope): string {

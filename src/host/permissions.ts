@@ -26,7 +26,14 @@ export async function askApproval(
   { name: toolName, callId, signal }: ToolCall,
   displayReason: { en: string; zh: string },
 ): Promise<string | undefined> {
-  const request = { agent: agent.raw, toolName, callId, reason: displayReason.en, displayReason, signal }
+  const request = {
+    agent: agent.raw,
+    toolName,
+    callId,
+    reason: displayReason[host.language.current],
+    displayReason,
+    signal,
+  }
   return host.find('approval')?.request(request)
 }
 

@@ -61,6 +61,9 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   toolPreferences: [],
 }
 
+/** In force in a deep conversation, for each of these that the user has not set. */
+export const DEEP_MODE_DEFAULTS = { sleepGuard: true, foregroundSeconds: 30 } as const
+
 export const SETTING_KEYS = Object.keys(DEFAULT_SETTINGS) as SettingKey[]
 
 export function dialectFitsPlatform(dialect: Dialect, platform: string): boolean {

@@ -24,6 +24,7 @@ import type { CommandArguments } from '../services/validation/arguments.ts'
 import { Trust } from '../services/validation/trust.ts'
 import type { ValidationService } from '../services/validation/validation-service.ts'
 import { withHint } from './hint.ts'
+import { CallBoard } from './call-board.ts'
 import type { Parameters } from './parameters.ts'
 import type { CommandValue } from './result.ts'
 import { situationOf } from './situation.ts'
@@ -72,7 +73,8 @@ export async function runCall(
   const offersEscalation = 'sandbox_permissions' in parameters.properties
   const decide = async (): Promise<Order> => {
     const place = await findPlace(scope, offer, args, call.signal)
-    const rights = await decideRights(get(Tokens.escalation), { agent, call, shell, escalation, offersEscalation })
+    const asked = { agent, call, shell, escalation, offersEscalation, subject: { command, directory: place.onHost } }
+    const rights = await decideRights(get(Tokens.escalation), asked)
     if (rights.isEscalated) {
       get(Trust).notePolicy(rights.policy)
       get(DiagnosticLog).record('escalation', { agent: agent.id, mode: rights.policy?.mode })
@@ -94,10 +96,10 @@ export async function runCall(
   const shells = get(AgentShells)
   const job = { agent, call, command, kind: kindOf(shell).toolName, offersEscalation }
   if (inBackground && !waitFor) {
-    const jobId = jobs.start(job, () => shells.start(order, output))
+    const jobId = jobs.start(job, () => get(CallBoard).follow(call, shells.start(order, output)))
     return { mode: order.rights.policy?.mode, value: { kind: 'background', cwd: order.place.onHost, jobId } }
   }
-  const execution = shells.start(order, output)
+  const execution = get(CallBoard).follow(call, shells.start(order, output))
 
   // 4. Wait, until the command ends or moves to a job.
   const limits = { timeoutMs, capMs: get(WaitingRules).longestWaitMs, waitFor, killsAtTimeout: offer.killsAtTimeout }

@@ -9,6 +9,7 @@ import type { Offer } from '../services/shell/offer.ts'
 import { FULL_ACCESS } from '../shared/modes.ts'
 import { RUN_SHELL_TOOL, type RanOn, type RunShellMeta } from '../shared/run-shell.ts'
 import { SHELL_LABELS } from '../shared/shell.ts'
+import { CallBoard } from './call-board.ts'
 import { runCall } from './call.ts'
 import { COMMAND, workdirParameter, type Parameters } from './parameters.ts'
 import { presentCall, presentResult } from './presenters.ts'
@@ -52,10 +53,11 @@ export function runShellTool(scope: Scope, offer: Offer | undefined): ToolDefini
           text: `[shell: ${value.shell} (${value.shellPath}); ran on: ${value.ranOn}]\n${renderValue(value, false)}`,
         },
       ],
-      presentationMeta: (_args, value) => metaOf(value),
+      presentationMeta: (args, value) => ({ ...scope.get(CallBoard).metaOf(args), ...metaOf(value) }),
     },
     async execute(args, call) {
       const { value, mode = FULL_ACCESS } = await runCall(scope, offer, parameters, args, call)
+      scope.get(CallBoard).report(call, value, mode)
       const ranOn = mode === FULL_ACCESS ? 'direct (unsandboxed)' : 'host'
       // DSH finds its bash on PATH at each call, and does not say where.
       const shellPath = offer?.shell.path ?? powerShellPath(scope.get(Host)) ?? hostShell

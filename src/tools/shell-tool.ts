@@ -4,6 +4,7 @@ import type { ToolCall, ToolDefinition } from '../host/types.ts'
 import { kindOf } from '../services/kinds/kinds.ts'
 import type { PromptService } from '../services/prompt/prompt-service.ts'
 import type { Offer } from '../services/shell/offer.ts'
+import { CallBoard } from './call-board.ts'
 import { runCall } from './call.ts'
 import { shellParameters } from './parameters.ts'
 import { presentCall, presentResult } from './presenters.ts'
@@ -15,8 +16,12 @@ const VALUE_SCHEMA = valueSchema(['foreground', 'promoted', 'background'])
 /** The `bash` or `zsh` tool, in the shape of the host's tool that it replaces. */
 export function shellTool(scope: Scope, offer: Offer): ToolDefinition<CommandValue> | ToolDefinition<string> {
   const parameters = shellParameters(offer)
-  const run = async (args: unknown, call: ToolCall): Promise<CommandValue> =>
-    (await runCall(scope, offer, parameters, args, call)).value
+  const run = async (args: unknown, call: ToolCall): Promise<CommandValue> => {
+    const { value, mode } = await runCall(scope, offer, parameters, args, call)
+    scope.get(CallBoard).report(call, value, mode)
+    return value
+  }
+  const presentationMeta = (args: unknown): object => scope.get(CallBoard).metaOf(args) ?? {}
   const common = {
     name: kindOf(offer.shell).toolName,
     description: scope.get<PromptService>(Tokens.prompt).toolDescription(offer),
@@ -27,7 +32,7 @@ export function shellTool(scope: Scope, offer: Offer): ToolDefinition<CommandVal
   if (offer.isMinimal) {
     return {
       ...common,
-      output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
+      output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }], presentationMeta },
       execute: async (args, call) => renderValue(await run(args, call), false),
     } satisfies ToolDefinition<string>
   }
@@ -36,7 +41,7 @@ export function shellTool(scope: Scope, offer: Offer): ToolDefinition<CommandVal
     output: {
       schema: VALUE_SCHEMA,
       render: (_args, value) => [{ type: 'text', text: renderValue(value, offer.offersEscalation) }],
-      presentationMeta: (_args, { cwd }) => ({ cwd }),
+      presentationMeta: (args, { cwd }) => ({ cwd, ...presentationMeta(args) }),
     },
     execute: run,
   } satisfies ToolDefinition<CommandValue>

@@ -30,7 +30,10 @@ describe.skipIf(process.platform === 'win32').each(['never', 'always'])(
       )
       expect(['before', 'approved', 'after'].map(isOutside)).toEqual([false, true, false])
       expect(await agent.approvals()).toMatchObject([
-        { toolName: 'bash', reason: 'escalate sandbox to danger-full-access: It writes outside.' },
+        {
+          toolName: 'bash',
+          reason: `escalate sandbox to danger-full-access: It writes outside. · Folder: ${dsh.workspace}`,
+        },
       ])
     })
 

@@ -10,7 +10,7 @@ test('/shell shows the shell of its own conversation, not the current setting', 
 
   expect(await older.command('/shell')).toMatchObject({
     kind: 'success',
-    text: expect.stringMatching(/^Shell: .*bash\nPath: (.*bash.*)\nMode: danger-full-access\nWhy: .*\(\1\)\.$/i),
+    text: expect.stringMatching(/^Shell: .*bash\nPath: (.*bash.*)\nPermission: Full access\nWhy: .*\(\1\)\.$/i),
   })
-  expect((await newer.command('/shell')).text).toMatch(/^Shell: DSH's own tool\n[^]*Why: .* is chosen\.$/)
+  expect((await newer.command('/shell')).text).toMatch(/^Shell: DSH's own tool\n[^]*Why: .* is chosen\.\nSource: /)
 })

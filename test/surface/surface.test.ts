@@ -95,7 +95,14 @@ test.each(GENERATIONS)('routes, slash commands and deep mode on DSH %s', async (
 
   const routes = []
   for (const operation of OPERATIONS) {
-    const { value } = await ask(operation, { path: 'C:\\msys64', language: 'en', sessionId: agent.id })
+    const { value } = await ask(operation, {
+      path: 'C:\\msys64',
+      language: 'en',
+      key: 'dialect',
+      dialect: 'bash',
+      sessionId: agent.id,
+      callId: '',
+    })
     const answer = Array.isArray(value) ? 'a list' : Object.keys(value).toSorted().join(' ')
     routes.push({ paths: [RPC_TRANSPORT.path(operation), FETCH_TRANSPORT.path(operation)], answer })
   }

@@ -35,7 +35,7 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
   ])('workdir %j is %s', async (workdir, cwd) => {
     const { host, machine, run, commands } = await pluginHost({ generation, mode: FULL })
     machine.folder('C:\\work\\sub')
-    expect((await run(await host.createAgent(), 'x', workdir && { workdir })).meta).toEqual({ cwd })
+    expect((await run(await host.createAgent(), 'x', workdir && { workdir })).meta).toMatchObject({ cwd })
     expect(commands[0].directory).toBe(cwd)
   })
 

@@ -7,6 +7,7 @@ import { FULL_ACCESS, isConfined, isKnownMode, isWider } from '../../shared/mode
 import { SHELL_LABELS, type Shell } from '../../shared/shell.ts'
 import { kindOf } from '../kinds/kinds.ts'
 import type { EscalationRequest } from '../validation/arguments.ts'
+import { approvalReason, type Subject } from './approval-reason.ts'
 
 export interface Permit {
   /** Absent where the host has no sandbox. */
@@ -22,6 +23,8 @@ export interface PermitRequest {
   escalation: EscalationRequest | undefined
   /** Whether the tool has `sandbox_permissions` at all. */
   offersEscalation: boolean
+  /** What will run, for the approval prompt. */
+  subject?: Subject
 }
 
 /** Decides with what rights a command runs. Every doubt is a refusal, before any process starts. */
@@ -82,12 +85,10 @@ export class EscalationService {
     )
   }
 
-  private async askUser({ agent, call }: PermitRequest, { mode, justification }: EscalationRequest): Promise<void> {
+  private async askUser({ agent, call, subject }: PermitRequest, escalation: EscalationRequest): Promise<void> {
+    const { mode } = escalation
     const needsApproval = `sandbox escalation to "${mode}" requires approval`
-    const answer = await askApproval(this.host, agent, call, {
-      en: `escalate sandbox to ${mode}: ${justification}`,
-      zh: `将沙箱权限提升到 ${mode}：${justification}`,
-    })
+    const answer = await askApproval(this.host, agent, call, approvalReason(escalation, call, subject))
     if (answer === undefined) throw new Error(`${needsApproval}, but no approval service is composed`)
     if (answer === 'allowed-once') return
     if (answer === 'rejected')

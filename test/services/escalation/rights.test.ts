@@ -112,7 +112,7 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
     const standing = host.ctx.get('sandboxPolicy').resolve({ session: agent.session })
     expect(host.spawns.map(({ policy }) => policy)).toEqual([{ ...standing, mode: 'workspace-write' }])
     expect(host.approval.requests).toMatchObject([
-      { toolName: 'bash', reason: 'escalate sandbox to workspace-write: To build.' },
+      { toolName: 'bash', reason: 'escalate sandbox to workspace-write: To build. · Folder: /work' },
     ])
   })
 
