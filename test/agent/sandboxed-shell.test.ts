@@ -81,6 +81,17 @@ describe.each(GENERATIONS)('with no setting, on Windows in DSH %s', (generation)
     expect(await why(await host.resume(late))).toMatch(/run in BusyBox/)
   })
 
+  test('a conversation that began with Git Bash keeps it once BusyBox is installed, which needs no restart', async () => {
+    const { host, machine, clock, open, turn, why } = await start({ generation, build: '' })
+    const older = await open()
+    await turn(older)
+    machine.file(BUSYBOX, UNICODE)
+    await clock.advance(5000)
+    expect(await why(await open())).toMatch(/run in BusyBox/)
+    for (const agent of [await host.fork(older), await host.resume(older)])
+      expect(await why(agent)).toMatch(/Git Bash.*needs approval/)
+  })
+
   test('dialect: bash never starts BusyBox or speaks of it, and resolve() gives it only by name', async () => {
     const { host, open, why } = await start({ generation, config: { dialect: 'bash' } })
     expect(await why(await open())).toMatch(/needs approval.*without asking\.$/)

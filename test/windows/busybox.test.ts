@@ -133,6 +133,12 @@ function describeBusybox() {
       expect(text).toBe(`${await dsh.evaluate(() => process.env.USERPROFILE)}\nkept\n[exit code: 7]`)
     })
 
+    test('a shell that is killed is reported so, and sed -b keeps CRLF', async () => {
+      const agent = await dsh.createAgent()
+      const { text } = await agent.bash(String.raw`printf 'a\r\n' >crlf; sed -bi s/a/b/ crlf; wc -c <crlf; kill -9 $$`)
+      expect(text).toBe('3\n[killed by signal: SIGKILL]')
+    })
+
     test("a failure that is the sandbox's or BusyBox's own gets a note", async () => {
       const agent = await dsh.createAgent()
       // Wine refuses no spawn, so the program throws what Node throws in the real sandbox.

@@ -48,7 +48,7 @@ const onWindows: ShellKind = {
   }),
   signalIn: (exitCode) => SIGNALS[exitCode / 2 ** 24],
   essentials: `${NOT_BASH} Write \`C:\\x\` as \`C:/x\`; there is no \`/c/x\`, and \`$TMPDIR\` stands for \`/tmp\`.`,
-  guidance: `${SMALL_TOOLS} Windows programs run directly, and get their arguments unchanged. \`bash\` and every script run in ash too: where a tool's Unix script fails, call its \`.cmd\` or \`.bat\`.`,
+  guidance: `${SMALL_TOOLS} \`sed\` keeps CRLF only with \`-b\`. Windows programs run directly, and get their arguments unchanged. \`bash\` and every script run in ash too: where a tool's Unix script fails, call its \`.cmd\` or \`.bat\`.`,
 }
 
 const withoutUnicode: ShellKind = {
