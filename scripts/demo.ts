@@ -1,5 +1,7 @@
 // Plays a scripted conversation in a scratch DSH that has the packed plugin, and prints what the model saw.
 import { once } from 'node:events'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { styleText } from 'node:util'
 import { Command } from 'commander'
 import { startDsh, type Agent, type Dsh, type Turn } from '../test/support/index.ts'
@@ -35,6 +37,7 @@ async function main(): Promise<void> {
 async function play(scene: Scene, agent: Agent, dsh: Dsh): Promise<void> {
   console.log(styleText('bold', `\n== ${scene.title} (${scene.mode})`))
   console.log(`user:  ${scene.prompt}`)
+  for (const [name, text] of Object.entries(scene.files ?? {})) writeFileSync(join(dsh.workspace, name), text)
   await agent.setMode(scene.mode)
   const { results } = await agent.turn(scene.steps, scene.prompt)
   results.forEach(printCall)

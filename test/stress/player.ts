@@ -85,7 +85,7 @@ export class Player {
     }
 
     const text = seen.join('\n').replace(/^started background job .*|\(no (?:new )?output\)/gm, '')
-    const wasKilled = step.kind === 'kill' && text.includes('[status: killed')
+    const wasKilled = ['kill', 'typed'].includes(step.kind) && text.includes('[status: killed')
     this.stage.count(wasKilled ? 'killed' : result.value?.kind === 'promoted' ? `moved by ${step.kind}` : step.kind)
     this.checkShell(step, result, text)
     if (wasKilled) return checkPart(step, text)
@@ -100,6 +100,8 @@ export class Player {
     const options = kind === 'cancel' ? { signal: AbortSignal.timeout(afterMs) } : {}
     if (this.flavour === 'minimal') return this.agent.call('bash', { command }, options)
     const more = {
+      match: { wait_for: '^shell of \\w+\\n' },
+      typed: { interactive: true },
       background: { run_in_background: true },
       timeout: { timeoutMs: afterMs },
       kill: step.lines % 2 ? { run_in_background: true } : { timeoutMs: afterMs },
@@ -124,12 +126,38 @@ export class Player {
     else await this.agent.setMode('danger-full-access')
   }
 
-  private async finishJob({ kind }: Step, id: string): Promise<string> {
+  private async finishJob(step: Step, id: string): Promise<string> {
+    const { kind, afterMs } = step
     if (kind === 'kill') await this.agent.call('job_kill', { job_id: id })
     const parts = [await this.agent.call('job_output', { job_id: id })]
+    if (kind === 'typed') parts.push(...(await this.type(step, id)))
+    if (kind === 'match' || kind === 'typed') {
+      const waited = await this.jobInput(id, { wait_for: 'error>', timeout_ms: afterMs })
+      if (waited.isError) assert.match(waited.text, /has ended/)
+      else parts.push(waited)
+    }
     while (/^(running|stopping)$/.test(parts.at(-1).value.job.status) && parts.length < 10)
       parts.push(await this.agent.call('job_output', { job_id: id, wait: true }))
     return parts.map(({ text }) => text).join('\n')
+  }
+
+  /** Once the mode has narrowed, typing needs an approval, which nobody gives here. */
+  private async type({ event, afterMs }: Step, id: string): Promise<CallResult[]> {
+    const result = await this.jobInput(id, { text: '好\n', timeout_ms: afterMs })
+    if (!result.isError) return [result]
+    assert(event !== 'none' && event !== 'reload', result.text)
+    await this.agent.call('job_kill', { job_id: id })
+    return []
+  }
+
+  /** The tool is away while the plugin reloads. */
+  private async jobInput(id: string, more: object): Promise<CallResult> {
+    for (;;) {
+      await this.stage.reloaded
+      const { epoch } = this.stage
+      const result = await this.agent.call('job_input', { job_id: id, ...more })
+      if (epoch === this.stage.epoch || !result.text.includes('unknown tool')) return result
+    }
   }
 
   /** While the plugin is unloaded, a call meets DSH's own tool, or none. */

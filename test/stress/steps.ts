@@ -1,7 +1,19 @@
 import * as fc from 'fast-check'
 
 /** What the command does, and what happens to it, with how often in a hundred calls. */
-const KINDS = { plain: 58, spill: 2, background: 6, timeout: 10, steer: 4, cancel: 10, kill: 6, crash: 2, exit: 2 }
+const KINDS = {
+  plain: 48,
+  match: 5,
+  typed: 5,
+  spill: 2,
+  background: 6,
+  timeout: 10,
+  steer: 4,
+  cancel: 10,
+  kill: 6,
+  crash: 2,
+  exit: 2,
+}
 /** What else happens while the call is under way, with how often in a thousand calls. */
 const EVENTS = { none: 962, 'read-only': 5, 'workspace-write': 15, 'danger-full-access': 15, reload: 3 }
 
@@ -38,17 +50,18 @@ export async function drawSteps(seed: number, count: number, prefix: string): Pr
   }))
 }
 
-/** It signs the ledger, names the call that its shell began with, and prints numbered lines around a pause. */
+/** It signs the ledger, names the call that its shell began with, and prints numbered lines around a pause or a read. */
 export function commandOf({ tag, kind, lines, exitCode, pauseMs }: Step, ledger: string): string {
   const print = (from: number, to: number) => `for ((i = ${from}; i < ${to}; i++)); do echo "<${tag} 好 $i>"; done`
   const half = lines >> 1
-  const pauses = ['background', 'timeout', 'steer', 'cancel', 'kill'].includes(kind)
+  const pauses = ['match', 'background', 'timeout', 'steer', 'cancel', 'kill'].includes(kind)
   const end = { crash: 'kill -KILL $$', exit: `exit ${exitCode}` }[kind] ?? `end() { return ${exitCode}; }; end`
   return [
     `{ echo ${tag} >> ${ledger}; } 2>/dev/null`,
     `echo "shell of \${first:=${tag}}"`,
     print(0, half),
     pauses && `sleep ${pauseMs / 1000}`,
+    kind === 'typed' && 'read -r _',
     print(half, lines),
     `echo "<${tag} error>" >&2`,
     end,
