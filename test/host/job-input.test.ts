@@ -48,16 +48,18 @@ describe.skipIf(process.platform === 'win32')('servers and prompts in real DSH',
   })
 
   test('a command that ends first gives the ordinary result, and one that never matches holds the reply', async () => {
-    const agent = await dsh.createAgent()
+    const agent = await dsh.createAgent({ mode: 'danger-full-access' })
     const { results } = await agent.turn([
       [
         bash('echo port taken; exit 3', { wait_for: 'ready' }),
+        bash('sleep 60 &', { wait_for: 'ready' }),
         bash('sleep 60', { wait_for: 'ready', timeoutMs: 200 }),
         bash('echo fetch'),
       ],
     ])
     expect(results.map(({ text }) => text)).toEqual([
       'port taken\n[exit code: 3]',
+      expect.stringContaining('start a server without &'),
       expect.stringMatching(/^\[note: nothing matched wait_for\]\n\[still running after 200ms; moved to background/),
       expect.stringContaining('this call was not run'),
     ])

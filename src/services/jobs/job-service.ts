@@ -8,7 +8,7 @@ import { Host } from '../../host/host.ts'
 import { hasJobs } from '../../host/job-tools.ts'
 import { HostJob, type JobWork } from '../../host/jobs.ts'
 import type { ToolCall } from '../../host/types.ts'
-import { abortError, type Execution, type Outcome } from '../shell/execution.ts'
+import { abortError, CHILD_STILL_RUNNING, type Execution, type Outcome } from '../shell/execution.ts'
 import { joinLines, noteLines } from '../shell/output/text.ts'
 import { jobWorkOf, takeRendered } from './job-work.ts'
 import { LiveJob } from './live-job.ts'
@@ -18,6 +18,7 @@ import { onSteeringAfterGrace, STEERING_NOTE } from './steering.ts'
 
 /** A job list shows the label whole, and a command can be a megabyte. */
 const MAX_LABEL_LENGTH = 2000
+const OUTLIVED_WAIT = 'wait_for cannot follow a child after the command has ended; start a server without &'
 
 export interface JobRequest {
   agent: HostAgent
@@ -109,7 +110,8 @@ export class JobService {
       isOver = true
       if (call.signal.aborted) return result.reject(abortError())
       const { timedOut = false, note, ...stopped } = why
-      const notes = note ? [note, ...outcome.notes] : outcome.notes
+      const notes = note ? [note, ...outcome.notes] : [...outcome.notes]
+      if (watch && !watch.hasMatched && notes.includes(CHILD_STILL_RUNNING)) notes.push(OUTLIVED_WAIT)
       result.resolve({ kind: 'finished', outcome: { ...outcome, ...stopped, notes }, timedOut })
     }, result.reject)
 

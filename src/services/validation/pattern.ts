@@ -3,6 +3,8 @@ import { messageOf } from '../../base/unknown.ts'
 const MAX_PATTERN_LENGTH = 1000
 /** How other languages ask for flags. `m` is always on. */
 const LEADING_FLAGS = /^\(\?([ims]+)\)/
+/** Without a flag, `/api/` is more likely a path. */
+const CASELESS_LITERAL = /^\/(.+)\/i$/s
 
 /** `wait_for`, compiled. Only a worker may run it: see jobs/output-watch.ts. */
 export function checkPattern(pattern: unknown): RegExp | undefined {
@@ -14,9 +16,10 @@ export function checkPattern(pattern: unknown): RegExp | undefined {
   if (posixClass) throw new Error(`invalid wait_for: JavaScript has no ${posixClass}; write \\d, \\s, \\w or a range`)
   // Unicode mode only where it is needed, since it refuses harmless escapes such as `\:`.
   const unicode = /\\[pPu]\{/.test(pattern) ? 'u' : ''
-  const flags = new Set(`gm${unicode}${LEADING_FLAGS.exec(pattern)?.[1] ?? ''}`)
+  const source = pattern.replace(CASELESS_LITERAL, '(?i)$1')
+  const flags = new Set(`gm${unicode}${LEADING_FLAGS.exec(source)?.[1] ?? ''}`)
   try {
-    return new RegExp(pattern.replace(LEADING_FLAGS, ''), [...flags].join(''))
+    return new RegExp(source.replace(LEADING_FLAGS, ''), [...flags].join(''))
   } catch (error) {
     const cause = messageOf(error).split(': ').at(-1)
     throw new Error(`invalid wait_for: ${JSON.stringify(pattern)} is not a JavaScript regular expression (${cause})`, {

@@ -30,6 +30,7 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
         'stdout',
       ],
       ['through colour codes, in any case', '(?i)^local: +http', ['\x1b[1mLocal\x1b[0m:  http'], 'stdout'],
+      ['written as a literal', '/ready|failed/i', ['READY'], 'stdout'],
       ['across lines', 'a\\nb', ['a\n', 'b\n'], 'stdout'],
       ['with a Unicode class', '^\\p{Script=Han}+$', ['完成\n'], 'stdout'],
     ] as const)('matches %s', async (_how, pattern, chunks, stream) => {
