@@ -33,7 +33,10 @@ export function shellParameters({ isMinimal, persistent, hasJobs, offersEscalati
         description:
           "A regex, such as a server's ready line. Return once the output matches; the command goes on as a job.",
       },
-      interactive: { type: 'boolean', description: 'Run as a background job that `job_input` can type into.' },
+      interactive: {
+        type: 'boolean',
+        description: 'Run as a background job that `job_input` can type into. `read -p` shows no prompt.',
+      },
     }),
     ...(offersEscalation && {
       sandbox_permissions: {
