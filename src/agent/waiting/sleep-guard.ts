@@ -26,10 +26,14 @@ export function sleepGuard(scope: Scope): void {
 async function longestPause(scope: Scope, { name, arguments: args }: ToolCall): Promise<number> {
   if (!SHELL_TOOLS.includes(name) || !scope.get(HostAgent).visibleTool(name)) return 0
   if (!isRecord(args) || typeof args.command !== 'string' || !/sleep|timeout/i.test(args.command)) return 0
-  if (args.run_in_background === true && offersBackground(scope, name)) return 0
-  const isPowerShell =
-    name === 'pwsh' || (name === RUN_SHELL_TOOL && scope.get(Machine).isWindows && !scope.get(AgentShells).offer)
-  return isPowerShell ? longestPowerShellPause(args.command) : longestBashPause(args.command)
+  if (args.run_in_background === true && offers(scope, name, 'run_in_background')) return 0
+  if (args.interactive === true && offers(scope, name, 'interactive')) return 0
+  if (typeof args.wait_for === 'string' && args.wait_for !== '' && offers(scope, name, 'wait_for')) return 0
+  return goesToPowerShell(scope, name) ? longestPowerShellPause(args.command) : longestBashPause(args.command)
+}
+
+export function goesToPowerShell({ get }: Scope, toolName: string): boolean {
+  return toolName === 'pwsh' || (toolName === RUN_SHELL_TOOL && get(Machine).isWindows && !get(AgentShells).offer)
 }
 
 function refusal(scope: Scope, toolName: string, seconds: number): string {
@@ -37,13 +41,13 @@ function refusal(scope: Scope, toolName: string, seconds: number): string {
   const problem = `the command was not run: it pauses ${length} in the foreground, and the limit here is ${MAX_PAUSE_SECONDS} seconds.`
   const backgroundTool =
     scope.get(HostAgent).visibleTool(JOB_OUTPUT_TOOL) &&
-    [toolName, ...SHELL_TOOLS].find((name) => offersBackground(scope, name))
+    [toolName, ...SHELL_TOOLS].find((name) => offers(scope, name, 'run_in_background'))
   const advice = backgroundTool
     ? `Start long work with run_in_background: true in the ${backgroundTool} tool; you are told when it ends, and job_output reads it.`
     : 'Start long work as a background process that writes to a file, and read that file in a later call.'
   return `${problem} ${advice} To wait until something is ready, check it in a loop with short pauses.`
 }
 
-function offersBackground({ get }: Scope, toolName: string): boolean {
-  return parameterOf(get(HostAgent).visibleTool(toolName), 'run_in_background') !== undefined
+function offers({ get }: Scope, toolName: string, parameter: string): boolean {
+  return parameterOf(get(HostAgent).visibleTool(toolName), parameter) !== undefined
 }

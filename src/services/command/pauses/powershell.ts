@@ -35,7 +35,7 @@ export function longestPowerShellPause(command: string): number {
   const outer: Level[] = []
   let level = newLevel(true)
   let previous = ''
-  for (const [token] of `${command}\n`.matchAll(TOKEN)) {
+  for (const [token] of powerShellTokens(command)) {
     if (/^(?:<?#|`\r?\n)/.test(token)) continue
     const isCallOperator = token === '&' && level.words.length === 0 && previous !== '}'
     previous = token
@@ -55,6 +55,11 @@ export function longestPowerShellPause(command: string): number {
     } else endCommand(level, token)
   }
   return outer.length === 0 ? level.longest : 0
+}
+
+/** Words, strings, comments, brackets and separators. The last is a newline. */
+export function powerShellTokens(command: string): Iterable<RegExpExecArray> {
+  return `${command}\n`.matchAll(TOKEN)
 }
 
 /** `ForEach-Object -Parallel` may turn out to be a job. */
