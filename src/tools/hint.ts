@@ -25,6 +25,7 @@ export function withHint(
     exitCode,
     output: [output.stdout, output.stderr].map(({ recentText }) => recentText.slice(-EVIDENCE_LENGTH)).join('\n'),
     isOnWindows: get(Machine).isWindows && !kindOf(shell).hasOwnFiles,
+    hasOwnPids: kindOf(shell).killsFromInside !== undefined,
     hasPwsh: get(HostAgent).visibleTool('pwsh') !== undefined,
     isConfined: sandbox !== undefined && sandbox.mode !== FULL_ACCESS,
   }

@@ -19,6 +19,9 @@ const ENDINGS: Readonly<Record<string, Harm>> = {
   154: 'ends-dsh',
   SIGPROF: 'wipes-folder',
   155: 'wipes-folder',
+  // BusyBox for Windows puts the signal in the top byte.
+  [8 << 24]: 'ends-dsh',
+  [4 << 24]: 'wipes-folder',
 }
 /** A shell's code for a command that it found and did not run. */
 const REFUSED_EXIT_CODE = 126

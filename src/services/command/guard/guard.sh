@@ -27,8 +27,8 @@ __dsh_shadow() {
 }
 
 __dsh_refuse() {
-  local signal=VTALRM between='' pid='' line=''
-  case $1 in 154) ;; 155) signal=PROF ;; *) return 0 ;; esac
+  local signal=VTALRM spare=FPE between='' pid='' line=''
+  case $1 in 154) ;; 155) signal=PROF spare=ILL ;; *) return 0 ;; esac
   [ -z "${ZSH_VERSION-}" ] || emulate -L sh
   { set +ex; } 2>/dev/null
   printf 'refused: %s\n' "$__dsh_cause" >&2
@@ -39,7 +39,8 @@ __dsh_refuse() {
       pid=$line
       [ "$pid" = $$ ] || between="$between $pid"
     done
-    command kill -s $signal $$ || command kill -s TERM $$
+    # BusyBox for Windows has few signals, and sends them without waiting. There a minus means the shell's whole tree.
+    command kill -s $signal $$ || { command kill -$spare -$$; sleep 1; }
     [ "$pid" != $$ ] || eval "command kill -s KILL $between"
   } 2>/dev/null
   exit "$1"
@@ -131,8 +132,8 @@ __dsh_split() {
 }
 
 __dsh_is_kept() {
-  local rest="$folders$nl" real=''
-  case $drive$1 in ?:[a-zA-Z]: | ?:[a-zA-Z]:/) return 0 ;; esac
+  local rest="/$nl$folders$nl" real=''
+  case $drive$1 in ?:[a-zA-Z]: | ?:[a-zA-Z]:/ | ?:/[a-zA-Z]/) return 0 ;; esac
   [ -d "$1" ] || return 1
   while [ -n "$rest" ]; do
     [ ! "$1" -ef "${rest%%"$nl"*}" ] || return 0

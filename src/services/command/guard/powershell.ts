@@ -13,7 +13,10 @@ const FILTERS = /^(?:where-object|where|\?)$/
 const LOOPS = /^(?:foreach-object|foreach|%)$/
 /** Parameters whose value is no target. */
 const TAKES_VALUE = /^-(?:erroraction|ea|errorvariable|ev|warningaction|wa|exclude)$/
-const MAX_NESTING = 8
+/** Past these the rest is not read, so that DSH never stalls. */
+const MAX_TOKENS = 10_000
+const MAX_NESTING = 32
+const MAX_INTERPRETERS = 2
 
 /** A word without its quotes, or what stands in a pair of brackets. */
 type Word = string | Pipeline[]
@@ -24,6 +27,7 @@ interface Context {
   machine: Machine
   /** Undefined once it is not known. */
   directory: string | undefined
+  /** How many interpreters the text is inside. */
   depth: number
 }
 
@@ -40,8 +44,9 @@ export function judgePowerShell(
 function parse(command: string): Pipeline[] {
   const outer: Pipeline[][] = []
   let pipelines: Pipeline[] = [[[]]]
-  let end = -1
+  let [end, count] = [-1, 0]
   for (const { 0: token, index } of powerShellTokens(command)) {
+    if (++count > MAX_TOKENS || outer.length > MAX_NESTING) return (outer[0] ?? pipelines).slice(0, -1)
     const pipeline = pipelines.at(-1) ?? []
     const words = pipeline.at(-1) ?? []
     const isJoined = index === end
@@ -64,11 +69,7 @@ function parse(command: string): Pipeline[] {
 }
 
 function judgeAll(pipelines: Pipeline[], context: Context): Harm | undefined {
-  if (context.depth > MAX_NESTING) return undefined
-  context.depth++
-  const harm = firstOf(pipelines, (pipeline) => judgePipeline(pipeline, context))
-  context.depth--
-  return harm
+  return firstOf(pipelines, (pipeline) => judgePipeline(pipeline, context))
 }
 
 function judgePipeline(pipeline: Pipeline, context: Context): Harm | undefined {
@@ -82,7 +83,8 @@ function judgePipeline(pipeline: Pipeline, context: Context): Harm | undefined {
     const targets = targetsOf(args)
 
     if (STOPS.test(name) && (hasDsh || targets.some((word) => isDsh(word, context)))) return 'ends-dsh'
-    if (LOOPS.test(name) && hasDsh && /stop-process|kill/i.test(args.flat(MAX_NESTING).join(' '))) return 'ends-dsh'
+    if (LOOPS.test(name) && hasDsh && /^(?:stop-process|spps|kill|taskkill|\$_\.kill)\b/i.test(textOf(args)))
+      return 'ends-dsh'
     if (words.some((word, at) => /^\.kill$/i.test(String(words[at + 1])) && listsDsh(word, context))) return 'ends-dsh'
     if (name === 'taskkill' && taskkillHits(texts, context.stakes)) return 'ends-dsh'
     if (
@@ -93,11 +95,11 @@ function judgePipeline(pipeline: Pipeline, context: Context): Harm | undefined {
     )
       return 'wipes-folder'
 
-    if (name === 'cmd' || name === 'powershell' || name === 'pwsh') {
+    if (/^(?:cmd|powershell|pwsh)$/.test(name) && context.depth < MAX_INTERPRETERS) {
       const start = args.findIndex((word) => /^(?:\/[ck]|-c|-command)$/i.test(String(word)))
       const rest = args.slice(start + 1)
       const inner = rest.length === 1 && typeof rest[0] === 'string' ? parse(rest[0].replaceAll('`$', '$')) : [[rest]]
-      const harm = judgeAll(inner, { ...context })
+      const harm = judgeAll(inner, { ...context, depth: context.depth + 1 })
       if (harm) return harm
     }
     if (MOVES.test(name)) context.directory = resolve(targets.at(-1), context)
@@ -114,6 +116,13 @@ function judgePipeline(pipeline: Pipeline, context: Context): Harm | undefined {
   })
 }
 
+function textOf(words: Word[]): string {
+  return words
+    .map((word) => (typeof word === 'string' ? word : textOf(word.flat(2))))
+    .join(' ')
+    .trim()
+}
+
 function nameOf([first]: Word[]): string {
   return typeof first === 'string' ? programOf(first) : ''
 }
@@ -122,7 +131,7 @@ function nameOf([first]: Word[]): string {
 function targetsOf(args: Word[]): Word[] {
   return args.flatMap((word, at): Word[] => {
     if (TAKES_VALUE.test(String(args[at - 1]).toLowerCase())) return []
-    if (typeof word !== 'string') return [word]
+    if (typeof word !== 'string') return args[at - 1] === '@' ? targetsOf(word.flat(2)) : [word]
     if (/^(?:\/[a-z])+$/i.test(word)) return []
     return word
       .replace(/^-\w+(?::(?!\$(?:true|false))|.*)/i, '')
@@ -145,8 +154,7 @@ function listsDsh(word: Word, context: Context): boolean {
 
 /** True only for one comparison of the process's name. */
 function filterKeepsDsh(args: Word[], stakes: Stakes): boolean {
-  const condition = args.flat(MAX_NESTING).join(' ')
-  const [, operator, name = ''] = /^(?:\$_\.)?(?:process)?name -(eq|like|match) (\S+)$/i.exec(condition) ?? []
+  const [, operator, name = ''] = /^(?:\$_\.)?(?:process)?name -(eq|like|match) (\S+)$/i.exec(textOf(args)) ?? []
   return matchesName(operator?.toLowerCase() === 'match' ? `*${name.replace(/[$^`]/g, '')}*` : name, stakes)
 }
 

@@ -6,6 +6,8 @@ export interface Failure {
   output: string
   /** Whether the shell works on Windows' own files and programs, which WSL does not. */
   isOnWindows: boolean
+  /** Whether the shell numbers processes apart from Windows. */
+  hasOwnPids?: boolean
   /** Whether the agent has DSH's `pwsh` tool. */
   hasPwsh: boolean
   isConfined: boolean

@@ -1,0 +1,65 @@
+// Every fatal command here names a stand-in by its path, which no shell can take for a builtin or for a tool of its own.
+import { join } from 'node:path'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { writeStandIns } from '../services/command/guard/stand-ins.ts'
+import { bash, startDsh, type Dsh } from '../support/index.ts'
+
+let dsh: Dsh
+let bin: string
+
+beforeAll(async () => {
+  dsh = await startDsh({ config: { dialect: 'bash' } })
+  bin = writeStandIns(join(dsh.workspace, 'stand-ins'))
+})
+afterAll(() => dsh?.stop())
+
+test.each([
+  ['bash', 'standard', 'danger-full-access'],
+  ['bash', 'minimal', 'workspace-write'],
+  ['zsh', 'standard', 'read-only'],
+  ['busybox', 'standard', 'workspace-write'],
+  ['busybox', 'minimal', 'danger-full-access'],
+] as const)('%s refuses in the %s preset under %s', async (dialect, preset, mode) => {
+  await dsh.updateSettings({ dialect })
+  const agent = await dsh.createAgent({ preset, mode })
+  const more = preset === 'minimal' ? {} : { description: 'x' }
+  const run = async (command: string) =>
+    (await agent.call(dialect === 'zsh' ? 'zsh' : 'bash', { command, ...more })).text
+
+  expect(await run(`d=dist; ${bin}/rm -rf "$d" && ${bin}/pkill -f webpack`)).toBe(
+    'ran rm -rf dist\nran pkill -f webpack\n',
+  )
+  for (const [command, why] of [
+    ['rm -rf ~', 'recursively delete'],
+    ['rm -rf "$UNSET/"* 2>/dev/null | cat', 'recursively delete'],
+    ['rm -r ../*', 'recursively delete'],
+    ['pkill -f node >/dev/null 2>&1', 'end DSH'],
+    ['killall node | cat', 'end DSH'],
+  ]) {
+    const text = await run(`echo before; ${bin}/${command}; echo after`)
+    expect(text).toMatch(new RegExp(`^before\\n[^]*refused by safetyGuard.*${why}[^]*\\[exit code: 126\\]$`))
+    expect(text).not.toMatch(/after|ran /)
+  }
+})
+
+test("knows DSH's own process, also in a job and in an approved call, and follows the setting at once", async () => {
+  await dsh.updateSettings({ dialect: 'bash' })
+  const agent = await dsh.createAgent({ mode: 'danger-full-access' })
+  const pid = await dsh.evaluate(() => process.pid)
+  const verdict = await agent.bash(`false && ${bin}/rm -r "$x"; __dsh_judge kill -9 $PPID; echo "$? $PPID"`)
+  expect(verdict.text).toBe(`154 ${pid}\n`)
+
+  const job = await agent.bash(`${bin}/rm -rf ~`, { run_in_background: true })
+  const read = await agent.call('job_output', { job_id: job.text.split(' ').at(-1), wait: true })
+  expect(read.text).toContain('refused by safetyGuard')
+
+  const confined = await dsh.createAgent({ mode: 'read-only' })
+  await confined.answerApprovals('allowed-once')
+  const wider = { sandbox_permissions: 'danger-full-access', justification: 'x' }
+  const { results } = await confined.turn([bash(`${bin}/rm -rf ~`, wider), 'Done.'])
+  expect(await confined.approvals()).toHaveLength(1)
+  expect(results[0].text).toContain('refused by safetyGuard')
+
+  await dsh.updateSettings({ safetyGuard: false })
+  expect((await agent.bash(`${bin}/pkill node`)).text).toBe('ran pkill node\n')
+})
