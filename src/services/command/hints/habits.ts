@@ -122,8 +122,7 @@ export const HABITS: readonly Hint[] = [
   },
   {
     when: isOnWindows,
-    output:
-      /(?:^|[\s'/])([\w.-]{0,40}env[\w.-]{0,20})\/bin\/(activate|python|pip)[\d.]{0,5}'?: /m,
+    output: /(?:^|[\s'/])([\w.-]{0,40}env[\w.-]{0,20})\/bin\/(activate|python|pip)[\d.]{0,5}'?: /m,
     advice: ([, folder, name]) =>
       `on Windows a virtual environment has \`Scripts\`, not \`bin\`: \`${folder}/Scripts/${name}\``,
   },
