@@ -2,6 +2,7 @@ import { FEATURES_OF_AGENT } from './agent/agent-scope.ts'
 import { serveAgents } from './agent/agent-scopes.ts'
 import { confinementNotice } from './agent/confinement-notice.ts'
 import { fileToolPaths } from './agent/file-tool-paths.ts'
+import { powerShellGuard } from './agent/powershell-guard.ts'
 import { pruneRecords } from './agent/prune-records.ts'
 import { sandboxFailureNotice } from './agent/sandbox-failure-notice.ts'
 import { hostShellCap } from './agent/waiting/host-shell-cap.ts'
@@ -67,6 +68,7 @@ const AGENT_FEATURES: Feature[] = [
   followCalls,
   fileToolPaths,
   sleepGuard,
+  powerShellGuard,
   hostShellCap,
   jobWaits,
   holdLaterCalls,

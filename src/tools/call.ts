@@ -27,6 +27,7 @@ import { withHint } from './hint.ts'
 import { CallBoard } from './call-board.ts'
 import type { Parameters } from './parameters.ts'
 import type { CommandValue } from './result.ts'
+import { SafetyGuard } from './safety-guard.ts'
 import { situationOf } from './situation.ts'
 
 /** What the minimal preset's own tool allows. It has no `timeoutMs`. */
@@ -66,7 +67,8 @@ export async function runCall(
   const noJob = waitFor && jobRefusal(host, agent)
   if (noJob) throw new Error(`wait_for needs a background job, so nothing was run: ${noJob}`)
   const timeoutMs = offer.isMinimal ? MINIMAL_TIMEOUT_MS : timeoutFor(host, command, args.timeoutMs)
-  const prepared = await kindOf(shell).prepare(command, situationOf(scope, offer))
+  const fitted = await kindOf(shell).prepare(command, situationOf(scope, offer))
+  const { prepared, refusalIn } = await get(SafetyGuard).arm(offer, fitted)
   const output = await get(Outputs).open(shell)
 
   // 2. Decide rights. They are confirmed as the shell starts and as it gets the command, and decided anew if they changed.
@@ -86,7 +88,8 @@ export async function runCall(
       variables: variablesFor(host, call),
       keepsInput: args.isInteractive,
     }
-    const explain: Order['explain'] = (outcome) => withHint(scope, shell, command, outcome, output)
+    const explain: Order['explain'] = (outcome) =>
+      refusalIn(outcome) ?? withHint(scope, shell, command, outcome, output)
     return { offer, rights, place, request, inBackground, renew: decide, explain }
   }
   const order = await decide()

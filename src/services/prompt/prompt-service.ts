@@ -46,8 +46,10 @@ export class PromptService {
     return agent.setShellSection(toolName, () =>
       sentences(
         this.whichTool(offer, reasonCode(), agent.visibleTool('pwsh') !== undefined),
-        `Check the end of each ${toolName} result for \`[exit code: N]\`, and deal with a failure before you go on.`,
-        'Commands arrive exactly as written, so use ordinary shell quoting, and a quoted heredoc for literal text.',
+        `Deal with an \`[exit code: N]\` or a \`[note: …]\` from ${toolName} before you go on.`,
+        'Before a delete or a move, check what the target resolves to, and write `${VAR:?}` for a variable in it.',
+        '`DSH_*` variables describe this session.',
+        offer.offersEscalation ? "Write a `justification` in the user's language." : undefined,
         guidance,
       ),
     )
