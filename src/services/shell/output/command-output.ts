@@ -48,9 +48,10 @@ export class CommandOutput implements Streams<StreamOutput> {
   readonly stderr: StreamOutput
   /** For both streams' displays together. */
   private readonly room: number
+  private readonly limits: OutputLimits
 
   constructor(options: OutputOptions) {
-    const { resultBytes, streamBytes } = options.limits
+    const { resultBytes, streamBytes } = (this.limits = options.limits)
     const usable = Math.min(resultBytes * (1 - MARKERS.share), resultBytes - MARKERS.minBytes)
     this.room = Math.floor(Math.min(Math.max(usable, MIN_ROOM_BYTES), 2 * streamBytes))
     this.stdout = new StreamOutput('stdout', options, Math.min(this.room, streamBytes))
@@ -63,9 +64,12 @@ export class CommandOutput implements Streams<StreamOutput> {
     return { stdout: this.stdout.take(stdoutRoom), stderr: this.stderr.take(stderrRoom) }
   }
 
-  /** Once it has ended. */
-  result(): Streams<ResultStream> {
-    const [stdoutRoom, stderrRoom] = this.share(this.stdout.resultBytes, this.stderr.resultBytes)
+  /** Once it has ended. Where the notes are known, output that fits beside them may use the room kept for them. */
+  result(notes?: string[]): Streams<ResultStream> {
+    const sizes = [this.stdout.resultBytes, this.stderr.resultBytes] as const
+    const spare = this.limits.resultBytes - MARKERS.minBytes - sizes[0] - sizes[1]
+    const fitsWhole = notes && Buffer.byteLength(noteLines(notes).join('\n')) <= spare
+    const [stdoutRoom, stderrRoom] = fitsWhole ? sizes : this.share(...sizes)
     return { stdout: this.stdout.result(stdoutRoom), stderr: this.stderr.result(stderrRoom) }
   }
 
@@ -126,11 +130,11 @@ export class StreamOutput implements ByteSink {
   }
 
   get unreadBytes(): number {
-    return this.unread.unreadBytes
+    return this.unread.shownBytes
   }
 
   get resultBytes(): number {
-    return this.whole.unreadBytes
+    return this.whole.shownBytes
   }
 
   /** The end of the data, read or not. */
@@ -185,7 +189,7 @@ export class StreamOutput implements ByteSink {
   result(maxBytes: number): ResultStream {
     const text = this.data.text()
     const truncated = this.hostFile !== undefined || this.data.totalBytes > this.options.limits.streamBytes
-    const shown = this.whole.take(Math.min(maxBytes, this.displayBytes))
+    const shown = this.whole.take(Math.min(maxBytes, this.options.limits.streamBytes))
     const isCut = shown.truncated || this.hostFile !== undefined
     const marked = isCut ? `${shown.text}\n${truncationLine(this.shownPath())}` : shown.text
     const note = this.redrawNote(this.whole)

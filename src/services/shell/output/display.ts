@@ -18,8 +18,8 @@ export class Display {
     this.window = new OutputWindow(limit)
   }
 
-  get unreadBytes(): number {
-    return this.window.unreadBytes
+  get shownBytes(): number {
+    return this.window.shownBytes
   }
 
   get unreadEnd(): string {

@@ -25,8 +25,13 @@ export class OutputWindow {
     this.errors = new ErrorLines(limit * HEAD_SHARE)
   }
 
-  get unreadBytes(): number {
+  private get unreadBytes(): number {
     return this.tail.totalBytes
+  }
+
+  /** The size of the unread text as it is shown, or infinity if only its ends are left. */
+  get shownBytes(): number {
+    return this.unreadBytes <= 2 * this.limit ? Buffer.byteLength(showControls(this.tail.text())) : Infinity
   }
 
   get unreadEnd(): string {
@@ -43,7 +48,7 @@ export class OutputWindow {
   }
 
   take(maxBytes: number): { text: string; truncated: boolean } {
-    let text = this.unreadBytes <= 2 * maxBytes ? showControls(this.tail.text()) : undefined
+    let text = this.unreadBytes <= 2 * Math.min(maxBytes, this.limit) ? showControls(this.tail.text()) : undefined
     const truncated = text === undefined || Buffer.byteLength(text) > maxBytes
     // Control characters grow as they are shown.
     for (let room = maxBytes; text === undefined || (room > 0 && Buffer.byteLength(text) > maxBytes);) {

@@ -13,7 +13,11 @@ const PROGRESS = /\d ?%|(?<![\d/])\d+\/\d+(?![\d/])|\/s\b|[\u2588-\u2593\u2800-\
 const RECORD = /\t|[,;]\S/
 const THOUSANDS = /(?<=\s)\d{1,3}(?:,\d{3})+(?=\s)/g
 /** A number takes its unit along. A word keeps its digits, as in `file2`. */
-const TOKEN = /\d[\d.]*(?: ?(?:[kKMGT]i?B|B|bytes)\b|[A-Za-z]+)?|[A-Za-z][A-Za-z\d]*|\p{L}/gu
+const TOKEN = /\b[\da-f]{7,}\b|\d[\d.]*(?: ?(?:[kKMGT]i?B|B|bytes)\b|[A-Za-z]+)?|[A-Za-z][A-Za-z\d]*|\p{L}/gu
+const NUMBER = /^\d|^[\da-f]{7,}$/
+const PERCENTAGE = /(?<![\d.])[\d.]+(?= ?%)/
+/** How a program erases a line without an escape sequence. */
+const BLANK = /^ {8,}$/
 
 /** Leaves out the states of a line that a later state replaces, and takes escape sequences out of the rest. */
 export class Redraws {
@@ -31,6 +35,8 @@ export class Redraws {
   private returns = 0
   private startsWithReturn = false
   private isRedrawn = false
+  /** Whether a state of this line had to be kept. */
+  private hasKept = false
 
   /** True if text with no carriage return and no escape sequence would come out as it goes in. */
   get isIdle(): boolean {
@@ -76,7 +82,7 @@ export class Redraws {
     const returns = isRedraw ? '' : '\r'.repeat(this.returns)
     this.previous = undefined
     this.returns = 0
-    this.isPreviousShown = this.startsWithReturn = this.isRedrawn = false
+    this.isPreviousShown = this.startsWithReturn = this.isRedrawn = this.hasKept = false
     return rest + returns
   }
 
@@ -113,23 +119,31 @@ export class Redraws {
     this.isPreviousShown = false
     // One at the start of a line hides nothing, but may be data.
     if (!previous) return state.showsProgress || /[ \x1b]/.test(open) ? '' : '\r'.repeat(returns)
-    if (!replaces(state, previous, this.startsWithReturn))
+    if (!this.replaces(state, previous)) {
+      this.hasKept = true
       return (isPreviousShown ? '' : previous.text) + '\r'.repeat(returns)
+    }
     this.isRedrawn = true
-    this[isPreviousShown ? 'addedLines' : 'omitted']++
+    if (isPreviousShown) this.addedLines++
+    else if (!BLANK.test(previous.text)) this.omitted++
     // What was shown cannot be taken back, so the next state gets a line of its own.
     return isPreviousShown ? '\n' : ''
   }
-}
 
-/** Without an explicit erasure, only numbers and drawing may be lost: the next state must repeat every word. */
-function replaces(next: State, state: State, startsWithReturn: boolean): boolean {
-  if (Math.max(state.raw.length, next.raw.length) > MAX_STATE_LENGTH) return false
-  if (ERASES_FIRST.test(next.raw) || ERASES_LAST.test(state.raw)) return true
-  const isMeter = state.showsProgress
-    ? startsWithReturn || next.showsProgress
-    : startsWithReturn && state.text.includes(' ')
-  return isMeter && !state.isRecord && !next.isRecord && next.words.startsWith(state.words)
+  /** Without an explicit erasure, only numbers and drawing may be lost: the next state must repeat every word. */
+  private replaces(next: State, state: State): boolean {
+    if (Math.max(state.raw.length, next.raw.length) > MAX_STATE_LENGTH) return false
+    if (ERASES_FIRST.test(next.raw) || ERASES_LAST.test(state.raw)) return true
+    if (BLANK.test(state.text) ? this.isRedrawn : BLANK.test(next.text) && state.showsProgress) return true
+    const isMeter = this.startsWithReturn
+      ? state.showsProgress || state.text.includes(' ')
+      : // A column of percentages has a heading, or goes down somewhere.
+        state.showsProgress &&
+        next.showsProgress &&
+        !(next.percentage < state.percentage) &&
+        !(this.hasKept && state.words === '')
+    return isMeter && !state.isRecord && !next.isRecord && next.words.startsWith(state.words)
+  }
 }
 
 /** The text between two carriage returns. A flood has millions, so each trait is worked out at first need. */
@@ -147,13 +161,17 @@ class State {
     return (this.progress ??= this.raw.length <= MAX_STATE_LENGTH && PROGRESS.test(this.text))
   }
 
+  get percentage(): number {
+    return Number(PERCENTAGE.exec(this.text)?.[0])
+  }
+
   get isRecord(): boolean {
     return (this.record ??= RECORD.test(this.text) && RECORD.test(this.text.replace(THOUSANDS, '')))
   }
 
   get words(): string {
     return (this.wordList ??= (this.text.match(TOKEN) ?? [])
-      .map((token) => (/^\d/.test(token) ? '' : `${token} `))
+      .map((token) => (NUMBER.test(token) ? '' : `${token} `))
       .join(''))
   }
 }

@@ -23,6 +23,8 @@ test.each([
   ['a percentage from a CRLF file', '50%\r: ok\n', '50%␍: ok\n'],
   ['a CSV with CR line ends', 'id,n\r1,10\r2,20\r', 'id,n␍1,10␍2,20␍'],
   ['such a CSV with percentages', '1,10%\r2,20%\r', '1,10%␍2,20%␍'],
+  ['a column of percentages', 'pct\r10%\r20%\r', 'pct␍10%␍20%␍'],
+  ['one without a heading', '30%\r10%\r20%\r', '30%␍10%␍20%␍'],
   ['numbered lines with CR', 'line 1\rline 2\r', 'line 1␍line 2␍'],
   ['dates with CR', '1/2/2024\r1/3/2024\r', '1/2/2024␍1/3/2024␍'],
   ['numbers after a blank line', '\r1\r2\n', '␍1␍2\n'],
@@ -35,6 +37,7 @@ test.each([
   ['a diff of line ends', '1c1\n< a\r\n---\n> a\n', '1c1\n< a␍\n---\n> a\n'],
   ['a coloured one', '\x1b[31m-a\x1b[m\n\x1b[32m+a\x1b[41m\r\x1b[m\n', '-a\n+a␍\n'],
   ['a diff within a CRLF file', '--- a\n+++ b\n x\r\n-a\r\n+b\r\n', '--- a\n+++ b\n x\n-a\n+b\n'],
+  ['the same line from grep -n', '2:ann\r\n5:ann\n', '2:ann␍\n5:ann\n'],
   ['one line with both ends', 'ann\nann\r\nbob\r\n', 'ann\nann␍\nbob\n'],
 ])('%s loses nothing', async (_name, printed, shown) => {
   const property = fc.property(cuts, (sizes) => {
@@ -50,6 +53,8 @@ test.each([
   ['percentages', '10%\r50%\r100%\n', '100%\n', 2],
   ['a counter', '\rstep 1\rstep 2\rstep 10', 'step 10\n', 2],
   ['Chinese', '已完成10%\r已完成100%\r\n', '已完成100%\n', 1],
+  ['git rebase', `Rebasing (1/2)\rRebasing (2/2)\r\r${' '.repeat(80)}\rDone.\n`, 'Done.\n', 2],
+  ['git filter-branch', '\rRewrite 3f567fe74a (1/2)\rRewrite f9af3efa82 (2/2)\n', 'Rewrite f9af3efa82 (2/2)\n', 1],
   ['a spinner', '\r| working\r/ working\r- working\n', '- working\n', 2],
   ['an erased line', 'a.c\r\x1b[Kb.c\x1b[2K\rdone\n', 'done\n', 2],
   [
@@ -187,6 +192,19 @@ describe('long output', () => {
       shown: expect.stringContaining('omitted'),
     })
     expect(resultOf(printed + printed)).toMatchObject({ text: (printed + printed).slice(-64_000), truncated: true })
+  })
+
+  test('output that fits beside its notes is not cut', () => {
+    const displayBeside = (note: string) => {
+      const output = newOutput()
+      output.stdout.write(Buffer.from('a line\r\n'.repeat(6900)))
+      output.end()
+      return output.result([note]).stdout.display
+    }
+    expect([displayBeside('short'), displayBeside('long'.repeat(200))]).toEqual([
+      undefined,
+      expect.stringContaining('omitted'),
+    ])
   })
 
   test('any limits hold, also for characters that grow as they are shown', async () => {
