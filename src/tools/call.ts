@@ -117,7 +117,7 @@ export async function runCall(
   }
   const { notes, ...outcome } = waited.outcome
   const ending = { ...outcome, timedOut: waited.timedOut, aborted: false, ...(notes.length > 0 && { notes }) }
-  return { mode, value: { kind: 'foreground', cwd, timeoutMs, ...ending, ...output.result() } }
+  return { mode, value: { kind: 'foreground', cwd, timeoutMs, ...ending, ...output.result(notes) } }
 }
 
 /** Steps 2 to 5 where DSH starts the process and waits for it. */
