@@ -32,6 +32,7 @@ import { DecisionBoard } from './decision-board.ts'
 import { bothKept, launchFailed, noHostShell, rivalTool, unreadableRecord } from './reasons.ts'
 import { findBusybox, isInWindowsSandbox } from './sandboxed-shell.ts'
 import { placeShell } from './shell-choice.ts'
+import { pickedDialect } from './shell-pick.ts'
 import {
   isWorthSaving,
   loadShellRecord,
@@ -115,7 +116,7 @@ export class ShellSwap {
     if (choice.ok && this.failures.causeOf(choice.shell) !== undefined)
       void this.shells.retry(choice.shell).catch(() => {})
     // A blank conversation can still get the shell that it was denied for a failure.
-    const isAuto = scope.get(SettingsService).current.dialect === 'auto'
+    const isAuto = (pickedDialect(scope) ?? scope.get(SettingsService).current.dialect) === 'auto'
     const passedOver =
       this.machine.isWindows && isAuto && !this.conversation.started && findBusybox(scope, this.agent.workspace)
     if (passedOver && passedOver.ok) this.probeSandbox(passedOver.shell, true)

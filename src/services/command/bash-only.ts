@@ -54,6 +54,9 @@ const MISSING_VARIABLES = new Map(
     SRANDOM: 'write `$RANDOM`',
     UID: 'write `$(id -u)`',
     EUID: 'write `$(id -u)`',
+    GROUPS: 'write `$(id -G)`',
+    HOSTTYPE: 'write `$(uname -m)`',
+    MACHTYPE: 'write `$(uname -m)`',
     OSTYPE: 'write `$(uname -s)`',
   }),
 )
@@ -61,7 +64,8 @@ const MISSING_VARIABLES = new Map(
 /** Every construct below has one of these. Most commands have none, and need no parser. */
 const MAY_BE_BASH_ONLY = new RegExp(
   [
-    /[{(]|\[\[|\]\+?=|\+=|\$["'[_]|<<<|\|&|&>>|;&|~[+-]|\\[uU]|%q|\/dev\/(?:tcp|udp)\/|\/[a-zA-Z]\/|\s-v\s/.source,
+    /[{(]|\[\[|\]\+?=|\+=|\$["'[_]|<<<|\|&|&>>|;&|~[+-]|=~|\.\*|&\d+-|\\[uU]|%q|\/dev\/(?:tcp|udp)\/|\/[a-zA-Z]\/|\s-v\s/
+      .source,
     `\\b(?:${[...MISSING_BUILTINS.keys(), ...MISSING_OPTIONS.keys(), ...MISSING_VARIABLES.keys()].join('|')})\\b`,
     /\b(?:time|select|coproc)\b/.source,
   ].join('|'),
@@ -103,7 +107,8 @@ async function findBashOnly(command: string, isOnWindows: boolean, levelsLeft: n
   own.delete('SECONDS')
   const findings = new Map<string, string>()
   for (const node of nodes.toSorted((a, b) => a.pos - b.pos)) {
-    const advice = adviceOn(node, own) || (isOnWindows && namesGitBashDrive(node) && 'there is no `/c/x`; write `C:/x`')
+    const advice =
+      adviceOn(node, own, syntax) || (isOnWindows && namesGitBashDrive(node) && 'there is no `/c/x`; write `C:/x`')
     if (advice && !findings.has(advice)) findings.set(advice, textOf(node, syntax))
     const code = node.type === 'Command' && levelsLeft > 0 && codeForAsh(node, isOnWindows)
     if (code) for (const finding of await findBashOnly(code, isOnWindows, levelsLeft - 1)) findings.set(...finding)
@@ -111,7 +116,7 @@ async function findBashOnly(command: string, isOnWindows: boolean, levelsLeft: n
   return findings
 }
 
-function adviceOn(node: SyntaxNode, own: Set<string>): Advice {
+function adviceOn(node: SyntaxNode, own: Set<string>, syntax: Syntax): Advice {
   switch (node.type) {
     case 'BraceExpansion':
       return 'braces are not expanded; write each word out, or use `$(seq 1 5)`'
@@ -129,7 +134,7 @@ function adviceOn(node: SyntaxNode, own: Set<string>): Advice {
     case 'ArithmeticWord':
       return /^\w+\[/.test(node.value) ? NO_ARRAYS : adviceOnVariable(node.value.replace(/^\$/, ''), own)
     case 'TestCommand':
-      return !isPlainTest(node.expression) && USE_TEST
+      return (!isPlainTest(node.expression) || textOf(node, syntax).includes('\n')) && USE_TEST
     case 'HereString':
       return `write \`printf '%s\\n' "$text" | command\`, or a heredoc`
     case 'LocaleString':
@@ -146,6 +151,7 @@ function adviceOn(node: SyntaxNode, own: Set<string>): Advice {
     case 'FileDescriptorVariable':
       return 'give the descriptor a number'
     case 'Redirect':
+      if (/^[<>]&$/.test(node.operator) && /^\d+-$/.test(node.target?.text ?? '')) return 'write `>&3 3>&-`'
       if (node.operator === '&>>') return 'write `>>file 2>&1`'
       return /^\/dev\/(?:tcp|udp)\//.test(node.target?.value ?? '') && 'use `nc` or `wget`'
     case 'Pipeline':
@@ -164,6 +170,8 @@ function adviceOn(node: SyntaxNode, own: Set<string>): Advice {
       return 'ash has no such command'
     case 'Word':
       return /^~[+-](?:\/|$)/.test(node.text) && 'write `$PWD` or `$OLDPWD`'
+    case 'For':
+      return adviceOnWords(node.wordlist ?? [])
     case 'Command':
       return !own.has(nameOf(node)) && adviceOnCommand(node)
     default:
@@ -182,7 +190,7 @@ function adviceOnExpansion({ parameter, prefix, index, operation }: ParameterExp
   if (/^[@*]$/.test(parameter) && (prefix || (operation && operation.type !== 'Default')))
     return 'use `$#`, `shift`, or a loop over "$@"'
   if (operation?.type === 'CaseModification') return 'pipe it through `tr a-z A-Z`'
-  if (operation?.type === 'Transform') return 'use `sed` or `printf`'
+  if (operation?.type === 'Transform' || operation?.type === 'Unknown') return 'use `sed` or `printf`'
   return (
     /^\/[#%]$/.test(operation && 'operator' in operation ? operation.operator : '') && 'use `${name#a}` or `${name%z}`'
   )
@@ -198,10 +206,15 @@ function adviceOnCommand(command: Command): Advice {
   const escaped = name === 'printf' ? [first] : name === 'echo' && /^-n?en?$/.test(first) ? words : []
   if (escaped.some((word) => hasEscape(word, 'uU'))) return WRITE_CHARACTER
   if (/^(?:\[|test)$/.test(name) && (first === '!' ? second : first) === '-v') return 'write `[ -n "${name+set}" ]`'
-  return MISSING_BUILTINS.get(name)
+  return MISSING_BUILTINS.get(name) ?? adviceOnWords(command.args.filter((word) => word.type === 'Word'))
 }
 
-/** ash's `[[` is an ordinary command: its words are split and globbed, and quotes do not make a pattern literal. */
+function adviceOnWords(words: readonly Word[]): Advice {
+  if (words.some(({ text }) => /(?:^|\/)\.\*$/.test(text))) return '`.*` matches `..` too; write `.[!.]*`'
+  return words.some(({ text }) => /^\w+=~(?:\/|$)/.test(text)) && 'after `=` in an argument, write `$HOME` for `~`'
+}
+
+/** ash's `[[` is an ordinary command: all its words are expanded, split and globbed, and quotes do not make a pattern literal. */
 function isPlainTest(test: TestExpression): boolean {
   switch (test.type) {
     case 'TestUnary':
@@ -220,7 +233,7 @@ function isPlainTest(test: TestExpression): boolean {
 }
 
 function staysOneWord({ parts = [] }: Word): boolean {
-  const isQuoted = ({ type, text }: WordPart): boolean => /^Literal$|Quoted$/.test(type) && !/\$\{?@/.test(text)
+  const isQuoted = ({ type, text }: WordPart): boolean => /^Literal$|Quoted$/.test(type) && !/\$\{?@|\$\(|`/.test(text)
   return parts.every(isQuoted)
 }
 
@@ -236,6 +249,7 @@ function codeForAsh(command: Command, isOnWindows: boolean): string | undefined 
   const words = command.args.map(literalOf)
   if (words.includes(undefined)) return undefined
   if (nameOf(command) === 'eval') return words.join(' ')
+  if (nameOf(command) === 'trap') return words[0]
   if (!(isOnWindows ? /^(?:b?a)?sh$/ : /^a?sh$/).test(nameOf(command))) return undefined
   if (/^-\w*c$/.test(words[0] ?? '')) return words[1]
   const input = command.redirects.find((redirect) => redirect.type === 'HereDoc')

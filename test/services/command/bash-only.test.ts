@@ -69,6 +69,12 @@ printf '%q\n' 'a b'
 echo -e '\u0041'
 f() { local -r x=1; echo $x; }; f
 type -t cd
+touch .hidden; echo .*
+echo PREFIX=~/bin
+exec 3>&1; echo a >&3-
+[[ -n a || -n "$(touch made)" ]]; ls
+trap 'echo {a,b}' EXIT
+x=abc; echo §{x~}
 `)
 
 const PORTABLE = lines(String.raw`
@@ -93,6 +99,8 @@ echo $'a\tb\033\\e'
 while IFS= read -r line; do echo "$line"; done <file
 ( (echo a); echo b )
 echo file | grep -v other
+echo file | grep 'f.*' | sed s/.*/x/; case .a in .*) echo dot ;; esac
+export x=~/a; echo $x
 `)
 
 describe.skipIf(process.platform !== 'linux')('beside real bash and real BusyBox', () => {
@@ -104,10 +112,13 @@ describe.skipIf(process.platform !== 'linux')('beside real bash and real BusyBox
     return { stdout, status }
   }
 
-  test.each(BASH_ONLY)('%s is refused, and ash would do something else', async (command) => {
-    expect(await refusalOf(command)).toMatch(/nothing was run\.\n- `.+`: (?!it has a syntax error)/)
-    expect(run(['busybox', 'ash'], command)).not.toEqual(run(['bash', '--norc'], command))
-  })
+  test.each([...BASH_ONLY, '[[ -f file &&\n-f file ]] && echo yes'])(
+    '%s is refused, and ash would do something else',
+    async (command) => {
+      expect(await refusalOf(command)).toMatch(/nothing was run\.\n- `.+`: (?!it has a syntax error)/)
+      expect(run(['busybox', 'ash'], command)).not.toEqual(run(['bash', '--norc'], command))
+    },
+  )
 
   test.each([...PORTABLE, "cat <<'END'\n{a,b} ${x[0]} ((\nEND", 'cat <<END\n{"a":1,"b":[2]}\nEND'])(
     '%s passes, and ash does the same',
