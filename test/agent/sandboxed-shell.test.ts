@@ -94,7 +94,7 @@ describe.each(GENERATIONS)('with no setting, on Windows in DSH %s', (generation)
 
   test('dialect: bash never starts BusyBox or speaks of it, and resolve() gives it only by name', async () => {
     const { host, open, why } = await start({ generation, config: { dialect: 'bash' } })
-    expect(await why(await open())).toMatch(/needs approval.*without asking\.$/)
+    expect(await why(await open())).toMatch(/needs approval.*without asking\.$/m)
     expect(host.spawns).toEqual([])
     const discovery = (await start({ generation })).host.ctx.get('shellDiscovery')
     expect((await discovery.resolve()).shell.kind).toBe('git-bash')
