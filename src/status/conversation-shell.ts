@@ -76,7 +76,8 @@ export async function pickShell({ get }: Scope, agentId: string, typed: string):
   if (dialect && !lockOf(scope)) await finishSearch(scope, dialect)
   const lock = lockOf(scope)
   if (lock) return lock
-  const choice = dialect && chooseShell(scope, scope.get(HostAgent).workspace, dialect)
+  const agent = scope.get(HostAgent)
+  const choice = dialect && chooseShell(scope, agent.workspace, dialect, policyOf(get(Host), agent)?.mode)
   if (choice && !choice.ok && choice.reason.code !== 'host-chosen') return choice.reason
   pickDialect(scope, dialect)
   scope.refresh()

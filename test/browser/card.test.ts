@@ -208,3 +208,21 @@ test("cards come from data, and are the same after a restart, in our card and in
   await shows(cardsOf(other).last().locator('.ssw-card-facts'), join(dsh.workspace, 'deeper'))
   await shows(cardsOf(other).last(), 'Ran outside the sandbox.')
 })
+
+test('a job that is waited for and typed into has cards for both', async () => {
+  await dsh.updateSettings({ commandCard: true })
+  const agent = await dsh.createAgent({ mode: 'danger-full-access' })
+  const ask = bash('echo "Name?"; read -r name; echo "Hello $name"; exit 2', { interactive: true, wait_for: 'Name' })
+  const answer = ({ messages }: any) => {
+    const [, id] = /background job ([^\]\s]+)/.exec(messages.findLast(({ role }) => role === 'tool').text)
+    return tool('job_input', { job_id: id, text: '<b>Li</b>\n', eof: true, wait_for: 'never printed' })
+  }
+  await agent.turn([ask, answer])
+  await using page = await openDsh(browser, dsh, { agent })
+  const ended = expect.stringMatching(/^background job \S+ · exit code 2$/)
+  await expect.poll(() => outcomesOf(page)).toEqual([ended, ended])
+  await shows(cardsOf(page).last(), '<b>Li</b>⏎')
+  await shows(cardsOf(page).last().getByLabel('Output'), 'Hello <b>Li</b>')
+  await shows(cardsOf(page).last(), 'Ran outside the sandbox.')
+  await screenshot(page, 'card-job-input')
+})

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { GIT_BASH, MSYS2_BASH, statusHost } from '../status/status-host.ts'
 import { profileFolder, templateHome } from '../support/install/home.ts'
 import { packedPlugin } from '../support/index.ts'
-import { launchChromium, newPage, rowOf, screenshot, shows } from './browser.ts'
+import { chipShows, launchChromium, openChip, newPage, rowOf, screenshot, shows } from './browser.ts'
 
 /** Every request is answered by the test, so nothing listens here. DSH 0.2 can be served under such a prefix. */
 const BASE = 'http://localhost/prefix/'
@@ -51,6 +51,7 @@ async function open({ form, globals, ...options }: any = {}) {
 
   const row = rowOf(page)
   return {
+    host,
     page,
     row,
     windows,
@@ -194,4 +195,16 @@ test('the card follows the phases of a call, and shows unknown props as plain te
   await showToolCall({ toolName: 'pwsh', phase: 'replayed', block })
   await expect.poll(() => page.getByLabel('Output').textContent()).toBe(`${argsRaw}\n<b>x</b>\n[exit code: 2]`)
   expect(await page.locator('main :is(b, code)').count()).toBe(0)
+})
+
+test('the chip needs only the id of its conversation', async () => {
+  const { host, page, showToolCall } = await open({ mode: 'danger-full-access' })
+  await showToolCall({ slot: 'conversation.input.left', sessionId: (await host.createAgent()).id })
+  await chipShows(page, 'Git Bash · no sandbox')
+  const panel = await openChip(page)
+  await panel.getByRole('button', { name: 'BusyBox' }).click()
+  await shows(panel.getByRole('alert'), 'BusyBox')
+  await panel.getByRole('button', { name: 'WSL' }).click()
+  await chipShows(page, 'WSL bash · no sandbox')
+  expect(await panel.isVisible()).toBe(false)
 })

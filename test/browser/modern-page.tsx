@@ -15,7 +15,7 @@ let toolProps: any
 
 function draw() {
   const shown = [...entries].filter(({ name, key }) =>
-    toolProps ? key === toolProps.toolName : name.startsWith('settings.'),
+    toolProps ? (toolProps.slot ? name === toolProps.slot : key === toolProps.toolName) : name.startsWith('settings.'),
   )
   root.render(
     shown.map(({ Component, locale, name }) => (

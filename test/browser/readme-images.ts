@@ -1,31 +1,51 @@
 // Takes the pictures in docs/images, of DSH in the Wine lab: node scripts/with-node.mjs node test/browser/readme-images.ts
 import { join } from 'node:path'
+import type { Locator, Page } from 'playwright-core'
 import { ROOT } from '../support/folders.ts'
-import { startDsh } from '../support/index.ts'
-import { launchChromium, openDsh, openRow, shows } from './browser.ts'
+import { bash, startDsh } from '../support/index.ts'
+import { chipOf, launchChromium, openChip, openDsh, openRow, shows } from './browser.ts'
 
-const PICTURES = [
-  { language: 'en', file: 'settings-row.png', discover: 'Discover', test: 'Test', answered: 'answered in' },
-  { language: 'zh', file: 'settings-row.zh.png', discover: '自动发现', test: '测试', answered: '已响应' },
+const LANGUAGES = [
+  { language: 'en', suffix: '', test: 'Test', answered: 'answered in' },
+  { language: 'zh', suffix: '.zh', test: '测试', answered: '已响应' },
 ] as const
+
+/** The smallest picture that holds all the parts. */
+async function take(page: Page, name: string, parts: Locator[], margin = 12): Promise<void> {
+  await page.mouse.move(0, 0)
+  const boxes = await Promise.all(parts.map((part) => part.boundingBox()))
+  const [x, y] = [Math.min(...boxes.map((box) => box.x)) - margin, Math.min(...boxes.map((box) => box.y)) - margin]
+  const width = Math.max(...boxes.map((box) => box.x + box.width)) + margin - x
+  const height = Math.max(...boxes.map((box) => box.y + box.height)) + margin - y
+  await page.screenshot({ path: join(ROOT, 'docs', 'images', `${name}.png`), clip: { x, y, width, height } })
+}
 
 await using dsh = await startDsh({
   platform: 'windows',
   permissionMode: 'danger-full-access',
-  config: { dialect: 'bash' },
+  config: { dialect: 'bash', commandCard: true },
 })
 await using browser = await launchChromium()
 
-for (const { language, file, discover, test, answered } of PICTURES) {
-  await using page = await openDsh(browser, dsh, { language })
+for (const { language, suffix, test, answered } of LANGUAGES) {
+  const agent = await dsh.createAgent({ mode: 'workspace-write' })
+  await using page = await openDsh(browser, dsh, { agent, language })
+  const panel = await openChip(page)
+  const send = page.getByRole('button', { name: /^(Send message|发送消息)$/ })
+  await take(page, `chip${suffix}`, [panel, page.locator('textarea').last(), chipOf(page), send], 20)
+  await page.keyboard.press('Escape')
+
   const row = await openRow(page)
-  await row.getByRole('button', { name: discover }).click()
-  await shows(row, /Found|找到/)
   await row.getByRole('button', { name: test }).click()
   await shows(row, answered)
-  await page.mouse.move(0, 0)
-  const [dialog, ours] = [await page.getByRole('dialog').boundingBox(), await row.boundingBox()]
-  // Inside the dialog's round corners, and down to the end of the row.
-  const clip = { x: dialog.x + 8, y: dialog.y + 8, width: dialog.width - 16, height: ours.y + ours.height - dialog.y }
-  await page.screenshot({ path: join(ROOT, 'docs', 'images', file), clip })
+  await take(page, `settings-row${suffix}`, [page.getByRole('dialog').getByText(/^(Settings|设置)$/), row])
 }
+
+const agent = await dsh.createAgent({ cwd: 'C:\\Program Files\\Git' })
+await agent.turn([
+  bash('for tool in bash node; do type -P "$tool"; done; exit 3', { description: 'Find the tools' }),
+  bash('echo "listening"; sleep 600', { description: 'Start a server', wait_for: 'listening' }),
+])
+await using page = await openDsh(browser, dsh, { agent })
+await shows(page, /· running$/)
+await take(page, 'cards', await page.locator('.ssw-card').all())

@@ -140,8 +140,11 @@ test('every key has a control that saves it', async () => {
   await shows(row, 'Line 2 needs two tool names')
   await type('Output encoding', 'klingon')
   await shows(row, 'not "klingon"')
+  await type('Variables to pass on', 'GH_TOKEN=abc')
+  await shows(row, 'Enter names only')
   await screenshot(page, 'row-advanced')
 
+  await type('Variables to pass on', '$GH_TOKEN，NPM_TOKEN')
   await type('Longest foreground wait', '45 s')
   await type('Tool preferences', 'a > b\nc>d')
   await type('Output encoding', 'gbk')
@@ -153,6 +156,7 @@ test('every key has a control that saves it', async () => {
     foregroundSeconds: 45,
     sleepGuard: true,
     safetyGuard: false,
+    passEnv: ['GH_TOKEN', 'NPM_TOKEN'],
     runShellTool: true,
     commandCard: true,
     showSandboxNote: false,

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
+import { JOB_INPUT_TOOL } from '../../shared/job-input.ts'
 import { Chevron } from '../chevron.tsx'
 import { usePage } from '../context.tsx'
 import { Highlighted } from './highlight.tsx'
 import { isFailure } from './outcome.ts'
-import { JOB_INPUT_TOOL, plainText, type CommandCall } from './read-call.ts'
+import { plainText, type CommandCall } from './read-call.ts'
 import { stateLabel, useCall } from './use-call.ts'
 
 /** One call of a shell tool in a conversation. */
@@ -40,15 +41,20 @@ export function Card(props: Record<string, unknown>): ReactNode {
   )
 }
 
-function Terminal({ call: { tool, command, grammar, output, unsandboxed } }: { call: CommandCall }): ReactNode {
+function Terminal({
+  call: { tool, command, endsInput, grammar, output, unsandboxed },
+}: {
+  call: CommandCall
+}): ReactNode {
   const { t, say, settings } = usePage()
   const isTyped = tool === JOB_INPUT_TOOL
   return (
     <>
-      {(command !== '' || !isTyped) && (
+      {(command !== '' || endsInput || !isTyped) && (
         <pre className="ssw-card-command">
           <span aria-hidden="true">{isTyped ? '›' : '$'}</span>
           <code>{isTyped ? command.replaceAll('\n', '⏎\n') : <Highlighted command={command} grammar={grammar} />}</code>
+          {endsInput && <span>{t('card.endOfInput')}</span>}
         </pre>
       )}
       {output !== undefined && <Output text={output} />}

@@ -1,3 +1,4 @@
+import { JOB_INPUT_TOOL } from '../../shared/job-input.ts'
 import { ROW_ID } from '../../shared/names.ts'
 import { RUN_SHELL_TOOL } from '../../shared/run-shell.ts'
 import { withPage } from '../context.tsx'
@@ -6,7 +7,6 @@ import type { SettingsStore } from '../settings-store.ts'
 import styles from './card.css'
 import { Card } from './card.tsx'
 import { informHostRow } from './host-row.tsx'
-import { JOB_INPUT_TOOL } from './read-call.ts'
 
 // The lowest priority shows, and two equal ones throw. These keep clear of the 0 and -1 that other plugins use.
 const UNLESS_ANOTHER_CARD = 17

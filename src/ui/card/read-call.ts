@@ -1,6 +1,7 @@
 // Reads the props that DSH gives a tool's view. Their shape has changed before, so nothing in them is trusted.
 import stripAnsi from 'strip-ansi'
 import { readFacts, type CallFacts } from '../../shared/call-facts.ts'
+import { JOB_INPUT_TOOL } from '../../shared/job-input.ts'
 import { FULL_ACCESS } from '../../shared/modes.ts'
 import { RUN_SHELL_TOOL } from '../../shared/run-shell.ts'
 import type { Words } from '../../shared/words.ts'
@@ -10,6 +11,8 @@ export interface CommandCall extends Pick<CallFacts, 'jobId' | 'exitCode' | 'sig
   tool: string
   description: string
   command: string
+  /** For `job_input`, whose `command` is the text that it types. */
+  endsInput?: boolean
   grammar: 'bash' | 'powershell'
   /** The job's, if there is one. Absent where nothing says. */
   outcome?: Outcome
@@ -23,7 +26,6 @@ export interface CommandCall extends Pick<CallFacts, 'jobId' | 'exitCode' | 'sig
 
 type Fields = Record<string, unknown>
 
-export const JOB_INPUT_TOOL = 'job_input'
 const RUN_SHELL_HEADER = /^\[shell: (.*); ran on: (host|direct \(unsandboxed\))\](?:\n|$)/
 
 /** Gives nothing for props that it does not know. `asked` is what the plugin's other half knows of the call now. */
@@ -44,6 +46,7 @@ export function readCall(props: Fields, asked: CallFacts = {}): CommandCall | un
     tool,
     description: text(args.description) ?? '',
     command,
+    ...(tool === JOB_INPUT_TOOL && { endsInput: args.eof === true, jobId: text(args.job_id) }),
     grammar: tool === 'pwsh' ? 'powershell' : 'bash',
     // Without `workdir`, a persistent shell may be anywhere.
     directory: known.cwd ?? text(args.workdir),
@@ -52,7 +55,7 @@ export function readCall(props: Fields, asked: CallFacts = {}): CommandCall | un
   if (!isSettled) return { ...call, outcome: { state: known.activity ?? 'running' } }
   const result = stripAnsi(resultText(block))
   if (block.isError) return { ...call, output: result, outcome: errorOutcome(result, fields(block.error).code) }
-  if (tool === JOB_INPUT_TOOL) return { ...call, output: result, jobId: text(args.job_id), ...readJobInput(meta) }
+  if (tool === JOB_INPUT_TOOL) return { ...call, output: result, ...readJobInput(meta) }
 
   const [header = '', shell, ranOn] = (tool === RUN_SHELL_TOOL && RUN_SHELL_HEADER.exec(result)) || []
   const body = result.slice(header.length)
@@ -75,8 +78,10 @@ export function readCall(props: Fields, asked: CallFacts = {}): CommandCall | un
 
 /** Whether the props lack something that the plugin's other half may know. */
 export function needsFacts(props: Fields): boolean {
-  const { jobId, unsandboxed } = readFacts(fields(props.block).meta)
-  return props.toolName !== JOB_INPUT_TOOL && (unsandboxed === undefined || jobId !== undefined)
+  const { kind, meta } = fields(props.block)
+  if (props.toolName === JOB_INPUT_TOOL) return kind !== 'tool-result'
+  const { jobId, unsandboxed } = readFacts(meta)
+  return unsandboxed === undefined || jobId !== undefined
 }
 
 /** All the words that unknown props hold. */

@@ -9,10 +9,10 @@ interface Props {
 
 /** DSH shows a command's answer among the messages, which a blank conversation does not show. */
 export function CommandAnswer({ sessionId, session, useProjection }: Props): ReactNode {
-  const { t, store, lastCommand } = usePage()
+  const { t, store, status, lastCommand } = usePage()
   const permission = JSON.stringify(useProjection?.('permissions'))
-  // An answer is true of the permission that it was given under.
-  useEffect(() => () => store.noteCommand(undefined), [store, permission])
+  // An answer is true of the permission and the settings that it was given under.
+  useEffect(() => () => store.noteCommand(undefined), [store, permission, status?.forecast.reason.en])
   if (!session?.blank || !lastCommand?.text || lastCommand.sessionId !== sessionId) return null
   return (
     <div className="ssw-answer" role="status" data-failed={lastCommand.isError}>

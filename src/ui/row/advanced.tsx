@@ -6,7 +6,7 @@ import { Field } from './field.tsx'
 import { inForce } from './in-force.ts'
 import { Menu } from './menu.tsx'
 import { Report } from './report.tsx'
-import { formatPreferences, parsePreferences, parseSeconds, parseText } from './typed-values.ts'
+import { formatPreferences, parseNames, parsePreferences, parseSeconds, parseText } from './typed-values.ts'
 import { Typed } from './typed.tsx'
 
 type FlagKey = { [Key in SettingKey]: Settings[Key] extends boolean ? Key : never }[SettingKey]
@@ -32,6 +32,7 @@ export function Advanced(): ReactNode {
         <Typed setting="foregroundSeconds" format={(seconds) => String(seconds ?? '')} parse={parseSeconds} />
         <Switch setting="sleepGuard" />
         <Switch setting="safetyGuard" />
+        <Typed setting="passEnv" format={(names) => names.join(', ')} parse={parseNames} size="wide" />
         <Switch setting="commandCard" />
         <Switch setting="showSandboxNote" />
       </fieldset>

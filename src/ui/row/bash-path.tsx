@@ -2,6 +2,7 @@ import { useId, useRef, useState, type ReactNode } from 'react'
 import { SHELL_LABELS, type Shell, type ShellCheck } from '../../shared/shell.ts'
 import { causeOf } from '../ask.ts'
 import { usePage, type Page } from '../context.tsx'
+import { Label } from './field.tsx'
 import { Menu } from './menu.tsx'
 import { Note, SaveFailure, type Message } from './note.tsx'
 import { useAnswer, type Answer } from './use-answer.ts'
@@ -83,6 +84,7 @@ export function BashPath(): ReactNode {
 
   return (
     <div>
+      <Label setting="bashPath" htmlFor={`${noteId}path`} text={t('bashPath')} />
       <div className="ssw-line">
         <div className="ssw-path">
           <input
@@ -91,7 +93,7 @@ export function BashPath(): ReactNode {
             className="ssw-input"
             disabled={disabled}
             placeholder={t('bashPath.placeholder')}
-            aria-label={t('bashPath')}
+            id={`${noteId}path`}
             aria-describedby={noteId}
             aria-invalid={check.value?.ok === false}
           />

@@ -22,17 +22,13 @@ interface FieldProps {
 
 /** One setting, laid out as DSH's own: words on the left, the control on the right. */
 export function Field({ setting, label, help, error, children }: FieldProps): ReactNode {
-  const page = usePage()
-  const { t, access, status } = page
+  const { access } = usePage()
   const id = useId()
   return (
     <div>
       <div className="ssw-field">
         <div className="ssw-words">
-          <div>
-            <label htmlFor={id}>{label}</label>{' '}
-            {status && <span className="ssw-origin">{t(`origin.${inForce(page, setting).origin}`)}</span>}
-          </div>
+          <Label setting={setting} htmlFor={id} text={label} />
           <p id={`${id}help`}>{help}</p>
         </div>
         {children({
@@ -46,6 +42,17 @@ export function Field({ setting, label, help, error, children }: FieldProps): Re
         {error}
       </Note>
       <SaveFailure of={setting} />
+    </div>
+  )
+}
+
+/** A setting's name, and where its value comes from. */
+export function Label({ setting, htmlFor, text }: { setting: SettingKey; htmlFor: string; text: string }): ReactNode {
+  const page = usePage()
+  return (
+    <div className="ssw-label">
+      <label htmlFor={htmlFor}>{text}</label>{' '}
+      {page.status && <span className="ssw-origin">{page.t(`origin.${inForce(page, setting).origin}`)}</span>}
     </div>
   )
 }

@@ -1,11 +1,18 @@
 // Turns what people type under Advanced into values to save.
 import { MAX_FOREGROUND_SECONDS, MIN_FOREGROUND_SECONDS, type ToolPreference } from '../../shared/settings.ts'
+import { readVariableNames } from '../../shared/variable-names.ts'
 import type { TextKey } from '../locales/en.ts'
 
 export type Parsed<Value> = { value: Value } | { error: TextKey; details: Record<string, number> }
 
 export function parseText(text: string): Parsed<string> {
   return { value: text.trim() }
+}
+
+/** The error does not repeat the text, since people paste a secret along with its name. */
+export function parseNames(text: string): Parsed<string[]> {
+  const value = readVariableNames(text)
+  return value ? { value } : { error: 'passEnv.invalid', details: {} }
 }
 
 export function parseSeconds(text: string): Parsed<number | ''> {

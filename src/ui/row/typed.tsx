@@ -8,7 +8,7 @@ import { inForce, problemText } from './in-force.ts'
 import type { Parsed } from './typed-values.ts'
 import { useDraft } from './use-draft.ts'
 
-type TypedKey = 'busyboxPath' | 'outputEncoding' | 'foregroundSeconds' | 'toolPreferences'
+type TypedKey = 'busyboxPath' | 'passEnv' | 'outputEncoding' | 'foregroundSeconds' | 'toolPreferences'
 
 interface TypedProps<Key extends TypedKey> {
   setting: Key
