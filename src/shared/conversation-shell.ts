@@ -16,7 +16,7 @@ export function isAsChosen({ reason }: Decision): boolean {
 export interface ConversationShell {
   decision: AgentDecision
   platform: string
-  /** The shells that its commands can run in. */
+  /** The shell that its model is told to use. */
   name: Words
   /** Absent where it has no shell, or one of which we know nothing. */
   sandbox?: 'on' | 'off' | 'on-approval'

@@ -18,7 +18,7 @@ import { isAsChosen, type ConversationShell, type ShellPick } from '../shared/co
 import type { AgentDecision } from '../shared/decision.ts'
 import { isConfined } from '../shared/modes.ts'
 import { dialectFitsPlatform, DIALECTS } from '../shared/settings.ts'
-import { SHELL_LABELS } from '../shared/shell.ts'
+import { SHELL_LABELS, type Shell } from '../shared/shell.ts'
 import type { Words } from '../shared/words.ts'
 import { finishSearch, programSource } from './status.ts'
 
@@ -55,8 +55,8 @@ export function describeConversation({ get }: Scope, agentId: string): Conversat
   return {
     decision,
     platform: machine.platform,
-    name: NAMES_BY_REASON[reason.code] ?? nameOf(decision, machine),
-    sandbox: scope && !(reason.code in NAMES_BY_REASON) ? sandboxOf(scope, decision) : undefined,
+    name: NAMES_BY_REASON[reason.code] ?? nameOf(shellInUse(decision), machine),
+    sandbox: scope && !(reason.code in NAMES_BY_REASON) ? sandboxOf(scope, shellInUse(decision)) : undefined,
     isAmiss: !isAsChosen(decision),
     pick: pick ?? 'default',
     // The settings may have changed since a conversation began.
@@ -100,14 +100,18 @@ function lockOf({ get }: AgentScope): Words | undefined {
   return get(Conversation).started || get(HostAgent).isSubagent ? STARTED : undefined
 }
 
-function nameOf({ placement, shell }: AgentDecision, { isWindows }: Machine): Words {
-  const host = isWindows ? { en: 'PowerShell', zh: 'PowerShell' } : { en: "DSH's bash", zh: 'DSH 自带的 bash' }
-  if (!shell || placement === 'none') return host
-  const ours = SHELL_LABELS[shell.kind]
-  return placement === 'beside' ? { en: `${ours} + ${host.en}`, zh: `${ours} + ${host.zh}` } : { en: ours, zh: ours }
+/** Where ours stands beside DSH's tool after a failure, it is DSH's that works. */
+function shellInUse(decision: AgentDecision): Shell | undefined {
+  const isUsable = isAsChosen(decision) || decision.reason.code === 'needs-approval'
+  return isUsable && decision.placement !== 'none' ? decision.shell : undefined
 }
 
-function sandboxOf({ get }: AgentScope, { placement, shell }: AgentDecision): ConversationShell['sandbox'] {
+function nameOf(shell: Shell | undefined, { isWindows }: Machine): Words {
+  const label = shell ? SHELL_LABELS[shell.kind] : isWindows ? 'PowerShell' : undefined
+  return label ? { en: label, zh: label } : { en: "DSH's bash", zh: 'DSH 自带的 bash' }
+}
+
+function sandboxOf({ get }: AgentScope, shell: Shell | undefined): ConversationShell['sandbox'] {
   if (!isConfined(policyOf(get(Host), get(HostAgent)))) return 'off'
-  return shell && placement === 'beside' && !kindOf(shell).canBeConfined ? 'on-approval' : 'on'
+  return shell && !kindOf(shell).canBeConfined ? 'on-approval' : 'on'
 }

@@ -82,7 +82,7 @@ export function chipOf(page: Page): Locator {
 
 /** Waits until the chip reads so. */
 export function chipShows(page: Page, label: string): Promise<void> {
-  return page.getByRole('button', { name: new RegExp(`^Shell(: |：)${label.replace('+', '\\+')}$`) }).waitFor()
+  return page.getByRole('button', { name: new RegExp(`^Shell(: |：)${label}$`) }).waitFor()
 }
 
 /** Opens the chip, and gives its panel. */

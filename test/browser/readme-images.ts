@@ -38,10 +38,10 @@ for (const { language, suffix, test, answered } of LANGUAGES) {
   const row = await openRow(page)
   await row.getByRole('button', { name: test }).click()
   await shows(row, answered)
-  await take(page, `settings-row${suffix}`, [page.getByRole('dialog').getByText(/^(Settings|设置)$/), row])
+  await take(page, `settings-row${suffix}`, [page.getByRole('dialog').getByRole('button').first(), row])
 }
 
-const agent = await dsh.createAgent({ cwd: 'C:\\Program Files\\Git' })
+const agent = await dsh.createAgent()
 await agent.turn([
   bash('for tool in bash node; do type -P "$tool"; done; exit 3', { description: 'Find the tools' }),
   bash('echo "listening"; sleep 600', { description: 'Start a server', wait_for: 'listening' }),

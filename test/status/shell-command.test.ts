@@ -63,6 +63,11 @@ describe.each(['0.1', '0.2'] as const)('choosing on DSH %s', (generation) => {
     expect(await shown()).toMatchObject({ pick: 'default', decision: { shell: { path: GIT_BASH } } })
   })
 
+  test('a shell that cannot be confined needs approval', async () => {
+    const { shown } = await start({ mode: 'workspace-write' })
+    expect(await shown()).toMatchObject({ name: { en: 'Git Bash' }, sandbox: 'on-approval', isAmiss: true })
+  })
+
   test('a shell that is deleted shows at once', async () => {
     const { windows, shown } = await start({ config: { bashPath: MSYS2_BASH } })
     windows.bashes = [GIT_BASH]
