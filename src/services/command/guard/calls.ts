@@ -1,8 +1,9 @@
 // Finds the commands that might be fatal, and has the shell judge their words when it gets to them.
-import type { Command, CommandArgument, ParsedScript, SyntaxNode } from 'unbash'
+import type { Command, CommandArgument, SyntaxNode } from 'unbash'
+import { applyEdits, hasOwnSource } from '../edits.ts'
 import type { PreparedCommand } from '../prepare.ts'
 import { fill, readScripts, withoutComments } from '../script.ts'
-import { literalOf, parseCommand, programOf, wordsOf, type Syntax } from '../syntax.ts'
+import { literalOf, parseCommand, programOf, wordsOf } from '../syntax.ts'
 import callsFile from './calls.sh'
 import library from './guard.sh'
 import type { Stakes } from './stakes.ts'
@@ -34,29 +35,28 @@ export interface Guarded extends PreparedCommand {
 export async function guardCommand(prepared: PreparedCommand, stakes: Stakes): Promise<Guarded | undefined> {
   const { text } = prepared
   const syntax = await parseCommand(text)
-  const commands = syntax ? commandsOf(syntax, syntax.script) : []
-  const ownFunctions = new Set(
-    syntax?.nodesOf(syntax.script).flatMap((node) => (node.type === 'Function' ? node.name.value : [])),
-  )
-  const calls = commands.flatMap((command) => {
-    const call = callOf(command)
-    return call && !ownFunctions.has(command.name?.value ?? '') && isWorthJudging(call, stakes) ? [call] : []
-  })
+  const nodes = syntax?.nodesOf(syntax.script, (node) => !hasOwnSource(node)) ?? []
+  const ownFunctions = new Set(nodes.flatMap((node) => (node.type === 'Function' ? node.name.value : [])))
+  const calls = nodes
+    .filter((node) => node.type === 'Command')
+    .flatMap((command) => {
+      const call = callOf(command)
+      return call && !ownFunctions.has(command.name?.value ?? '') && isWorthJudging(call, stakes) ? [call] : []
+    })
   // Functions stand in where the commands cannot be seen. They are a last resort, since `type` shows them.
-  const hidesCode = !syntax || syntax.nodesOf(syntax.script).some(isOpaque)
+  const hidesCode = !syntax || nodes.some(isOpaque)
   const shadowed = hidesCode ? PROGRAMS.filter((name) => new RegExp(`(?<![\\w-])${name}(?![\\w-])`).test(text)) : []
   if (calls.length + shadowed.length === 0) return undefined
 
   const isShared = SHARES_FUNCTIONS.test(text)
-  const insertions = calls.toSorted((a, b) => a.position - b.position)
-  const pieces = insertions.map(({ position, readsInput }, index) => {
+  const edits = calls.map(({ position, readsInput }) => {
     const name = readsInput ? '__dsh_guard_input' : '__dsh_guard'
-    return `${text.slice(insertions[index - 1]?.position ?? 0, position)}${isShared ? `\${__dsh_guard+'${name}'}` : name} `
+    return { pos: position, end: position, text: isShared ? `\${__dsh_guard+'${name}'} ` : `${name} ` }
   })
   const shadows = shadowed.map((name) => `__dsh_shadow ${name} >/dev/null`)
   return {
     ...prepared,
-    text: pieces.join('') + text.slice(insertions.at(-1)?.position ?? 0),
+    text: applyEdits(text, edits),
     prelude: [prepared.prelude, guardPrelude(stakes, text), ...shadows].join('\n'),
     soleProgram: undefined,
     powerShellLines: calls.flatMap(powerShellLineOf),
@@ -83,15 +83,6 @@ interface Call {
   args: CommandArgument[]
   /** Behind xargs, where the process ids come from stdin. */
   readsInput: boolean
-}
-
-/** Backticks with escapes in them are parsed from a decoded copy, whose offsets are not the command's. */
-function hasOwnSource(node: SyntaxNode): boolean {
-  return 'script' in node && node.script?.source !== undefined
-}
-
-function commandsOf(syntax: Syntax, script: ParsedScript): Command[] {
-  return syntax.nodesOf(script, (node) => !hasOwnSource(node)).filter((node) => node.type === 'Command')
 }
 
 /** Whether it runs text, or a program, that is known only at run time. */
