@@ -55,6 +55,14 @@ describe('safetyGuard', () => {
   })
 })
 
+test("safetyGuard reads the text for DSH's own pwsh", async () => {
+  const confined = await dsh.createAgent({ mode: 'workspace-write' })
+  for (const command of ['./no-such/taskkill /F /IM node.exe', './no-such/rd /s /q ..']) {
+    const { text } = await confined.call('pwsh', { description: 'x', command })
+    expect(text).toContain('refused by safetyGuard, and nothing was run')
+  }
+})
+
 describe('a line of help', () => {
   test.each([
     ['Get-ChildItem -Recurse', "use ls or find, or `powershell -NoProfile -Command '…'`"],
@@ -79,3 +87,19 @@ describe('a line of help', () => {
     expect(await textOf(`PYTHONUTF8=1 python -c "print(open('notes.txt').read())"`)).toMatch(/^说明书\n+$/)
   })
 })
+
+// Last, since it restarts DSH. BusyBox's tools cannot be shadowed, so its commands name a program that does not exist.
+if (process.env.DSH_TEST_BUSYBOX) testBusybox(process.env.DSH_TEST_BUSYBOX)
+
+function testBusybox(program: string) {
+  test('safetyGuard in BusyBox for Windows', async () => {
+    await dsh.restart({ config: { dialect: 'busybox', busyboxPath: dsh.machine.path(program) } })
+    agent = await dsh.createAgent()
+    for (const command of ['taskkill /F /IM NODE.exe', 'rm -rf "$UNSET/"* 2>/dev/null | cat', 'rm -rf ~']) {
+      const text = await textOf(`echo before; ./no-such/${command}; echo after`)
+      expect(text).toMatch(/^before\n[^]*refused by safetyGuard[^]*\[exit code: 126\]$/)
+      expect(text).not.toContain('after')
+    }
+    expect(await textOf('./no-such/rm -rf "$PWD/dist" 2>/dev/null; echo $?')).toBe('127\n')
+  })
+}

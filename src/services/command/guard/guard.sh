@@ -40,7 +40,7 @@ __dsh_refuse() {
       [ "$pid" = $$ ] || between="$between $pid"
     done
     # BusyBox for Windows has few signals, and sends them without waiting. There a minus means the shell's whole tree.
-    command kill -s $signal $$ || { command kill -$spare -$$; sleep 1; }
+    command kill -s $signal $$ || { command kill -$spare $$; sleep 1; command kill -$spare -$$; }
     [ "$pid" != $$ ] || eval "command kill -s KILL $between"
   } 2>/dev/null
   exit "$1"
@@ -74,10 +74,13 @@ __dsh_judge() {
 }
 
 __dsh_lower() {
-  local pair=''
+  local pair='' big='' small=''
   lower=$1
   case $1 in *[A-Z]*) ;; *) return 0 ;; esac
-  for pair in Aa Bb Cc Dd Ee Ff Gg Hh Ii Jj Kk Ll Mm Nn Oo Pp Qq Rr Ss Tt Uu Vv Ww Xx Yy Zz; do lower=${lower//${pair%?}/${pair#?}}; done
+  for pair in Aa Bb Cc Dd Ee Ff Gg Hh Ii Jj Kk Ll Mm Nn Oo Pp Qq Rr Ss Tt Uu Vv Ww Xx Yy Zz; do
+    big=${pair%?} small=${pair#?}
+    lower=${lower//$big/$small}
+  done
 }
 
 __dsh_program() {
@@ -114,7 +117,8 @@ __dsh_judge_paths() {
       \* | \*.\*) __dsh_is_kept "${parent:-.}" || continue ;;
       .*) continue ;;
       *)
-        [ -e "$target" ] || continue
+        # Under failglob, an empty folder must not be listed.
+        [ -z "${BASH_VERSION-}" ] || [ -e "$target" ] || continue
         [ ${#seen} -lt 2000 ] || seen=$nl
         seen=$seen$parent$nl
         if ! __dsh_is_kept "${parent:-.}" || ! __dsh_is_everything "$parent" "${target#"$stem"}" "$@"; then continue; fi
@@ -133,6 +137,8 @@ __dsh_split() {
 
 __dsh_is_kept() {
   local rest="/$nl$folders$nl" real=''
+  # To BusyBox for Windows, `/x` is on the current drive.
+  case $1:${PWD-} in //*) ;; /*:[a-zA-Z]:/*) set -- "${PWD%%/*}$1" ;; esac
   case $drive$1 in ?:[a-zA-Z]: | ?:[a-zA-Z]:/ | ?:/[a-zA-Z]/) return 0 ;; esac
   [ -d "$1" ] || return 1
   while [ -n "$rest" ]; do
