@@ -64,19 +64,13 @@ export class CommandOutput implements Streams<StreamOutput> {
     return { stdout: this.stdout.take(stdoutRoom), stderr: this.stderr.take(stderrRoom) }
   }
 
-  /** Once it has ended. Where the notes are known, output that fits beside them may use the room kept for them. */
+  /** Once it has ended, if nothing was taken. Where the notes are known, output that fits beside them may use the room kept for them. */
   result(notes?: string[]): Streams<ResultStream> {
-    const sizes = [this.stdout.resultBytes, this.stderr.resultBytes] as const
+    const sizes = [this.stdout.unreadBytes, this.stderr.unreadBytes] as const
     const spare = this.limits.resultBytes - MARKERS.minBytes - sizes[0] - sizes[1]
     const fitsWhole = notes && Buffer.byteLength(noteLines(notes).join('\n')) <= spare
     const [stdoutRoom, stderrRoom] = fitsWhole ? sizes : this.share(...sizes)
     return { stdout: this.stdout.result(stdoutRoom), stderr: this.stderr.result(stderrRoom) }
-  }
-
-  /** Makes `result` independent of what is taken meanwhile. Call it before the command starts. */
-  keepWhole(): void {
-    this.stdout.keepWhole()
-    this.stderr.keepWhole()
   }
 
   /** Takes in a whole result of DSH's own shell. Where DSH had already cut a stream, only its own file is whole. */
@@ -86,7 +80,7 @@ export class CommandOutput implements Streams<StreamOutput> {
   }
 
   /** Makes unfinished lines readable, as they are now. */
-  release(_which?: 'all' | 'resting'): void {
+  release(): void {
     this.stdout.release('all')
     this.stderr.release('all')
   }
@@ -107,8 +101,7 @@ export class StreamOutput implements ByteSink {
   private readonly decoder: LineDecoder
   private readonly data: Backlog
   private readonly spill: SpillFile
-  private readonly unread: Display
-  private whole: Display
+  private readonly display: Display
   /** Set where DSH's own shell has cut the stream. */
   private hostFile: { path: string | undefined } | undefined
   private readonly followers = new Set<Follower>()
@@ -126,15 +119,11 @@ export class StreamOutput implements ByteSink {
     this.decoder = new LineDecoder(options.encoding, (utf8) => this.accept(utf8))
     this.data = new Backlog(options.limits.streamBytes)
     this.spill = new SpillFile(name, options, options.limits)
-    this.unread = this.whole = new Display(displayBytes)
+    this.display = new Display(displayBytes)
   }
 
   get unreadBytes(): number {
-    return this.unread.shownBytes
-  }
-
-  get resultBytes(): number {
-    return this.whole.shownBytes
+    return this.display.shownBytes
   }
 
   /** The end of the data, read or not. */
@@ -154,14 +143,10 @@ export class StreamOutput implements ByteSink {
     this.end()
   }
 
-  keepWhole(): void {
-    this.whole = new Display(this.displayBytes)
-  }
-
   /** Tells of all data from now on, and takes none of it. The first call is at once, with the end of what is unread. */
   follow(follower: Follower): Disposer {
     this.followers.add(follower)
-    follower(dataOf(this.unread.unreadEnd), dataOf(this.decoder.unfinished))
+    follower(dataOf(this.display.unreadEnd), dataOf(this.decoder.unfinished))
     return () => void this.followers.delete(follower)
   }
 
@@ -174,14 +159,14 @@ export class StreamOutput implements ByteSink {
       this.decoder.release()
       this.lastReleaseMs = now
     } else this.decoder.releaseSettled()
-    if (isDue || !this.unread.holdsReturn) this.unread.release()
+    if (isDue || !this.display.holdsReturn) this.display.release()
     this.tellFollowers()
   }
 
   take(maxBytes = this.displayBytes): OutputStream {
-    const { text, truncated } = this.unread.take(Math.min(maxBytes, this.displayBytes))
+    const { text, truncated } = this.display.take(Math.min(maxBytes, this.displayBytes))
     // A reader that polls is told once, at the end.
-    const note = this.isPolled && !this.hasEnded ? '' : this.redrawNote(this.unread)
+    const note = this.isPolled && !this.hasEnded ? '' : this.redrawNote()
     const spillPath = truncated ? this.shownPath() : undefined
     return { text: joinLines(text, note), truncated, ...(spillPath && { spillPath }) }
   }
@@ -189,10 +174,10 @@ export class StreamOutput implements ByteSink {
   result(maxBytes: number): ResultStream {
     const text = this.data.text()
     const truncated = this.hostFile !== undefined || this.data.totalBytes > this.options.limits.streamBytes
-    const shown = this.whole.take(Math.min(maxBytes, this.options.limits.streamBytes))
+    const shown = this.display.take(Math.min(maxBytes, this.options.limits.streamBytes))
     const isCut = shown.truncated || this.hostFile !== undefined
     const marked = isCut ? `${shown.text}\n${truncationLine(this.shownPath())}` : shown.text
-    const note = this.redrawNote(this.whole)
+    const note = this.redrawNote()
     const display = joinLines(marked, note)
     const spillPath = truncated || isCut || note ? (this.hostFile ?? { path: this.spill.path() }).path : undefined
     return { text, truncated, ...(spillPath && { spillPath }), ...((display !== text || truncated) && { display }) }
@@ -200,14 +185,10 @@ export class StreamOutput implements ByteSink {
 
   end(): void {
     this.decoder.end()
-    for (const display of this.displays) display.end()
+    this.display.end()
     this.spill.end()
     this.hasEnded = true
     this.tellFollowers()
-  }
-
-  private get displays(): Display[] {
-    return this.whole === this.unread ? [this.unread] : [this.unread, this.whole]
   }
 
   private accept(utf8: Buffer): void {
@@ -216,10 +197,8 @@ export class StreamOutput implements ByteSink {
     this.data.write(data)
     this.spill.write(data)
     if (this.followers.size > 0) this.unfollowed += data.toString()
-    for (const display of this.displays) {
-      if (text === undefined) display.writePlain(utf8)
-      else display.write(text)
-    }
+    if (text === undefined) this.display.writePlain(utf8)
+    else this.display.write(text)
   }
 
   private shownPath(): string | undefined {
@@ -228,8 +207,8 @@ export class StreamOutput implements ByteSink {
     return path && this.options.spell(path)
   }
 
-  private redrawNote(display: Display): string {
-    const count = display.takeOmittedStates()
+  private redrawNote(): string {
+    const count = this.display.takeOmittedStates()
     if (count === 0) return ''
     const states = count === 1 ? '1 earlier state of a redrawn line is' : `${count} earlier states of redrawn lines are`
     return noteLines([`${states} left out; full output: ${this.shownPath() ?? '(unavailable)'}`]).join('')

@@ -53,7 +53,7 @@ test('a reader that keeps up gets every byte once', async () => {
     let read = ''
     for (const chunk of chunked(Buffer.from(whole), chunkSizes)) {
       output.stdout.write(chunk)
-      output.release('all')
+      output.release()
       read += output.take().stdout.text
     }
     output.end()

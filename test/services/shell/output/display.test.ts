@@ -85,17 +85,17 @@ test('whatever is printed, the data is whole, and the display loses no word in s
   })
   const property = fc.property(parts, cuts, fc.boolean(), (each, sizes, releases) => {
     const output = newOutput()
-    output.keepWhole()
     let read = ''
     for (const chunk of chunked(Buffer.from(each.join('')), sizes)) {
       output.stdout.write(chunk)
       if (releases) output.release()
       read += output.take().stdout.text
     }
-    const { text, shown } = resultOf('', [1], output)
+    output.end()
     read += output.take().stdout.text
+    const { text, shown } = resultOf(each.join(''), sizes)
     const plain = each.join('').replaceAll('\x1b[0m', '')
-    expect(text).toBe(plain.replaceAll('\r\n', '\n'))
+    expect([text, output.stdout.recentText]).toEqual(Array(2).fill(plain.replaceAll('\r\n', '\n')))
     for (const display of [shown, read].filter((one) => !one.includes('[note:')))
       expect(display.replace(/[␍\n]/g, '')).toBe(plain.replace(/[\r\n]/g, ''))
   })
@@ -119,11 +119,10 @@ describe('a job', () => {
     ])
   })
 
-  test('that is polled gets a state every two seconds, and the result only the last', () => {
+  test('that is polled gets a state every two seconds, and one note at the end', () => {
     vi.useFakeTimers({ toFake: ['performance'] })
     onTestFinished(() => void vi.useRealTimers())
     const output = newOutput()
-    output.keepWhole()
     let read = ''
     for (let percent = 1; percent <= 50; percent++) {
       vi.advanceTimersByTime(150)
@@ -132,7 +131,7 @@ describe('a job', () => {
       read += output.stdout.take().text
     }
     expect(read).toBe('14%\n28%\n42%')
-    expect(resultOf('', [1], output).shown.replace(NOTE, '$1')).toBe('50%\n49')
+    output.end()
     expect(output.stdout.take().text.replace(NOTE, '$1')).toBe('\n50%\n46')
   })
 })

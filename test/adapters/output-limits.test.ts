@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest'
+import { Host } from '../../src/host/host.ts'
+import { outputLimits } from '../../src/host/output-limits.ts'
+
+const options = { name: '@deepseek-ai/dsh-spill-policy' }
+
+test.each([
+  ["DSH 0.1's bytes", [{ options, fiber: { config: { maxInlineBytes: 9000 } } }], 9000],
+  ["DSH 0.2's tokens", [{ options, fiber: { config: { maxInlineTokens: 3000 } } }], 12_000],
+  ['a policy that is off', [{ options, disabled: true }], Infinity],
+  ['a policy that cannot be read', [{ options: { name: 'other' } }], 50_000],
+])('the limit on a result follows %s', (_name, rows, resultBytes) => {
+  const services = { shell: { resolve: () => ({ stdoutMaxBytes: 500 }) }, loader: { entries: () => rows } }
+  const host = new Host({ get: (name: string) => services[name] } as any)
+  expect(outputLimits(host)).toEqual({ streamBytes: 500, fileBytes: 64 * 1024 * 1024, resultBytes })
+})
