@@ -81,7 +81,7 @@ async function run(scope: Scope, args: InputArguments, call: ToolCall): Promise<
   if (call.signal.aborted) throw abortError()
 
   if (runningJob(agent, jobId)) {
-    job.execution.output.release('all')
+    job.execution.output.release()
     job.listed.flush()
   }
   job.listed.noteRead()

@@ -159,7 +159,7 @@ export class JobService {
   ): { jobId: string; output: string } {
     let output = ''
     const handOver = (): Execution => {
-      execution.output.release('all')
+      execution.output.release()
       output = joinLines(takeRendered(execution.output), ...noteLines([...execution.handOver(), ...notes]))
       return execution
     }

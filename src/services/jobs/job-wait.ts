@@ -55,7 +55,7 @@ export async function waitForJob(
       cancelPause = clock.after(PAUSE_MS, end)
     }
     onOutput(listed.unread.stdout, listed.unread.stderr)
-    if (hasTyped) output.release('all')
+    if (hasTyped) output.release()
     disposers.push(...CHANNELS.map((channel) => output[channel].follow(onOutput)), () => cancelPause?.())
     counts = true
   }

@@ -28,7 +28,7 @@ export function jobWorkOf({ output, finished, stop }: Execution, offersEscalatio
       },
     ),
     readRendered() {
-      output.release('resting')
+      output.release()
       return joinLines(takeRendered(output), takeClosingLines())
     },
     readStream(channel) {

@@ -76,7 +76,7 @@ export class OutputWatch {
 
   /** With `earlier`, which precedes what `output` holds, unread text counts. Without it, only text from now on does. */
   follow(output: CommandOutput, earlier?: Streams<string>): void {
-    if (!earlier) output.release('all')
+    if (!earlier) output.release()
     for (const channel of CHANNELS) {
       const haystack = this.haystacks[channel]
       let counts = earlier !== undefined
