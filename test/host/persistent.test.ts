@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { mkdirSync, realpathSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
@@ -112,6 +113,49 @@ describe.skipIf(process.platform === 'win32').each(['bash', 'zsh'])('a persisten
     expect(await state()).toBe(`${inner} yes\n`)
     expect(earlier.count()).toBe(2)
     await agent.dispose()
+  })
+
+  test('a cancel ends the orphans of its own command, and not those of earlier ones', async () => {
+    const { agent, run, state } = await open()
+    const [earlier, orphan] = [uniqueSleep(), uniqueSleep()]
+    await run(`(${earlier.command} &)`)
+    await cancelOnceRunning(agent, (sleep) => `(${orphan.command} &); timeout 600 ${sleep}; true`)
+    expect([earlier.count(), orphan.count()]).toEqual([1, 0])
+    expect(await state()).toBe(`${inner} yes\n`)
+    await agent.dispose()
+  })
+
+  test('a cancel inside a function, or a loop with a stray break, keeps the state', async () => {
+    const { agent, state } = await open()
+    await cancelOnceRunning(agent, (sleep) => `f() { ${sleep}; kept=f; }; g() { f; kept=g; }; g; kept=top`)
+    await cancelOnceRunning(agent, (sleep) => `while :; do ${sleep}; kept=loop; break 2; done; kept=top`)
+    expect(await state()).toBe(`${inner} yes\n`)
+  })
+
+  test("a command runs in the sandbox's own /tmp, and is refused once when a new shell cannot go there", async () => {
+    const { run } = await open()
+    const folder = `/tmp/${randomUUID()}`
+    await run(`mkdir ${folder} && cd ${folder}`)
+    expect(await run('pwd')).toBe(`${folder}\n`)
+    await run('exit')
+    expect(await run('pwd')).toMatch(/^Error: a new shell cannot enter the last directory, .*Nothing was run/)
+    expect(await run('pwd')).toBe(`${realpathSync(dsh.workspace)}\n`)
+  })
+
+  test('a command runs in a folder that was renamed, even if another has taken its name', async () => {
+    const { run } = await open()
+    await run('mkdir old; cd old; touch mine; mv ../old ../new')
+    expect(await run('ls; mkdir ../old')).toBe('mine\n')
+    expect(await run('ls')).toBe('mine\n')
+  })
+
+  test('a resumed conversation is in its last directory, and its fork is told that it is not', async () => {
+    const { agent, state } = await open()
+    const fork = await agent.fork()
+    expect((await call(fork, 'pwd')).text).toMatch(/^Error: the shell's last directory is not known.*Nothing was run/)
+    expect((await call(fork, 'pwd')).text).toContain(`${realpathSync(dsh.workspace)}\n`)
+    await agent.resume()
+    expect(await state()).toContain(`${inner} lost\n[note: this is a new shell`)
   })
 
   test('a command that will not stop costs the shell, and the next result says so', async () => {

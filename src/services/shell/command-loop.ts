@@ -11,6 +11,8 @@ import type { ShellProcess } from './shell-process.ts'
 /** How long an interrupted command may take to end before the whole shell is killed. */
 const INTERRUPT_LIMIT_MS = 1000
 const ANSWER_LIMIT_MS = 10_000
+/** What bash exits with after an error in an expansion, such as `${x:?}`. */
+const FATAL_ERROR_EXIT_CODE = 127
 
 /** One process of a persistent shell, which runs command after command. */
 export class CommandLoop {
@@ -52,6 +54,10 @@ export class CommandLoop {
     if (!hasRun) return undefined
     if (!fields) return process.exited
     this.state = readState(fields, this.state)
+    if (this.state.isLeaving && !interrupting && asksToExit(request.text, this.state)) {
+      process.endInput()
+      await process.exited
+    }
     return interrupting ? { exitCode: null, signal: 'SIGTERM' } : { exitCode: this.state.exitCode, signal: null }
   }
 
@@ -59,10 +65,18 @@ export class CommandLoop {
     const { process } = this
     // A shell that is still starting has no state to keep.
     if (process.innerPid === undefined || !(await acknowledged)) return process.kill()
-    await this.launcher.runHelper(this.launch, interruptScript(process.innerPid, this.state?.backgroundPids ?? []))
+    await this.launcher.runHelper(
+      this.launch,
+      interruptScript(process.innerPid, this.state?.backgroundPids ?? [], process.olderPids),
+    )
     const cancelTimer = this.launcher.machine.clock.after(INTERRUPT_LIMIT_MS, () => void process.kill())
     await completed
     cancelTimer()
     if (process.hasExited) await process.kill()
   }
+}
+
+/** As it leaves, bash cannot tell an `exit` from an error, which must not cost the shell. */
+function asksToExit(command: string, { exitCode }: ShellState): boolean {
+  return exitCode !== FATAL_ERROR_EXIT_CODE && /\bexit\b/.test(command)
 }

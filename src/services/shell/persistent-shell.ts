@@ -3,9 +3,12 @@ import { inject } from 'tsyringe'
 import { perAgent } from '../../base/injection.ts'
 import { HostAgent } from '../../host/agent.ts'
 import { FULL_ACCESS } from '../../shared/modes.ts'
+import { mayLeaveOwnLoops } from '../command/stray-break.ts'
 import { CommandLoop } from './command-loop.ts'
 import { CHILD_STILL_RUNNING, type Ending, type Run } from './execution.ts'
 import { ShellLauncher, type Launch } from './launcher.ts'
+import { mayInherit, notRunError } from './place.ts'
+import { NO_DIRECTORY_EXIT_CODE } from './protocol.ts'
 import { notStartedError } from './start-failures.ts'
 
 const NEXT_CALL = 'the next call gets a new shell in the last directory, without the old variables and functions'
@@ -17,17 +20,9 @@ const NOTES = {
   replaced: 'this is a new shell: variables and functions from earlier calls are gone',
 }
 
-export interface LastDirectory {
-  /** As the shell spells it. */
-  path: string
-  /** The sandbox mode of the command that went there. */
-  mode: string | undefined
-}
-
 /** One agent's lasting shell, and its successors. */
 @perAgent
 export class PersistentShell {
-  lastDirectory: LastDirectory | undefined
   private live: CommandLoop | undefined
   /** What `sandboxOf` gave for the last command. */
   private sandbox: unknown
@@ -78,24 +73,33 @@ export class PersistentShell {
   }
 
   private async runInTurn(run: Run, turn: Turn): Promise<Ending> {
+    const request = { ...run.request, mayLeaveOwnLoops: await mayLeaveOwnLoops(run.request.text) }
     run.signal.throwIfAborted()
+    const trail = run.place?.trail
+    const last = trail?.staysPut ? trail.memory.read() : undefined
+    const lastPath = last && mayInherit(last, run.launch.rights.policy?.mode) ? last.path : undefined
+    const runAt = (directory: string | undefined): Run => ({ ...run, request: { ...request, directory } })
     // A turn that became a job while it queued must not take the shell that later calls are using.
     if (!turn.isHandedOver) {
       const sandbox = this.sandboxOf(run.launch)
       if (!isDeepStrictEqual(this.sandbox, sandbox)) this.retire()
       this.sandbox = sandbox
-      const request = run.place?.isWhereShellIs ? { ...run.request, directory: undefined } : run.request
-      const ending = this.live && (await this.runIn(this.live, { ...run, request }, turn))
+      const ending = this.live && (await this.runIn(this.live, runAt(lastPath ? undefined : request.directory), turn))
       if (ending) return ending
       if (!this.live) this.isLossUntold ||= this.isStateExpected
     }
     const process = await this.launcher.start(run.launch, 'persistent_shell', run.signal)
     run.adopt(process)
     const shell = new CommandLoop(process, run.launch, this.launcher)
-    const ending = await this.runIn(shell, run, turn)
+    const ending = await this.runIn(shell, runAt(lastPath ?? request.directory), turn)
     if (ending) return ending
     run.signal.throwIfAborted()
-    throw await notStartedError(process, run.launch.shell)
+    const error = await notStartedError(process, run.launch.shell)
+    if (!trail || !lastPath || (await process.exited).exitCode !== NO_DIRECTORY_EXIT_CODE) throw error
+    trail.memory.write(undefined)
+    throw notRunError(
+      `a new shell cannot enter the last directory, ${lastPath} (${process.startUpText.split(': ').at(-1)}), so the next one starts in ${trail.base}`,
+    )
   }
 
   private async runIn(shell: CommandLoop, run: Run, turn: Turn): Promise<Ending | undefined> {
@@ -123,8 +127,8 @@ export class PersistentShell {
     if (isRetired) void process.kill()
     if (isRetired || process.hasExited) this.live = undefined
     if (!exit) return undefined
-    if (shell.state?.directory)
-      this.lastDirectory = { path: shell.state.directory, mode: run.launch.rights.policy?.mode }
+    const [path, trail] = [shell.state?.directory, run.place?.trail]
+    if (path) trail?.memory.write({ path, base: trail.base, mode: run.launch.rights.policy?.mode })
     const notes = this.isLossUntold ? [NOTES.replaced] : []
     // A cancelled call has no result to carry the news, so the next one does.
     this.isLossUntold &&= run.signal.aborted

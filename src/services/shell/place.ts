@@ -7,47 +7,78 @@ import { resolveDirectory, type Directory } from '../paths/directory.ts'
 import { PathService } from '../paths/path-service.ts'
 import type { CommandArguments } from '../validation/arguments.ts'
 import type { Offer } from './offer.ts'
-import { PersistentShell } from './persistent-shell.ts'
+
+/** Where a persistent shell's last command left it. */
+export interface LastDirectory {
+  /** As the shell spells it. */
+  path: string
+  /** The conversation's own directory at that time. */
+  base: string
+  /** The sandbox mode of that command. */
+  mode?: string
+  /** The model may expect another folder: the record is damaged, or is that of a fork's source. */
+  isUncertain?: boolean
+}
+
+/** Outlasts the shell, a reload of the plugin and a resume. */
+export interface DirectoryMemory {
+  read(): LastDirectory | undefined
+  write(last: LastDirectory | undefined): void
+}
 
 /** Where a command runs. */
 export interface Place extends Directory {
-  /** A persistent shell is already there, and is not sent anywhere. */
-  isWhereShellIs: boolean
   notes: string[]
+  /** For a persistent shell. With `staysPut`, the command runs wherever those before it have gone by its turn. */
+  trail?: { memory: DirectoryMemory; base: string; staysPut: boolean }
 }
 
 /** Refuses, by throwing, where the command cannot run in the folder that the model expects. */
 export async function findPlace(
   { get }: Scope,
-  { shell, persistent }: Offer,
+  { shell, persistent, lastDirectory: memory }: Offer,
   { workdir, escalation }: CommandArguments,
   signal: AbortSignal,
 ): Promise<Place> {
-  const [agent, paths, persistentShell] = [get(HostAgent), get(PathService), get(PersistentShell)]
-  const usual = async (notes: string[] = []): Promise<Place> => ({
-    ...(await resolveDirectory(paths, shell, await agent.currentDirectory(signal), workdir)),
-    isWhereShellIs: false,
+  const [agent, paths] = [get(HostAgent), get(PathService)]
+  const base = await agent.currentDirectory(signal)
+  const usual = (): Promise<Directory> => resolveDirectory(paths, shell, base, workdir)
+  if (!persistent) return { ...(await usual()), notes: [] }
+  const placeAt = (directory: Directory, staysPut: boolean, ...notes: string[]): Place => ({
+    ...directory,
     notes,
+    trail: { memory, base, staysPut },
   })
-  const last = persistent && workdir === undefined ? persistentShell.lastDirectory : undefined
-  if (!last) return usual()
 
-  const directory = await resolveDirectory(paths, shell, '', last.path).catch(() => undefined)
-  if (!directory) {
-    const fallback = await usual()
-    return { ...fallback, notes: [`${last.path} is gone, so this started in ${fallback.onHost}`] }
-  }
+  const last = workdir === undefined ? memory.read() : undefined
+  if (!last) return placeAt(await usual(), workdir === undefined)
+  if (last.base !== base && !last.isUncertain)
+    return placeAt(await usual(), false, `the conversation's directory changed, so this started in ${base}`)
+
+  // Only the shell can tell whether its folder exists: a sandbox has a /tmp of its own, and Windows has no /proc.
+  const onHost = await paths.toHost(shell, last.path).catch(() => last.path)
   const mode = escalation?.mode ?? get<EscalationService>(Tokens.escalation).standingPolicy(agent)?.mode
-  if (!mode || !last.mode || !isWider(mode, last.mode)) return { ...directory, isWhereShellIs: true, notes: [] }
+  if (mayInherit(last, mode)) return placeAt({ onHost, inShell: last.path }, true)
 
-  // A confined command chose that folder, so a call with wider rights neither inherits it nor silently runs elsewhere.
+  // The call neither goes there nor silently runs elsewhere.
   const fallback = await usual()
   const { files } = paths.machine
-  if (files.realPath(directory.onHost) === files.realPath(fallback.onHost)) return fallback
-  if (escalation)
+  if (onHost && files.realPath(onHost) === files.realPath(fallback.onHost)) return placeAt(fallback, false)
+  if (escalation && !last.isUncertain)
     throw new Error(`an escalated call does not inherit the shell's directory (${last.path}); repeat it with workdir`)
-  persistentShell.lastDirectory = undefined
-  throw new Error(
-    `the sandbox mode changed, so the shell starts anew in ${fallback.onHost} and not in ${last.path}. Nothing was run; repeat the command, with a cd if it needs one.`,
+  memory.write(undefined)
+  throw notRunError(
+    last.isUncertain
+      ? `the shell's last directory is not known, so it starts anew in ${base}`
+      : `the sandbox mode changed, so the shell starts anew in ${base} and not in ${last.path}`,
   )
+}
+
+/** A folder that a confined command chose never serves a call with wider rights. */
+export function mayInherit(last: LastDirectory, mode: string | undefined): boolean {
+  return !last.isUncertain && !(mode && last.mode && isWider(mode, last.mode))
+}
+
+export function notRunError(reason: string): Error {
+  return new Error(`${reason}. Nothing was run; repeat the command, with a cd if it needs one.`)
 }

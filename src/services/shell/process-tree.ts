@@ -1,3 +1,5 @@
+import { readdir, readFile } from 'node:fs/promises'
+import { setTimeout as delay } from 'node:timers/promises'
 import type { ProcessExit, ProcessHandle } from '../../host/types.ts'
 import { enclose } from '../../host/windows-job.ts'
 import { fill, readScripts } from '../command/script.ts'
@@ -8,6 +10,7 @@ const SIGNALS = readScripts<'interrupt' | 'kill_tree'>(signalsFile)
 /** From TERM to KILL, as for DSH's own tool. The spawn's `graceMs` is far shorter, because it also delays results. */
 const TERM_GRACE_MS = 3000
 const GIVE_UP_MS = 2000
+const POLL_MS = 25
 
 /** A shell and everything that it started. Neither kill rejects. */
 export interface ProcessTree {
@@ -31,19 +34,25 @@ export function processTreeOf(
   const job = isWindows && pid !== undefined ? enclose(pid) : undefined
   const needsHelper =
     kind.killsFromInside === 'always' || (kind.killsFromInside !== undefined && pid !== undefined && !job)
+  let hasRunCommand = false
 
   return {
     release: () => job?.release(),
     async killInside(innerPid) {
+      hasRunCommand = true
       if (needsHelper) await runHelper(killScript(innerPid))
     },
     async kill() {
       job?.kill()
-      const wasSignalled = job !== undefined || (!isWindows && pid !== undefined && askGroupToEnd(pid))
+      const leader = isWindows ? undefined : pid
+      const wasSignalled = job !== undefined || (leader !== undefined && signalGroup(leader, 'SIGTERM'))
+      const others = hasRunCommand && leader !== undefined && endOtherGroups(leader)
       // Not after a Job object did the work: on 0.1.0, `terminate` blocks the event loop on taskkill.
-      if (wasSignalled && (await isGoneWithin(handle, TERM_GRACE_MS))) return
-      terminate(handle)
-      await isGoneWithin(handle, GIVE_UP_MS)
+      if (!wasSignalled || !(await isGoneWithin(handle, TERM_GRACE_MS))) {
+        terminate(handle)
+        await isGoneWithin(handle, GIVE_UP_MS)
+      }
+      if (wasSignalled) await others
     },
     readExit({ exitCode, signal }, wasKilled) {
       if (signal !== null || exitCode === null) return { exitCode, signal: signal ?? 'SIGKILL' }
@@ -56,17 +65,42 @@ export function processTreeOf(
   }
 }
 
-export function interruptScript(shellPid: number, spared: number[]): string {
-  return fill(SIGNALS.interrupt, { SHELL_PID: shellPid, SPARED: spared.join(' ') })
+/** Orphans are ended only where the shell has said which processes are older than the command: up to a pid, or listed. */
+export function interruptScript(shellPid: number, children: number[], [lastPid, ...older]: number[]): string {
+  const spared = [...children, ...older].join(' ')
+  return fill(SIGNALS.interrupt, { SHELL_PID: shellPid, SPARED: spared, LAST_OLDER_PID: String(lastPid ?? '') })
 }
 
 export function killScript(shellPid: number): string {
   return fill(SIGNALS.kill_tree, { SHELL_PID: shellPid })
 }
 
-function askGroupToEnd(pid: number): boolean {
+/** `timeout` and `set -m` put programs in process groups of their own. They stay in the session that DSH gave the shell. */
+async function endOtherGroups(leader: number): Promise<void> {
+  let groups = await otherGroupsIn(leader)
+  for (const group of groups) signalGroup(group, 'SIGTERM')
+  for (const deadline = Date.now() + TERM_GRACE_MS; groups.length > 0 && Date.now() < deadline;) {
+    await delay(POLL_MS)
+    groups = await otherGroupsIn(leader)
+  }
+  for (const group of groups) signalGroup(group, 'SIGKILL')
+}
+
+/** Only Linux tells. */
+async function otherGroupsIn(session: number): Promise<number[]> {
+  const groups = new Set<number>()
+  const pids = (await readdir('/proc').catch(() => [])).filter((name) => /^\d+$/.test(name))
+  for (const pid of pids) {
+    const stat = await readFile(`/proc/${pid}/stat`, 'latin1').catch(() => '')
+    const [state, , group, itsSession] = stat.slice(stat.lastIndexOf(') ') + 2).split(' ')
+    if (state !== 'Z' && Number(itsSession) === session && Number(group) !== session) groups.add(Number(group))
+  }
+  return [...groups]
+}
+
+function signalGroup(pid: number, signal: NodeJS.Signals): boolean {
   try {
-    return process.kill(-pid, 'SIGTERM')
+    return process.kill(-pid, signal)
   } catch {
     return false
   }

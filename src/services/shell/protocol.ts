@@ -12,7 +12,7 @@ const LENGTH_DIGITS = 8
 /** Rare in output, so a chunk seldom has to be held back as the possible start of a marker. */
 const MARKER_LEAD = '\x1e'
 /** Where a persistent bash keeps its two output pipes. */
-const HELD_PIPES = { 1: 98, 2: 99 }
+const HELD_PIPES = { 1: 45, 2: 46 }
 
 export interface ShellRequest extends PreparedCommand {
   /** As the shell spells it. Absent leaves the shell where it is. */
@@ -20,11 +20,15 @@ export interface ShellRequest extends PreparedCommand {
   variables: Record<string, string>
   /** A fresh shell's command then reads what follows the request on stdin. */
   keepsInput?: boolean
+  /** A persistent shell then runs it outside its own loops. */
+  mayLeaveOwnLoops?: boolean
 }
 
 /** What a persistent shell reports after each command. */
 export interface ShellState {
   exitCode: number
+  /** It met a fatal error or an `exit`, and must be renewed before it can run another command. */
+  isLeaving: boolean
   directory: string
   /** `$!`. */
   lastBackgroundPid: string
@@ -60,7 +64,8 @@ export function freshRequest(
       NO_INPUT: request.keepsInput ? undefined : '/dev/null',
       NO_DIRECTORY: NO_DIRECTORY_EXIT_CODE,
       SOLE_PROGRAM: isFile ? undefined : soleProgram,
-      SOLE_FILE: isFile ? soleProgram : undefined,
+      // `exec` would hand a script its full path as `$0`.
+      SOLE_FILE: soleProgram?.startsWith('/') ? soleProgram : undefined,
       ON_EXIT: completion && fill(report_exit, { MARKER: completion.nonce }),
     }),
   )
@@ -73,21 +78,28 @@ export function persistentRequest(
   [acknowledgement, completion]: [Marker, Marker],
   previous: ShellState | undefined,
 ): string {
-  const { persistent_request, epilogue } = language.scripts
-  const { text, relayed } = request
+  const { persistent_request, epilogue, on_interrupt, on_error, on_exit, leave_loops, outside_loops } = language.scripts
+  const relayed = request.relayed?.map((descriptor) => HELD_PIPES[descriptor])
+  const isOutside = request.mayLeaveOwnLoops && leave_loops && outside_loops
   const values = {
-    ...requestValues(
-      language,
-      request,
-      acknowledgement,
-      relayed?.map((descriptor) => HELD_PIPES[descriptor]),
-    ),
-    // A command may turn extglob on for its own later lines. `-q` changes nothing.
-    EXTGLOB: /[$<>]\(|\[\[/.test(text) ? (text.includes('extglob') ? '-s' : '-q') : undefined,
+    ...requestValues(language, request, acknowledgement, relayed),
+    NO_DIRECTORY: previous ? undefined : NO_DIRECTORY_EXIT_CODE,
+    ON_INTERRUPT: on_interrupt && fill(on_interrupt, { IS_OUTSIDE_LOOPS: isOutside ? 1 : undefined }),
+    ON_ERROR: on_error && !isOutside ? fill(on_error) : undefined,
+    ON_EXIT: on_exit && fill(on_exit),
     LAST_STATUS: previous?.exitCode ?? 0,
   }
-  const ending = fill(epilogue, { MARKER: completion.nonce, LAST_PID: previous?.lastBackgroundPid ?? '' })
-  return frame(language, fill(persistent_request, values)) + frame(language, ending)
+  const lines = [
+    ...(previous?.isLeaving ? renewal(language) : []),
+    ...(isOutside ? [fill(leave_loops), fill(outside_loops, values)] : [fill(persistent_request, values)]),
+    fill(epilogue, { MARKER: completion.nonce, LAST_PID: previous?.lastBackgroundPid ?? '' }),
+  ]
+  return lines.map((line) => frame(language, line)).join('')
+}
+
+/** The second line is the set-up of the shell that the first one starts. */
+function renewal({ scripts: { renew_shell = [], restore_state = [], persistent_shell } }: Language): string[] {
+  return [fill(renew_shell, { BOOTSTRAP: fill(persistent_shell) }), fill(restore_state)]
 }
 
 function requestValues(
@@ -107,7 +119,7 @@ function requestValues(
 }
 
 export function readState(
-  [status, directory = '', lastPid = '', jobs = '']: string[],
+  [status = '', directory = '', lastPid = '', jobs = '']: string[],
   previous: ShellState | undefined,
 ): ShellState {
   // bash lists `[1]+ 123 Running …` and `124 | …`; zsh lists `running:+:123=running`.
@@ -117,7 +129,8 @@ export function readState(
   const lastBackgroundPid = /^\d+$/.test(lastPid) ? lastPid : ''
   const pids = [...(previous?.backgroundPids ?? []), ...listed, Number(lastBackgroundPid)]
   return {
-    exitCode: Number(status) & 0xff,
+    exitCode: Number.parseInt(status) & 0xff,
+    isLeaving: status.endsWith('leaving'),
     directory,
     lastBackgroundPid,
     backgroundPids: [...new Set(pids)].filter(Boolean),

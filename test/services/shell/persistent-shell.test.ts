@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { awkwardText, hexOf, PRINT_HEX, REAL_SHELLS, realShell, singleQuoted } from './real-shells.ts'
@@ -10,6 +11,7 @@ const UPSETS = [
   'echo $(done)',
   'cat <(if)',
   '[[ -f x',
+  'a=(',
   'echo $(ls !(x))',
   'echo \\',
   'cat; read -r line',
@@ -62,15 +64,88 @@ describe.skipIf(process.platform === 'win32').each(REAL_SHELLS)('a persistent %s
   })
 })
 
-test.skipIf(process.platform === 'win32')(
-  "bash's look at the syntax runs nothing, and names an error once",
-  async () => {
-    const { run } = await realShell('bash', { persistent: 'always' })
-    await run('echo $(echo once) >>log & wait')
-    expect((await run('cat log')).text).toBe('once\n')
-    expect((await run('shopt -s extglob\necho $(ls @(log))')).text).toBe('log\n')
-    const { text } = await run('[[ -f log')
-    expect(text).toMatch(/^\[stderr\]\nbash: [^]*\n\[exit code: 2\]$/)
-    expect(text.split('\n')).toEqual([...new Set(text.split('\n'))])
-  },
-)
+describe.skipIf(process.platform === 'win32').each(['bash', 'bash 3.2'])('a persistent %s', (name) => {
+  async function open(variables = {}) {
+    const { run } = await realShell(name, { persistent: 'always' }, variables)
+    const outcome = async (command: string) => {
+      const { stdout, exitCode, notes } = (await run(command)).value
+      return [stdout.text, exitCode, ...(notes ?? [])]
+    }
+    await run('kept=yes')
+    return { run, outcome }
+  }
+
+  test.each([
+    ['exec 10>f; echo in >&10; echo out; cat f', 'out\nin\n', 0],
+    ['exec 99>lock 98>&1; echo out; echo too >&98', 'out\ntoo\n', 0],
+    ['ulimit -n 64; echo limited', 'limited\n', 0],
+    ['for i in 1 2; do break 2; done; echo after\ncontinue; echo "$LINENO"', 'after\n2\n', 0],
+    ['echo $(echo first)\nif then', 'first\n', 2],
+    ['echo first\necho $(if)\necho no', 'first\n', expect.any(Number)],
+    ['echo first\necho ${ if; }', 'first\n', expect.any(Number)],
+    ['echo "${absent:?}"\necho no', '', 127],
+    ['set -u; echo "$absent"\necho no', '', 127],
+    ['set -euo pipefail; echo "$absent"\necho no', '', 1],
+    ['set -e; f() { false; echo no; }; f\necho no', '', 1],
+    ['set -e; echo first\nif then', 'first\n', 2],
+    ['set -e; trap "echo bye" EXIT; false; echo no', '', 1],
+    ['set -e; trap "echo error" ERR; false; echo no', 'error\n', 1],
+    ['trap "read -r line; echo error" ERR; false', 'error\n', 1],
+    ['enable -n printf read; echo off', 'off\n', 0],
+    ['eval() { :; }; builtin() { :; }; exec() { :; }; echo defined', 'defined\n', 0],
+    ['echo "${_##*/}"', 'bash\n', 0],
+    ['f() { for i in 1; do kill -USR2 $$; echo no; done; }; g() { f; echo no; }; if g; then echo no; fi', '', 126],
+    ['__shell_switch_abandon=121; (kill -USR2 $$); echo no', '', 121],
+  ])('answers %j as bash does, and stays', async (command, stdout, exitCode) => {
+    const { outcome } = await open()
+    expect(await outcome(command)).toEqual([stdout, exitCode])
+    for (let round = 0; round < 2; round++) expect(await outcome('echo $kept')).toEqual(['yes\n', 0])
+  })
+
+  test('set -e from an earlier call ends only the call that fails, and the jobs stay', async () => {
+    const { outcome } = await open()
+    await outcome('set -e; sleep 600 &')
+    for (let round = 0; round < 2; round++) expect(await outcome('grep x </dev/null; echo no')).toEqual(['', 1])
+    expect(await outcome('echo $? $kept; kill %1')).toEqual(['1 yes\n', 0])
+  })
+
+  test('a syntax error never makes a command run twice', async () => {
+    const { outcome } = await open()
+    await outcome('echo x >>f\na=(')
+    expect(await outcome('echo two; cat f')).toEqual(['two\nx\n', 0])
+  })
+
+  test('all that it knew outlasts a fatal error', async () => {
+    const { outcome } = await open()
+    await outcome(String.raw`
+      mkdir -p a/b; pushd a; pushd b; umask 027; exec 3>>log; set -- one 'two 2'; set -ef -o pipefail; shopt -s extglob
+      declare -A map=([k]='v w'); list=(1 '2 3'); declare -ri number=7; export text=$'a\n\xff中'; alias say='echo said'
+      trap 'echo usr1' USR1; export BASH_ENV=/absent`)
+    await outcome('pick() { case $1 in @(b|c)) ;; a) echo picked ;; esac; }; export -f pick; shopt -u extglob')
+    const describeState = `echo $$ $- $SHLVL $BASH_SUBSHELL $LINENO "$OLDPWD" "$@"; dirs; umask; shopt; set -o; trap -p USR1
+      declare -p map list number kept; env | grep -av ^_= | sort | cksum; say it; pick a; echo >&3; ls /dev/fd/`
+    const before = await outcome(describeState)
+    expect(before).toEqual([expect.stringContaining('said it\npicked\n'), 0])
+    for (const fatal of ['echo "${absent:?}"', 'f() { false; }; f "$@"']) {
+      expect(await outcome(fatal)).toEqual(['', 1])
+      expect(await outcome(describeState)).toEqual(before)
+    }
+  })
+
+  test.each([
+    ["trap 'echo bye' EXIT; exit 3", 'bye\n', 3],
+    ['false || exit 1', '', 1],
+    ['set -n\necho no', '', 0],
+    ['ulimit -n 16; echo low', 'low\n', expect.any(Number)],
+  ])('answers %j, and says that it has ended', async (command, stdout, exitCode) => {
+    const { outcome } = await open()
+    expect(await outcome(command)).toEqual([stdout, exitCode, expect.stringContaining('the shell has ended')])
+    expect(await outcome('echo ${kept-lost}')).toEqual(['lost\n', 0])
+  })
+
+  test('waits longer than TMOUT for its next command', async () => {
+    const { outcome } = await open({ TMOUT: '0.01' })
+    await delay(200)
+    expect(await outcome('echo $kept $TMOUT')).toEqual(['yes 0.01\n', 0])
+  })
+})

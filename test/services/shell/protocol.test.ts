@@ -1,11 +1,12 @@
 import { spawnSync } from 'node:child_process'
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { frame, freshRequest, Marker } from '../../../src/services/shell/protocol.ts'
 import { fill } from '../../../src/services/command/script.ts'
 import { LANGUAGES } from '../../../src/services/kinds/language.ts'
+import { uniqueSleep } from '../../support/processes.ts'
 import { AS_BASH_3, awkwardText, BASH, hexOf, PRINT_HEX, REAL_SHELLS, realShell, singleQuoted } from './real-shells.ts'
 
 const SEEDED = { seed: 2, numRuns: 25 }
@@ -61,8 +62,40 @@ describe.skipIf(process.platform === 'win32').each(REAL_SHELLS)('a request to %s
     expect(send(`${freshRequest(language, request, new Marker())}typed\n`).stdout.split('\0')[1]).toBe(expected)
   })
 
+  test.each(['never', 'always'])('is not disturbed by inherited variables, with persistent: %s', async (persistent) => {
+    const inherited = { SHELLOPTS: 'errexit:noexec', BASHOPTS: 'failglob', POSIXLY_CORRECT: 'y', CDPATH: '/', IFS: '0' }
+    const { run, home } = await realShell(name, { persistent }, inherited)
+    for (const command of ['if then', 'false']) await run(command)
+    expect((await run('false; echo "$PWD $POSIXLY_CORRECT $CDPATH"')).text).toBe(`${home} y /\n`)
+  })
+
   test('of 200 kB arrives whole', async () => {
     const { run } = await realShell(name)
     expect((await run(`wc -c <<'END' | tr -d ' '\n${'中\\'.repeat(50_000)}\nEND`)).text).toBe('200001\n')
   })
 })
+
+test.skipIf(process.platform === 'win32').each(['never', 'always'])(
+  'bash opens /dev/stderr, and has its usual $0 and $_, with persistent: %s',
+  async (persistent) => {
+    const { run, home } = await realShell('bash', { persistent })
+    writeFileSync(join(home, 'script'), '#!/bin/sh\necho "$0"\n', { mode: 0o755 })
+    expect((await run('./script')).text).toBe('./script\n')
+    expect((await run('echo "$_"')).text).toMatch(/^\S*bash\n$/)
+    expect((await run('echo a >/dev/stdout; echo b | tee /dev/stderr; wait')).text).toBe('a\nb\n[stderr]\nb\n')
+  },
+)
+
+test.skipIf(process.platform !== 'linux').each(['timeout 600 @; true', 'set -m; @; true', 'set -m; (@ &); sleep 600'])(
+  'a cancel of %j ends the program in its own process group',
+  async (shape) => {
+    const { host, agent } = await realShell('bash')
+    const [sleep, cancel] = [uniqueSleep(), new AbortController()]
+    const args = { description: 'x', command: shape.replace('@', sleep.command) }
+    const running = host.call(agent, 'bash', args, { signal: cancel.signal })
+    await expect.poll(sleep.count, { timeout: 20_000 }).toBe(1)
+    cancel.abort()
+    await running
+    expect(sleep.count()).toBe(0)
+  },
+)

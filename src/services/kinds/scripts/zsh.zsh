@@ -42,19 +42,22 @@ persistent_shell() {
     while :; do
       read_frame
       eval "$__shell_switch_frame" && :
-      { { eval "$ZSH_EXECUTION_STRING" } </dev/null >&7 2>&8 7>&- 8>&- } always { __shell_switch_status=$?; TRY_BLOCK_ERROR=0; continue }
+      { { eval "$ZSH_EXECUTION_STRING" } </dev/null >&7 2>&8 7>&- 8>&- } always { __shell_switch_status=${__shell_switch_abandon-$?}; TRY_BLOCK_ERROR=0; continue }
     done
   done
 }
 
 persistent_request() {
+  builtin cd -P -- "$DIRECTORY" 2>&8 || builtin exit "$NO_DIRECTORY"
   take_command
   builtin typeset +x ZSH_EXECUTION_STRING
   # Any error abandons the command. Returning non-zero, as from TRAPINT, would end a shell that waits for a child.
   builtin trap '{ : $((1/0)) } 2>/dev/null' USR2
-  builtin printf '\036%s%s\000' "$MARKER" "$$" >&7
+  [[ $OSTYPE != linux* ]] || IFS= builtin read -r __shell_switch_older </proc/loadavg
+  builtin printf '\036%s%s\000' "$MARKER" "$$ ${${__shell_switch_older-}##* }" >&7
+  builtin unset __shell_switch_older
   builtin printf '\036%s' "$MARKER" >&8
-  [[ . -ef ${PWD:-.} ]] || builtin cd -- "$PWD" || :
+  [[ . -ef ${PWD:-.} ]] || /bin/pwd -P || builtin cd -- "$PWD" || :
   builtin cd -P -- "$DIRECTORY" 2>&8 || ZSH_EXECUTION_STRING=false
   __shell_switch_status() { builtin unset -f __shell_switch_status; return "$LAST_STATUS"; }
   __shell_switch_status
@@ -66,7 +69,7 @@ epilogue() {
   [[ ${!-} == "$LAST_PID" ]] || __shell_switch_frame=${jobstates[*]}
   builtin printf '\036%s%s\000%s\000%s\000%s\000' "$MARKER" "${__shell_switch_status-0}" "${PWD-}" "${!-}" "${__shell_switch_frame//$'\n'/;}" >&7
   builtin printf '\036%s' "$MARKER" >&8
-  builtin unset __shell_switch_status
+  builtin unset __shell_switch_status __shell_switch_abandon
   builtin continue
 }
 

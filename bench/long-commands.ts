@@ -1,0 +1,32 @@
+import { startDsh } from '../test/support/index.ts'
+import type { Row } from './report.ts'
+
+const BYTES = 1_000_000
+/** A head, and the piece that fills the rest. An `exit` in front keeps them from running. */
+const SHAPES = {
+  'an unquoted heredoc of unclosed `$(`': ['absent <<E\n', '$( '],
+  '`<<E`': ['absent ', '<<E '],
+  'a heredoc of Chinese': ["absent <<'E'\n", '中文\n'],
+  'short commands': ['', 'absent a/b; sleep 1\n'],
+  'one long word': ['absent ', '{a,'],
+}
+
+/** The longest that DSH's event loop stands still during a call with a command of the largest size. */
+export async function measureLongCommands(): Promise<Row[]> {
+  await using dsh = await startDsh()
+  const agent = await dsh.createAgent()
+  await agent.bash('true | true; sleep 0')
+  const rows: Row[] = []
+  for (const [name, [head, piece]] of Object.entries(SHAPES)) {
+    const command = `/bin/true; exit 7\n${head}${piece.repeat(BYTES / Buffer.byteLength(piece))}`
+    await dsh.evaluate(async () => {
+      globalThis.benchDelays = (await import('node:perf_hooks')).monitorEventLoopDelay({ resolution: 1 })
+      globalThis.benchDelays.enable()
+    })
+    const { value, text } = await agent.bash(command)
+    if (value?.exitCode !== 7) throw new Error(`The command of ${name} did not run: ${text.slice(0, 200)}`)
+    const ours = await dsh.evaluate(() => (globalThis.benchDelays.disable(), globalThis.benchDelays.max / 1e6))
+    rows.push({ work: `Longest stall, 1 MB of ${name}`, unit: 'ms', atMost: 100, ours })
+  }
+  return rows
+}
