@@ -4,10 +4,17 @@ import { availableParallelism, loadavg } from 'node:os'
 import { Command, Option } from 'commander'
 import { measureFloods } from './floods.ts'
 import { measureLinuxCalls, measureWineCalls } from './calls.ts'
+import { measureLongCommands } from './long-commands.ts'
 import { measureOverhead } from './overhead.ts'
 import { chart, table, type Row } from './report.ts'
 
-const GROUPS = { calls: measureLinuxCalls, wine: measureWineCalls, floods: measureFloods, overhead: measureOverhead }
+const GROUPS = {
+  calls: measureLinuxCalls,
+  wine: measureWineCalls,
+  floods: measureFloods,
+  commands: measureLongCommands,
+  overhead: measureOverhead,
+}
 
 const options = new Command('npm run bench --')
   .addOption(new Option('--only <groups...>', 'measure only these').choices(Object.keys(GROUPS)))

@@ -29,6 +29,7 @@ import { runShellTool } from '../tools/run-shell-tool.ts'
 import { shellTool } from '../tools/shell-tool.ts'
 import { Conversation } from './conversation.ts'
 import { DecisionBoard } from './decision-board.ts'
+import { directoryMemory } from './last-directory.ts'
 import { bothKept, launchFailed, noHostShell, rivalTool, unreadableRecord } from './reasons.ts'
 import { findBusybox, isInWindowsSandbox } from './sandboxed-shell.ts'
 import { placeShell } from './shell-choice.ts'
@@ -172,6 +173,7 @@ export class ShellSwap {
       shell,
       isMinimal,
       persistent: record.persistent === 'auto' ? isMinimal : record.persistent === 'always',
+      lastDirectory: directoryMemory(scope),
       loadProfile: record.loadProfile,
       hasJobs: parameters.includes('run_in_background') && this.jobs.isAvailable(agent),
       killsAtTimeout: this.hostTool?.killsAtTimeout ?? false,

@@ -67,7 +67,7 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
     plant(join(stateFolder, 'origins', `${firstRequestTime(agent)}.json`), fixture('origins/version-1.json'))
     expect([agent, await host.fork(agent)].map(shellsOf)).toEqual(Array(2).fill('bash* pwsh run_shell*'))
     await run(agent, 'x')
-    expect(commands.at(-1).spawn.argv.join(' ')).toMatch(/wsl.exe --distribution Ubuntu .*while :/)
+    expect(commands.at(-1).spawn.argv.join(' ')).toMatch(/wsl.exe --distribution Ubuntu .*until /)
 
     const kept = await olderConversation(fixture('shells/version-1.host.json'))
     expect(await kept.why(kept.agent)).toContain("DSH's own shell tool is chosen.")

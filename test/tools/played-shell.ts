@@ -15,7 +15,7 @@ const PID = 4242
 /** Answers the plugin's frames as a fresh or a persistent shell would, and runs nothing. */
 export function playShell(spawn: Spawn, onCommand: (command: PlayedCommand) => void, { holds = /^hold/ } = {}) {
   const { script } = spawn
-  const isPersistent = spawn.argv.some((argument) => argument.includes('while :'))
+  const isPersistent = spawn.argv.some((argument) => /while :|until /.test(argument))
   const frames: string[] = []
   let unread = ''
   let setUp: string | undefined

@@ -15,7 +15,7 @@ export interface PreparedCommand {
   soleProgram?: string
   /** A lone builtin, which can leave no child behind. */
   startsNoProcess?: boolean
-  /** Output descriptors that the command opens by name, which Cygwin's runtime cannot do with Node's pipes. */
+  /** Output descriptors that the command opens by name, which neither Linux nor Cygwin can do with Node's pipes. */
   relayed?: (1 | 2)[]
 }
 
@@ -35,7 +35,8 @@ export async function prepareBash(command: string): Promise<PreparedCommand> {
   const plain = plainProgram(command)
   const syntax = plain === undefined && mayBeSoleProgram(command) ? await parseCommand(command) : undefined
   const soleProgram = syntax ? soleProgramOf(syntax) : plain
-  return { text: command, prelude: '', soleProgram, startsNoProcess: startsNoProcess(command) }
+  const relayed = ([1, 2] as const).filter((descriptor) => DESCRIPTOR_NAMES[descriptor].test(command))
+  return { text: command, prelude: '', soleProgram, startsNoProcess: startsNoProcess(command), relayed }
 }
 
 export async function prepareCygwin(
@@ -50,7 +51,6 @@ export async function prepareCygwin(
   return {
     ...(await prepareBash(text)),
     prelude: appendToPath(folders, ':'),
-    relayed: ([1, 2] as const).filter((descriptor) => DESCRIPTOR_NAMES[descriptor].test(command)),
   }
 }
 

@@ -9,6 +9,12 @@ export type ScriptValue = string | number | readonly string[] | Record<string, s
 const FUNCTION = /^(\w+)\(\) \{\n([^]*?)\n\}$/gm
 const PLACEHOLDER = /"\$([A-Z_]+)"/g
 const CONTINUES = /(?:^|\s)(?:do|then|else|in|\{|&&|\|\|?|;;|&)$/
+/** The four characters of each byte's `\xNN`, or 0 where it stands for itself. */
+const ESCAPES = Uint32Array.from({ length: 256 }, (_, byte) =>
+  /[^ -~]|['\\]/.test(String.fromCharCode(byte))
+    ? Buffer.from(`\\x${byte.toString(16).padStart(2, '0')}`).readUInt32LE()
+    : 0,
+)
 
 /** The functions of a shell file, by name. A line that holds only the name of an earlier one stands for its body. */
 export function readScripts<Name extends string>(file: string): Record<Name, Script> {
@@ -49,6 +55,15 @@ function wordsFor(value: ScriptValue): string {
 
 /** One word for bash or zsh, in printable ASCII on one line, whatever the text and the shell's locale. */
 export function quote(text: string): string {
-  const bytes = Buffer.from(text).toString('latin1')
-  return `$'${bytes.replace(/[^ -~]|['\\]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).padStart(2, '0')}`)}'`
+  // Byte by byte, because a replace with a callback takes over 100 ms on a megabyte of Chinese.
+  const bytes = Buffer.from(text)
+  const quoted = Buffer.allocUnsafe(bytes.length * 4)
+  let length = 0
+  for (let index = 0; index < bytes.length; index++) {
+    const byte = bytes[index] ?? 0
+    const escape = ESCAPES[byte] ?? 0
+    if (escape) length = quoted.writeUInt32LE(escape, length)
+    else quoted[length++] = byte
+  }
+  return `$'${quoted.toString('latin1', 0, length)}'`
 }

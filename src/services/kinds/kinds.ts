@@ -29,5 +29,12 @@ export function kindOf(shell: Shell): ShellKind {
 
 /** Laid over DSH's own environment. `undefined` removes a name. */
 export function startingEnvironment(shell: Shell, machine: Machine): Environment {
-  return { ...kindOf(shell).environment?.(shell, machine), ...NOT_INHERITED }
+  return { ...kindOf(shell).environment?.(shell, machine), ...NOT_INHERITED, ...withoutNoglob(machine) }
+}
+
+/** With that option, MSYS2 and Cygwin misread the quotes in our script's command line. */
+function withoutNoglob(machine: Machine): Environment {
+  const options = ['MSYS', 'CYGWIN'].map((name) => [name, machine.variable(name) ?? ''] as const)
+  const affected = options.filter(([, value]) => /\bnoglob\b/i.test(value))
+  return Object.fromEntries(affected.map(([name, value]) => [name, value.replace(/\bnoglob\b\S*/gi, '').trim()]))
 }

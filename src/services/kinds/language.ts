@@ -17,6 +17,20 @@ type ScriptName =
   | 'capture_login'
   | 'print_version'
 
+/** A language has these only if it needs them. */
+type OptionalScriptName =
+  | 'report_exit'
+  | 'relay'
+  | 'probe_sandbox'
+  | 'write_outside'
+  | 'on_interrupt'
+  | 'on_error'
+  | 'on_exit'
+  | 'leave_loops'
+  | 'outside_loops'
+  | 'renew_shell'
+  | 'restore_state'
+
 /** What several kinds of shell can share: how their program is recognised, and how we speak to it. */
 export interface Language {
   /** The program's name. */
@@ -30,9 +44,7 @@ export interface Language {
   fileName?: RegExp
   /** What a login reads, under the home folder. */
   profileFiles: string[]
-  /** The optional ones serve `startsNoProcess` and `relayed`, where a kind's `prepare` sets those, and the sandbox probe. */
-  scripts: Record<ScriptName, Script> &
-    Partial<Record<'report_exit' | 'relay' | 'probe_sandbox' | 'write_outside', Script>>
+  scripts: Record<ScriptName, Script> & Partial<Record<OptionalScriptName, Script>>
 }
 
 export const LANGUAGES: Readonly<Record<LanguageName, Language>> = {

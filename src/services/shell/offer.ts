@@ -1,9 +1,11 @@
 import type { Shell } from '../../shared/shell.ts'
+import type { DirectoryMemory } from './place.ts'
 
 /** How a shell is offered to one agent. Fixed for as long as the tool is registered. */
 export interface Offer {
   shell: Shell
   persistent: boolean
+  lastDirectory: DirectoryMemory
   loadProfile: boolean
   /** The minimal preset's shape: one argument, and text for a result. */
   isMinimal: boolean

@@ -20,6 +20,8 @@ export class ShellProcess {
   hasExited = false
   /** The shell's own `$$`, known once it has acknowledged a request. */
   innerPid: number | undefined
+  /** What it last acknowledged beside that, for `interruptScript`. */
+  olderPids: number[] = []
   /** Set when output passes through a `cat`, which may still be starting when the shell exits. */
   isRelayed = false
   private readonly exitWaiters = new Set<() => void>()
@@ -82,8 +84,8 @@ export class ShellProcess {
     }
     return this.untilExit<true>((resolve) => {
       this.stderr.expect(acknowledgement, 0, () => claim(this.stderr, sinks.stderr))
-      this.stdout.expect(acknowledgement, 1, ([pid]) => {
-        this.innerPid = Number(pid)
+      this.stdout.expect(acknowledgement, 1, ([pids = '']) => {
+        ;[this.innerPid, ...this.olderPids] = pids.match(/\d+/g)?.map(Number) ?? []
         claim(this.stdout, sinks.stdout)
         resolve(true)
       })
@@ -146,6 +148,8 @@ export class ShellProcess {
   private async killTree(): Promise<void> {
     const { innerPid } = this
     if (innerPid !== undefined) await this.tree.killInside(innerPid)
+    // A persistent shell that takes the signal for a fatal error would wait for its next frame.
+    this.endInput()
     await this.tree.kill()
     await this.exited
     // The command may have begun while its acknowledgement was still in the pipe.

@@ -65,6 +65,7 @@ persistent_shell() {
 }
 
 persistent_request() {
+  command cd -P -- "$DIRECTORY" 2>&99 || exit "$NO_DIRECTORY"
   take_command
   export -n __shell_switch_command
   # Windows has no such signal, so there a command is stopped by ending its shell.
