@@ -7,10 +7,15 @@ import { startDsh, USES_WINE, type Agent, type Dsh } from '../support/index.ts'
 const ARGV = 'console.log(process.argv.slice(2).join(" | "))'
 const FORWARD = '@node "%~dp0..\\workspace\\argv.js" %*\r\n'
 
-describe.each([
-  { name: 'fresh shells, code page 936', persistent: 'never', codePage: USES_WINE ? (936 as const) : undefined },
-  { name: 'a persistent shell', persistent: 'always', codePage: undefined },
-])('$name', ({ persistent, codePage }) => {
+const BUSYBOX = process.env.DSH_TEST_BUSYBOX
+const GBK = USES_WINE ? (936 as const) : undefined
+const SHELLS = [
+  { name: 'fresh shells, code page 936', persistent: 'never', codePage: GBK, isMsys: true },
+  { name: 'a persistent shell', persistent: 'always', codePage: undefined, isMsys: true },
+  ...(BUSYBOX ? [{ name: 'BusyBox, code page 936', persistent: 'always', codePage: GBK, isMsys: false }] : []),
+]
+
+describe.each(SHELLS)('$name', ({ persistent, codePage, isMsys }) => {
   let dsh: Dsh
   let agent: Agent
   /** The workspace, as DSH's prompt spells it. */
@@ -48,14 +53,21 @@ describe.each([
     put('my tools/mvn.cmd', FORWARD)
     put('my tools/npm.cmd', FORWARD)
     put('my tools/npm', '#!/usr/bin/env bash\nnode "${0%/*}/../workspace/argv.js" "$@"\n')
+    put('my tools/gradle', '#!/bin/sh\necho script\n')
+    put('my tools/gradle.bat', '@echo batch\r\n')
+    if (!isMsys) {
+      copyFileSync(BUSYBOX, join(dsh.folder, 'busybox.exe'))
+      await dsh.updateSettings({ dialect: 'busybox', busyboxPath: dsh.machine.path(join(dsh.folder, 'busybox.exe')) })
+    }
     agent = await dsh.createAgent()
-    temp = await run('cygpath -m /tmp')
+    if (isMsys) temp = await run('cygpath -m /tmp')
   })
   afterAll(() => dsh?.stop())
-  const TOOLS = 'PATH="$PWD/../my tools:$PATH";'
+  const COLON = isMsys ? ':' : ';'
+  const TOOLS = `PATH="$PWD/../my tools${COLON}$PATH";`
 
   test("the shell starts under the user's MSYS=noglob and a toolchain that is not installed", async () => {
-    expect(await run('echo "$MSYS"; type -P cygpath')).toBe('noglob\n/usr/bin/cygpath')
+    expect(await run('echo "$MSYS"; command -v cat')).toBe(isMsys ? 'noglob\n/usr/bin/cat' : 'noglob\ncat')
   })
 
   test('cmd gets the quotes that were written', async () => {
@@ -72,6 +84,7 @@ describe.each([
       [`cmd /c node argv.js '{"a":"b c"}' '{"a":"&"}'`, '{"a":"b c"} | {"a":"&"}'],
       [`cmd /c 'for %i in ("a b") do @echo %i'`, '"a b"'],
       [`X=a\\ b cmd /c 'echo "%X: =_%" "100%" "%UNSET%"'`, '"a_b" "100%" "%UNSET%"'],
+      ['{ time cmd /c echo timed; } 2>/dev/null', 'timed'],
       [`MSYS_NO_PATHCONV=1 cmd /c 'echo "a b"'`, '"a b"'],
       [`cmd /c $'echo a\\necho b' 2>/dev/null || echo "refused $?"`, 'refused 2'],
     ])
@@ -107,12 +120,15 @@ describe.each([
   test('arguments reach any native program as written, and real paths are converted', async () => {
     const { got, wanted } = await play([
       [`node argv.js --base=/app/ /api/v1 '/^a/' / --base=/ /t`, '--base=/app/ | /api/v1 | /^a/ | / | --base=/ | /t'],
-      ['node argv.js /c/p /tmp/x --out=/c/p -I/c/p /api //c', 'C:/p | TEMP/x | --out=C:/p | -IC:/p | /api | /c'],
+      [
+        'node argv.js /c/p /tmp/x --out=/c/p -I/c/p /api //c',
+        isMsys ? 'C:/p | TEMP/x | --out=C:/p | -IC:/p | /api | /c' : '/c/p | /tmp/x | --out=/c/p | -I/c/p | /api | //c',
+      ],
       [`node -e 'f=console.log;f("/tmp/x")'`, '/tmp/x'],
       [`node -e $'// a/b\\\\c\\nconsole.log("ran")'`, 'ran'],
       [`python -c 'import sys; print(*sys.argv[1:])' /路由/一 x=/y`, '/路由/一 x=/y'],
       [`(${TOOLS} npm run a -- --base=/app/ /)`, 'run | a | -- | --base=/app/ | /'],
-      ['echo /api/v2 | { read -r route; "$(type -P node)" argv.js "$route"; }', '/api/v2'],
+      ['echo /api/v2 | { read -r route; "$(command -v node)" argv.js "$route"; }', '/api/v2'],
     ])
     expect(got).toBe(wanted)
   })
@@ -121,7 +137,7 @@ describe.each([
     const print = 'node -p "[process.env.BASE, process.env.INHERITED].join()"'
     const { got, wanted } = await play([
       [`BASE=/app ${print}`, '/app,/from/dsh'],
-      [`BASE=/c/p ${print}`, 'C:/p,/from/dsh'],
+      [`BASE=/c/p ${print}`, isMsys ? 'C:/p,/from/dsh' : '/c/p,/from/dsh'],
       [`env BASE=/ ${print}`, '/,/from/dsh'],
       [`echo BASE=/file >.env; (set -a; . ./.env; ${print})`, '/file,/from/dsh'],
       [`export BASE=/kept; ${print}`, '/kept,/from/dsh'],
@@ -133,8 +149,12 @@ describe.each([
   test('a batch file is found by its bare name, and gets its arguments', async () => {
     const { got, wanted } = await play([
       [`(${TOOLS} mvn -v`, '-v'],
-      [`mvn "a b" 'u?a=1&b=2' '%OS%' '{"a":"<b>"}' /c/p /x`, 'a b | u?a=1&b=2 | %OS% | {"a":"<b>"} | C:/p | /x'],
+      [
+        `mvn "a b" 'u?a=1&b=2' '%OS%' '{"a":"<b>"}' ${isMsys ? '/c/p' : 'C:/p'} /x`,
+        'a b | u?a=1&b=2 | %OS% | {"a":"<b>"} | C:/p | /x',
+      ],
       ['env A=1 mvn -q', '-q'],
+      ['gradle', isMsys ? 'script' : 'batch'],
       ['for found in "$(command -v mvn)" "$(which mvn)"; do echo "${found##*/}"; done)', 'mvn.cmd\nmvn.cmd'],
       ['"./a b/say" it', 'said it'],
     ])
@@ -143,7 +163,7 @@ describe.each([
 
   test('a missing program reads as it does in bash', async () => {
     expect(await run('true\nno-such-program; no-such-program /x')).toMatch(
-      /^\[stderr\]\n(bash: line \d+: no-such-program: command not found\n)\1\[exit code: 127\]$/,
+      /^\[stderr\]\n((?:bash: line \d+|ash[^\n]*): no-such-program: (?:command )?not found\n)\1\[exit code: 127\]$/,
     )
   })
 
@@ -156,17 +176,19 @@ describe.each([
     const STUBS = '$PWD/../Microsoft/WindowsApps'
     const { got, wanted } = await play([
       ['python3 -c "print(1)"', '1'],
-      [`(PATH=${STUBS}:$PATH; python3 -c "print(2)"; python -c "print(3)")`, '2\n3'],
-      [`(PATH=${STUBS}:$PWD/../launcher; python3 a.py; pip install x)`, 'py -3 a.py\npy -3 -m pip install x'],
+      [`(PATH="${STUBS}${COLON}$PATH"; python3 -c "print(2)"; python -c "print(3)")`, '2\n3'],
+      [`(PATH="${STUBS}${COLON}$PWD/../launcher"; python3 a.py; pip install x)`, 'py -3 a.py\npy -3 -m pip install x'],
     ])
     expect(got).toBe(wanted)
-    expect(await run(`PATH=${STUBS} python3 -V`)).toMatch(/python3: command not found\n.*no Python.*\n\[exit code: 127/)
+    expect(await run(`PATH=${STUBS} python3 -V`)).toMatch(
+      /python3: (command )?not found\n.*no Python.*\n\[exit code: 127/,
+    )
   })
 
   // The test edits the registry, which only the lab keeps apart.
   test.runIf(USES_WINE)('a folder that an installer adds to PATH is there for the next call', async () => {
     put('新 tool/bin/installed.cmd', '@echo installed\r\n')
-    expect(await run('installed')).toMatch(/command not found/)
+    expect(await run('installed')).toMatch(/not found/)
     const home = dsh.machine.path(join(dsh.folder, '新 tool'))
     const add = 'reg add HKCU\\Environment /f /v'
     await run(`${add} TOOL_HOME /d '${home}' && ${add} Path /t REG_EXPAND_SZ /d '%TOOL_HOME%\\bin'`)

@@ -2,7 +2,7 @@ import { keepBackslashes, mayHaveBarePath } from './backslashes.ts'
 import { mayRedirectToNul, redirectNulToDevNull } from './nul.ts'
 import { quote } from './script.ts'
 import { mayBeSoleProgram, plainProgram, soleProgramOf, startsNoProcess } from './sole-program.ts'
-import { wrapCalls } from './switches/calls.ts'
+import { wrapAshCalls, wrapCalls } from './switches/calls.ts'
 import { MSYS_PRELUDE } from './switches/prelude.ts'
 import { parseCommand } from './syntax.ts'
 
@@ -67,6 +67,23 @@ export async function prepareMsys(command: string, situation = UNKNOWN): Promise
     text,
     prelude: prepared.prelude + prelude,
     soleProgram: text === prepared.text ? prepared.soleProgram : undefined,
+  }
+}
+
+/** BusyBox for Windows. `check` may refuse the command, which it gets with its paths spelt for a shell. */
+export async function prepareWindowsAsh(
+  command: string,
+  situation = UNKNOWN,
+  check: (text: string) => Promise<void>,
+): Promise<PreparedCommand> {
+  const text = await withBackslashes(command, situation)
+  await check(text)
+  const isAlone = startsNoProcess(text)
+  const syntax = isAlone ? undefined : await parseCommand(text)
+  return {
+    text: syntax ? wrapAshCalls(syntax) : text,
+    prelude: appendToPath(situation.newFolders(), ';'),
+    startsNoProcess: isAlone,
   }
 }
 

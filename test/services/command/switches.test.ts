@@ -4,8 +4,13 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { Machine } from '../../../src/base/machine.ts'
+import { guardCommand } from '../../../src/services/command/guard/calls.ts'
 import { quote } from '../../../src/services/command/script.ts'
-import { SHELL_KINDS } from '../../../src/services/kinds/kinds.ts'
+import { kindOf, SHELL_KINDS } from '../../../src/services/kinds/kinds.ts'
+import { fakeWindows } from '../../doubles/machine.ts'
+
+const BASH = process.env.DSH_TEST_BASH ?? 'bash'
 
 const prepare = (command: string, kind = 'git-bash', isFresh = false) =>
   SHELL_KINDS[kind].prepare(command, { isFresh, newFolders: () => [], exists: () => false })
@@ -30,12 +35,23 @@ test.each([
   expect(text).toBe(pattern.replaceAll('‹', '__dsh_run ').replaceAll('›', '__dsh_exec '))
 })
 
+test('a megabyte in one word is judged', async () => {
+  const url = `http://${'a'.repeat(1_000_000)}/=`
+  expect((await prepare(`node ${url}`)).text.endsWith(`node ${url}`)).toBe(true)
+})
+
 test('a lone call takes over a fresh shell, wrapped or not', async () => {
   expect(await prepare('node a.js', 'git-bash', true)).toMatchObject({ text: 'node a.js', soleProgram: 'node' })
   expect(await prepare('node /a', 'git-bash', true)).toMatchObject({
     text: '__dsh_exec node /a',
     soleProgram: undefined,
   })
+})
+
+test.each(['git-bash', 'busybox'])('under %s the safety guard still sees a wrapped call', async (kind) => {
+  const prepared = await kindOf({ kind, path: 'C:\\shell.exe', root: 'C:\\' }).prepare('taskkill /IM node.exe')
+  const guarded = await guardCommand(prepared, { pid: 1, names: [], folders: [], commandLine: '' })
+  expect(guarded.text).toBe('__dsh_guard __dsh_run taskkill /IM node.exe')
 })
 
 test("a command of builtins and the shell's own tools needs no library", async () => {
@@ -66,7 +82,7 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
   }
   function runScript(script: string): string[] {
     const env = { PATH: `${folder}/bin:${folder}/windows:/usr/bin:/bin`, SYSTEMROOT: `${folder}/Windows` }
-    const { stdout } = spawnSync('bash', ['--norc', '-c', `exec 2>&1\n${script}`], {
+    const { stdout } = spawnSync(BASH, ['--norc', '-c', `exec 2>&1\n${script}`], {
       cwd: folder,
       env,
       encoding: 'utf8',
@@ -143,12 +159,23 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
     'set -eu; true\nmissing || echo $?\nmissing /x || ./missing || "$PWD" /x 2>/dev/null || echo $?',
     'f() { git "$1" >/dev/null; echo $?; }; export -f f; STATUS=2 bash --norc -c "f /x"',
     'none=; $none; echo $?; $none echo a; run=cd; $run /; pwd',
+    `long=$(printf 'a/ "%.0s' {1..25000}); LONG=$long git "$long" >/dev/null; echo $?`,
     'shopt -s lastpipe; echo | git /x >/dev/null; echo on',
     'PATH=later:$PATH adb /x >/dev/null; adb /x',
     'git /x >/dev/null; echo "$_"; bash --norc -c "echo \\$PPID" /x | { read -r parent; echo $((parent == $$)); }',
     'bash --norc -c "echo \\$\\$ >pid" /x & wait; echo $(($! == $(<pid)))',
   ])('as in bash alone: %j', async (command) => {
     expect(await run(command)).toEqual(runScript(`eval ${quote(command)}`))
+  })
+
+  test("GNU tar takes C:/a.tar for a file under Git Bash's environment", async () => {
+    const machine = new Machine('win32', {}, fakeWindows().overrides.fileSystem, undefined)
+    const { TAR_OPTIONS } = SHELL_KINDS['git-bash'].environment(
+      { kind: 'git-bash', path: '', root: 'C:\\Git' },
+      machine,
+    )
+    const tar = `TAR_OPTIONS=${TAR_OPTIONS} tar --rsh-command=/bin/false`
+    expect(await run(`mkdir C:; ${tar} -cf C:/a.tar later; ${tar} -tf C:/a.tar`)).toEqual(['later/', 'later/adb'])
   })
 
   test("set -e still holds inside an earlier call's function", async () => {

@@ -4,6 +4,8 @@
 # Whether MSYS2 should have its way with this text: it is a path in a folder that exists, by itself, in a list or as
 # an option's value; or it is `//c`, the known way to write `/c`.
 function __dsh_is_path {
+  # Bash's patterns are slow on long text.
+  builtin set -- "${1:0:300}"
   local __dsh_head=${1%%/*} __dsh_rest=${1#*/}
   if [[ ${1#*=} == [!/]*/*:/* && $1 != *[\ \"]* && $1 != *://* ]]; then __dsh_head= __dsh_rest=${1#*:/}; fi
   case $__dsh_head in
@@ -15,6 +17,7 @@ function __dsh_is_path {
     [[ $__dsh_rest == /[[:alnum:]?]* && ${__dsh_rest:1} != *[$'\n']* ]]
   else
     __dsh_rest=${__dsh_rest%%:/*} __dsh_rest=${__dsh_rest%%/*}
+    case $__dsh_rest in c | tmp | usr) return 0 ;; esac
     [[ $__dsh_rest == *[!.]* && $__dsh_rest != *\\* && -e /$__dsh_rest ]]
   fi
 }
@@ -26,12 +29,14 @@ function __dsh_spare_variables {
   # The names of all variables, which `compgen` gives only through a fork.
   builtin eval 'builtin set --' '"${!'{{A..Z},{a..z}}'@}"'
   for __dsh_name; do
-    case $__dsh_name in *RANDOM | BASH* | MSYS2_???_CONV_EXCL) continue ;; esac
-    if [[ ${!__dsh_name} == */* && ${!__dsh_name@a} == *x* ]]; then __dsh_spare_variable "$__dsh_name=${!__dsh_name}"; fi
+    case $__dsh_name in *RANDOM | BASH* | PATH | PWD | HOME | MSYS2_???_CONV_EXCL) continue ;; esac
+    if [[ ${!__dsh_name} == */* && ${!__dsh_name@a} == *x* ]]; then __dsh_spare_variable "$__dsh_name=${!__dsh_name:0:300}"; fi
   done
 }
 function __dsh_spare_variable {
   local __dsh_value=${1#*=}
+  # MSYS2 leaves alone text with a space before its first slash, and a URL without a backslash.
+  if [[ ${__dsh_value%%/*} == *' '* || ($__dsh_value == http*://* && $__dsh_value != *\\*) ]]; then return; fi
   if __dsh_is_path "$__dsh_value" && [[ $__dsh_value != //* ]]; then return; fi
   __dsh_value=${__dsh_value%%;*}
   __dsh_variables+=";${1%%=*}=${__dsh_value:0:3}"
@@ -46,7 +51,7 @@ function __dsh_export_spared_variables {
 
 # MSYS2_ARG_CONV_EXCL is a list of prefixes too, and the program's children inherit it. So it names only this call's own
 # arguments, and never `/` or `/c`, which would spare `/c/x` too: those are spelt `//` and `//c`.
-function __dsh_spare { __dsh_arg=${1%%;*}; __dsh_spared+=${__dsh_arg:+;${__dsh_arg:0:100}}; }
+function __dsh_spare { __dsh_arg=${1:0:100} __dsh_arg=${__dsh_arg%%;*} __dsh_spared+=${__dsh_arg:+;$__dsh_arg}; }
 function __dsh_add_text {
   if [[ $1 != */* || $__dsh_is_users ]] || [[ $1 == [[:alnum:].]* && $1 != *[=:\"\\]* ]] || __dsh_is_path "$1"; then
     __dsh_argv+=("$1")

@@ -7,7 +7,7 @@ import { MSYS_PRELUDE } from './prelude.ts'
 import { isUnixTool, LAUNCHERS, needsFinding } from './programs.ts'
 
 /** MSYS2 does right by a plain path or URL, and by text with a space before its first slash. */
-const SAFE = /^[^/]*$|^[^/\\]*\s|^(?:[a-z]:|\/c\/|\/tmp\/|[a-z]\w+:\/\/[\w.-]+(?::\d+)?|[\p{L}\p{N}.])[^=:"\\]*$/iu
+const SAFE = /^[^/]*$|^[^/\\]*\s|^(?:[a-z]:|\/c\/|\/tmp\/|[a-z]\w+:\/\/[\w.-]+:\d+\/|[a-z]\w+:\/\/|[\p{L}\p{N}.])[^=:"\\]*$/iu
 const EXPORTS = /^(?:export|declare|typeset|source|\.|eval|set)$/
 const LOOKS_UP = /^(?:which|type|command -[vV]) /
 /** A function's body may travel to a shell without the library, where these expand to nothing. */
@@ -19,32 +19,59 @@ export interface WrappedCommand {
   prelude: string
 }
 
+/** Any name may turn out to be a batch file, and ash has no functions that travel. */
+export function wrapAshCalls(syntax: Syntax): string {
+  const { nodes, calls } = callsIn(syntax)
+  const last = lastInTheirProcess(nodes, syntax, false)
+  // To ash, `time` is one more launcher, and none of them can start a function.
+  const timed = new Set<SyntaxNode | undefined>(
+    nodes.map((node) =>
+      node.type === 'Pipeline' && node.prefixes.some(({ type }) => type === 'Time') ? node.commands[0] : undefined,
+    ),
+  )
+  const direct = calls
+    .filter((call) => !timed.has(call))
+    .filter(({ name }) => !LAUNCHERS.has(literalOf(name) ?? '') && !isBuiltin(literalOf(name) ?? ''))
+  return putInFront(syntax, direct, (call) => wrapperOf(call, last))
+}
+
 /** `isSole`: the command is one call, and its shell has nothing to do after it. */
 export function wrapCalls(syntax: Syntax, isSole: boolean): WrappedCommand {
-  const nodes = syntax.nodesOf(syntax.script, (node) => !hasOwnSource(node))
-  const commands = nodes.filter((node) => node.type === 'Command')
-  const functions = nodes.filter((node) => node.type === 'Function')
-  const ownNames = new Set(functions.map(({ name }) => name.value))
-  const calls = commands.filter((command) => mayStartProgram(wordsOf(command), ownNames))
-  const mayExport = commands.some(mayExportPath)
+  const { nodes, calls } = callsIn(syntax)
+  const mayExport = nodes.some((node) => node.type === 'Command' && mayExportPath(node))
   const last = lastInTheirProcess(nodes, syntax, isSole)
-  const inFunctions = new Set(
-    syntax
-      .nodesOf(syntax.script, (node) => node.type !== 'Function')
-      .flatMap((node) => (node.type === 'Function' ? syntax.nodesOf(node) : [])),
-  )
-  const edits = calls.flatMap((call) => {
-    if (!call.name || !(mayExport || isAtRisk(call))) return []
-    const wrapper = last.has(call) ? '__dsh_exec' : '__dsh_run'
-    return {
-      pos: call.name.pos,
-      end: call.name.pos,
-      text: inFunctions.has(call) ? `"\${${wrapper}[@]}" ` : `${wrapper} `,
-    }
-  })
+  const outsideFunctions = nodes.some(isFunction) && new Set(syntax.nodesOf(syntax.script, (node) => !isFunction(node)))
+  const isInFunction = (call: Command): boolean => outsideFunctions && !outsideFunctions.has(call)
+  const wrapped = mayExport ? calls : calls.filter(isAtRisk)
   const library = calls.length > 0 || nodes.some(hasOwnSource) ? MSYS_PRELUDE : ''
-  const names = calls.some((call) => inFunctions.has(call)) ? WRAPPER_NAMES : ''
-  return { text: applyEdits(syntax.source, edits), prelude: names + library }
+  return {
+    text: putInFront(syntax, wrapped, (call) =>
+      isInFunction(call) ? `"\${${wrapperOf(call, last)}[@]}"` : wrapperOf(call, last),
+    ),
+    prelude: (wrapped.some(isInFunction) ? WRAPPER_NAMES : '') + library,
+  }
+}
+
+function callsIn(syntax: Syntax): { nodes: SyntaxNode[]; calls: Command[] } {
+  const nodes = syntax.nodesOf(syntax.script, (node) => !hasOwnSource(node))
+  const ownNames = new Set(nodes.flatMap((node) => (node.type === 'Function' ? node.name.value : [])))
+  const commands = nodes.filter((node) => node.type === 'Command')
+  return { nodes, calls: commands.filter((command) => mayStartProgram(wordsOf(command), ownNames)) }
+}
+
+function isFunction(node: SyntaxNode): boolean {
+  return node.type === 'Function'
+}
+
+function wrapperOf(call: Command, last: Set<SyntaxNode>): string {
+  return last.has(call) ? '__dsh_exec' : '__dsh_run'
+}
+
+function putInFront({ source }: Syntax, calls: Command[], wordFor: (call: Command) => string): string {
+  const edits = calls.flatMap((call) =>
+    call.name ? { pos: call.name.pos, end: call.name.pos, text: `${wordFor(call)} ` } : [],
+  )
+  return applyEdits(source, edits)
 }
 
 function mayStartProgram(words: CommandArgument[], ownNames: Set<string>): boolean {

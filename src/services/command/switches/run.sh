@@ -14,8 +14,8 @@ function __dsh_exec {
   if { local -a __dsh_argv __dsh_exports; __dsh_fit last "$@"; local -x "${__dsh_exports[@]}"; ! builtin declare -F -- "${1-}"; } &>/dev/null
   then "${__dsh_argv[@]}" || return; else "${__dsh_argv[@]}"; fi
 }
-# For a call that is not wrapped. Bash has already forked.
-if ! builtin declare -F command_not_found_handle >/dev/null; then
+# For a call that is not wrapped. Bash has already forked. `+t` keeps `declare` from printing.
+if ! builtin declare -f +t command_not_found_handle; then
   function command_not_found_handle { { builtin set +x; } 2>/dev/null; __dsh_exec "$@"; }
 fi
 
