@@ -1,8 +1,9 @@
 import type { Shell } from '../../shared/shell.ts'
 import { refuseBashOnly, refuseNonAscii } from '../command/bash-only.ts'
-import type { PreparedCommand } from '../command/prepare.ts'
+import { prepareWindowsAsh, type PreparedCommand } from '../command/prepare.ts'
 import { fill, quote, readScripts } from '../command/script.ts'
 import { startsNoProcess } from '../command/sole-program.ts'
+import { ASH_LIBRARY } from '../command/switches/prelude.ts'
 import type { ShellKind } from './kind.ts'
 import { LANGUAGES } from './language.ts'
 import ashFile from './scripts/ash.sh'
@@ -24,7 +25,7 @@ export const busybox: ShellKind = {
   canBeConfined: true,
   alwaysLoadsProfile: false,
   needsInteractiveLogin: false,
-  prepare: (command) => prepareAsh(command, false),
+  prepare: prepareAsh,
   argv: (shell, script) => [shell.path, 'ash', '-c', script, 'ash'],
   setUp: ({ path }) => `alias ${OWN_TOOLS.map((tool) => `${tool}=${quote(`${quote(path)} ${tool}`)}`).join(' ')}`,
   essentials: NOT_BASH,
@@ -33,10 +34,10 @@ export const busybox: ShellKind = {
 
 const onWindows: ShellKind = {
   ...busybox,
-  prepare: (command) => prepareAsh(command, true),
+  prepare: (command, situation) => prepareWindowsAsh(command, situation, (text) => refuseBashOnly(text, true)),
   // Without -X it turns every backslash in the environment into a slash.
   argv: (shell, script) => [shell.path, 'ash', '-X', '-c', script, 'ash'],
-  setUp: () => fill(SCRIPTS.set_up_on_windows),
+  setUp: () => `${fill(SCRIPTS.set_up_on_windows)}\n${ASH_LIBRARY}`,
   environment: (_shell, machine) => ({
     BB_OVERRIDE_APPLETS: machine.variable('BB_OVERRIDE_APPLETS') ?? `;${BUILD_TOOLS}`,
   }),
@@ -53,9 +54,9 @@ const onWindows: ShellKind = {
 
 const withoutUnicode: ShellKind = {
   ...onWindows,
-  async prepare(command) {
+  async prepare(command, situation) {
     await refuseNonAscii(command)
-    return onWindows.prepare(command)
+    return onWindows.prepare(command, situation)
   },
   guidance: `${onWindows.guidance} This build takes only ASCII in file names and arguments: use \`pwsh\` for others.`,
 }
@@ -65,7 +66,7 @@ export function busyboxFor({ path, lacksUnicode }: Shell): ShellKind {
   return path.startsWith('/') ? busybox : lacksUnicode ? withoutUnicode : onWindows
 }
 
-async function prepareAsh(command: string, isOnWindows: boolean): Promise<PreparedCommand> {
-  await refuseBashOnly(command, isOnWindows)
+async function prepareAsh(command: string): Promise<PreparedCommand> {
+  await refuseBashOnly(command)
   return { text: command, prelude: '', startsNoProcess: startsNoProcess(command) }
 }

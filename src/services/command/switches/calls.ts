@@ -7,7 +7,8 @@ import { MSYS_PRELUDE } from './prelude.ts'
 import { isUnixTool, LAUNCHERS, needsFinding } from './programs.ts'
 
 /** MSYS2 does right by a plain path or URL, and by text with a space before its first slash. */
-const SAFE = /^[^/]*$|^[^/\\]*\s|^(?:[a-z]:|\/c\/|\/tmp\/|[a-z]\w+:\/\/[\w.-]+:\d+\/|[a-z]\w+:\/\/|[\p{L}\p{N}.])[^=:"\\]*$/iu
+const SAFE =
+  /^[^/]*$|^[^/\\]*\s|^(?:[a-z]:|\/c\/|\/tmp\/|[a-z]\w+:\/\/[\w.-]+:\d+\/|[a-z]\w+:\/\/|[\p{L}\p{N}.])[^=:"\\]*$/iu
 const EXPORTS = /^(?:export|declare|typeset|source|\.|eval|set)$/
 const LOOKS_UP = /^(?:which|type|command -[vV]) /
 /** A function's body may travel to a shell without the library, where these expand to nothing. */
