@@ -1,3 +1,6 @@
+import { pluginVersion } from '../base/version.ts'
+import { PACKAGE_NAME } from '../shared/names.ts'
+
 /** One line of `doctor`. Only a `fail` changes the exit code. */
 export interface Check {
   id: string
@@ -20,6 +23,22 @@ export function pasteable(word: string, isWindows: boolean): string {
   return isWindows ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`
 }
 
-export function pluginCommand(profileName: string, isWindows: boolean, rest: string): string {
-  return `dsh plugin --profile ${pasteable(profileName, isWindows)} ${rest}`
+/** DSH Desktop keeps this profile to itself: its users manage plugins on a page, and may have no `dsh` command. */
+export const DESKTOP_PROFILE = 'desktop'
+
+export function howToInstall(profileName: string, isWindows: boolean): string {
+  const file = `${PACKAGE_NAME}-${pluginVersion()}.tgz`
+  return profileName === DESKTOP_PROFILE
+    ? `In DSH Desktop, choose Plugins → Add plugin, give the full path of ${file}, and then Enable now.`
+    : `In the folder that holds ${file}, run: ${pluginCommand(profileName, isWindows)} add ./${file}`
+}
+
+export function howToRemove(packageName: string, profileName: string, isWindows: boolean): string {
+  return profileName === DESKTOP_PROFILE
+    ? `Remove it in DSH Desktop: Plugins → ${packageName} → Uninstall.`
+    : `Remove it with: ${pluginCommand(profileName, isWindows)} remove ${packageName}`
+}
+
+function pluginCommand(profileName: string, isWindows: boolean): string {
+  return `dsh plugin --profile ${pasteable(profileName, isWindows)}`
 }
