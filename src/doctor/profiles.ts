@@ -10,7 +10,7 @@ import { ConfigFiles, recordAt } from './config-files.ts'
 import { composeRows, type Row } from './rows.ts'
 
 const DEFAULT_PROFILE = 'web'
-const PATCH_FILE = 'cordis.patch.yml'
+export const PATCH_FILE = 'cordis.patch.yml'
 
 /** A DSH profile, as far as its files tell. */
 export interface Profile {

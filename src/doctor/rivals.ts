@@ -1,8 +1,9 @@
+import { join } from 'node:path'
 import { stringify } from 'yaml'
 import { ROW_ID } from '../shared/names.ts'
 import type { SettingKey } from '../shared/settings.ts'
-import { fail, pluginCommand, warn, type Check } from './check.ts'
-import { settingsOf, type Profile } from './profiles.ts'
+import { fail, howToRemove, warn, type Check } from './check.ts'
+import { PATCH_FILE, settingsOf, type Profile } from './profiles.ts'
 
 type Saved = Record<string, unknown>
 
@@ -65,9 +66,9 @@ export function rivalChecks(profile: Profile, platform: string): Check[] {
         lineWidth: 0,
       }).trimEnd()
       const fix = [
-        ...(ours.length > 0 ? ["To keep its settings, put this in the profile's cordis.patch.yml:", block] : []),
+        ...(ours.length > 0 ? [`To keep its settings, put this in ${join(profile.folder, PATCH_FILE)}:`, block] : []),
         ...(rival.note ? [rival.note] : []),
-        `Remove it with: ${pluginCommand(profile.name, platform === 'win32', `remove ${rival.packageName}`)}`,
+        howToRemove(rival.packageName, profile.name, platform === 'win32'),
       ].join('\n')
       return rival.takesOver?.(theirs, platform)
         ? fail('rival', `${rival.packageName} also provides the bash tool, and only one plugin can.`, fix)

@@ -84,9 +84,19 @@ describe('the install', () => {
   test('a profile without the plugin', async () => {
     write('profiles/my headless/package.json', {})
     expect(await troubles('--profile', 'my headless')).toEqual([
-      failure('install', 'not installed', `--profile "my headless" add ${US}`),
+      failure('install', 'not installed', `--profile "my headless" add ./${US}-`),
     ])
     expect(await troubles()).toEqual([])
+  })
+
+  test("Desktop's profile, which no command is sure to reach", async () => {
+    const rival = '@hwfee/dsh-git-bash'
+    write('profiles/desktop/package.json', { dsh: { profile: { bundles: [rival] } } })
+    const fixes = (await troubles('--profile', 'desktop')).map(({ fix }) => fix).join('\n')
+    expect(fixes).toMatch(/Plugins → Add plugin, give the full path of dsh-shell-switch-[\d.]+\.tgz/)
+    expect(fixes).toContain(join(home, 'profiles', 'desktop', 'cordis.patch.yml'))
+    expect(fixes).toContain(`Plugins → ${rival} → Uninstall`)
+    expect(fixes).not.toContain('dsh plugin')
   })
 
   test('not among the bundles', async () => {
