@@ -43,7 +43,7 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
     expect(fork.session.header.parentSession).toBe(generation === '0.1' ? begun.id : undefined)
     const agents = [fork, await host.createSubagent(begun), await host.resume(begun), blank, await host.createAgent()]
     for (const agent of agents) await run(agent, 'which')
-    const programs = commands.filter(({ text }) => text === 'which').map(({ spawn }) => spawn.argv[0])
+    const programs = commands.filter(({ text }) => text.endsWith('which')).map(({ spawn }) => spawn.argv[0])
     expect(programs).toEqual([GIT_BASH, GIT_BASH, GIT_BASH, WSL, WSL])
   })
 

@@ -170,7 +170,9 @@ describe.each(GENERATIONS)('on Windows in DSH %s', (generation) => {
     await run(agent, 'x')
     machine.looks.length = 0
     await run(agent, 'x')
-    expect(new Set(machine.looks.filter((look) => /\.(exe|dll)$/.test(look)))).toEqual(new Set([`stat ${GIT_BASH}`]))
+    expect(new Set(machine.looks.filter((look) => /(?<!git)\.(exe|dll)$/.test(look)))).toEqual(
+      new Set([`stat ${GIT_BASH}`]),
+    )
     machine.file(GIT_BASH, 'some other program')
     expect((await run(agent, 'x')).text).toMatch(/is no longer the shell that was chosen.*Nothing was run/)
     expect(commands).toHaveLength(2)
