@@ -19,18 +19,12 @@ const CYGWIN_SIGNALS =
   )
 const CORE_DUMPED = 0x80
 
-/** Undoes what `runtimeEnvironment` did to the runtime's options, now that the shell has read its arguments. */
-const RESTORE_OPTIONS = ['MSYS', 'CYGWIN']
-  .map((name) => `case \${${name}-} in *' glob:ours') ${name}=\${${name}% *} ;; esac`)
-  .join('; ')
-
 const common: ShellKind = {
   ...nativeBash,
   canBeConfined: false,
   // Their login profile reads ~/.bashrc in any case.
   needsInteractiveLogin: false,
   killsFromInside: 'without-job-object',
-  setUp: (shell) => [nativeBash.setUp?.(shell), RESTORE_OPTIONS].filter(Boolean).join('; '),
   signalIn(exitCode) {
     // Cygwin puts the signal in the second byte: 3840 is SIGTERM.
     const name = exitCode % 256 === 0 && CYGWIN_SIGNALS[((exitCode / 256) & ~CORE_DUMPED) - 1]
@@ -61,7 +55,7 @@ export const cygwin: ShellKind = {
   ...common,
   prepare: prepareCygwin,
   pathView: (shell, machine, ask) => new CygwinView(shell, machine, ask(CYGWIN_QUESTION), CYGWIN_MOUNTS),
-  environment: (shell, machine) => runtimeEnvironment('CYGWIN', [win32.join(shell.root, 'bin')], machine),
+  environment: (shell, machine) => toolsEnvironment([win32.join(shell.root, 'bin')], machine),
   essentials: 'This is bash on Windows: write `C:\\x` as `C:/x` or `/cygdrive/c/x`.',
   guidance: `The file tools and \`workdir\` take Cygwin paths too. Windows programs do not: give them \`C:/x\` or \`$(cygpath -w path)\`. ${LINE_ENDINGS}`,
 }
@@ -78,18 +72,14 @@ function launcherEnvironment(shell: Shell, machine: Machine, ownFolders: string[
     win32.join(shell.root, 'usr', 'bin'),
     ...ownFolders,
   ]
-  return { ...runtimeEnvironment('MSYS', folders, machine), MSYSTEM: toolchain?.toUpperCase() ?? 'MSYS' }
+  return { ...toolsEnvironment(folders, machine), MSYSTEM: toolchain?.toUpperCase() ?? 'MSYS' }
 }
 
-/** `optionsName` is the variable that holds the runtime's options. */
-function runtimeEnvironment(optionsName: string, folders: string[], machine: Machine): Environment {
-  const options = machine.variable(optionsName)
+function toolsEnvironment(folders: string[], machine: Machine): Environment {
   return {
     PATH: withFoldersFirst(folders, machine),
     // GNU tar would take the C of C:/a.tar for a host.
     TAR_OPTIONS: machine.variable('TAR_OPTIONS') ?? '--force-local',
-    // With `noglob` the runtime does not understand the quotes in our script. The last option wins.
-    ...(options?.includes('glob') && { [optionsName]: `${options} glob:ours` }),
   }
 }
 
