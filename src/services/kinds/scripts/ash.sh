@@ -70,9 +70,11 @@ persistent_request() {
   export -n __shell_switch_command
   # Windows has no such signal, so there a command is stopped by ending its shell.
   trap '{ __shell_switch_status=${__shell_switch_abandon-126}; continue 9999; } 2>/dev/null' USR2
-  command printf '\036%s%s\000' "$MARKER" "$$" >&98
+  IFS= command read -r __shell_switch_frame </proc/loadavg || __shell_switch_frame=
+  command printf '\036%s%s\000' "$MARKER" "$$${__shell_switch_frame:+ }${__shell_switch_frame##* }" >&98
+  unset __shell_switch_frame
   command printf '\036%s' "$MARKER" >&99
-  command test . -ef "${PWD:-.}" || command cd -- "$PWD"
+  command test . -ef "${PWD:-.}" || /bin/pwd -P || command cd -- "$PWD"
   command cd -P -- "$DIRECTORY" 2>&99 || __shell_switch_command=false
   __shell_switch_status() { unset -f __shell_switch_status; return "$LAST_STATUS"; }
   __shell_switch_status
@@ -83,10 +85,12 @@ epilogue() {
   __shell_switch_frame=
   command test "${!-}" = "$LAST_PID" || __shell_switch_frame=$(jobs -l)
   __shell_switch_frame=${__shell_switch_frame//$'\n'/;}
-  command printf '\036%s%s\000%s\000%s\000%s\000' "$MARKER" "${__shell_switch_status-0}" "${PWD-}" "${!-}" "$__shell_switch_frame" >&98
+  __shell_switch_directory=${PWD-}
+  command test . -ef "${PWD-}" || __shell_switch_directory=$(/bin/pwd -P || command pwd)
+  command printf '\036%s%s\000%s\000%s\000%s\000' "$MARKER" "${__shell_switch_status-0}" "$__shell_switch_directory" "${!-}" "$__shell_switch_frame" >&98
   command printf '\036%s' "$MARKER" >&99
   command test -z "${__shell_switch_errexit-}" || set -e
-  unset __shell_switch_status __shell_switch_abandon __shell_switch_errexit __shell_switch_command
+  unset __shell_switch_status __shell_switch_abandon __shell_switch_errexit __shell_switch_command __shell_switch_directory
   continue
 }
 
@@ -103,7 +107,7 @@ capture_login() {
 
 # Only the program's banner has it. On Windows, busybox is one of the shell's own tools.
 print_version() {
-  if [ -e /proc/$$/exe ]; then banner=$(exec -a busybox /proc/$$/exe); else banner=$(busybox); fi
+  if [ -n "${SYSTEMROOT-}" ]; then banner=$(busybox); else banner=$(exec -a busybox /proc/$$/exe); fi
   banner=${banner#BusyBox v}
   echo "${banner%% *}"
 }
