@@ -5,11 +5,14 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { startDsh, tool, type Agent, type Dsh } from '../support/index.ts'
 import { uniqueSleep } from '../support/processes.ts'
 
-describe.skipIf(process.platform === 'win32').each(['bash', 'zsh'])('a persistent %s in real DSH', (dialect) => {
+const DIALECTS = ['bash', 'zsh', ...(process.platform === 'linux' ? ['busybox'] : [])]
+
+describe.skipIf(process.platform === 'win32').each(DIALECTS)('a persistent %s in real DSH', (chosen) => {
+  const dialect = chosen === 'zsh' ? 'zsh' : 'bash'
   let dsh: Dsh
   let inner: string
   beforeAll(async () => {
-    dsh = await startDsh({ config: { dialect, persistent: 'always' } })
+    dsh = await startDsh({ config: { dialect: chosen, persistent: 'always' } })
     mkdirSync(join(dsh.workspace, 'inner'))
     inner = realpathSync(join(dsh.workspace, 'inner'))
   })
@@ -182,7 +185,7 @@ describe.skipIf(process.platform === 'win32').each(['bash', 'zsh'])('a persisten
   test('a change of mode ends a busy shell after its command, even if that moves to a job', async () => {
     const { agent } = await open()
     const sleep = uniqueSleep()
-    const running = call(agent, sleep.command)
+    const running = call(agent, sleep.command, { timeoutMs: 3000 })
     await expect.poll(sleep.count).toBe(1)
     await agent.setMode('read-only')
     await agent.steer('Change course')

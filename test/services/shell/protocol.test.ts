@@ -12,12 +12,12 @@ import { AS_BASH_3, awkwardText, BASH, hexOf, PRINT_HEX, REAL_SHELLS, realShell,
 const SEEDED = { seed: 2, numRuns: 25 }
 
 describe.skipIf(process.platform === 'win32').each(REAL_SHELLS)('a request to %s', (name) => {
-  const language = LANGUAGES[name === 'zsh' ? 'zsh' : 'bash']
+  const language = LANGUAGES[name.split(' ')[0]]
 
   function send(input: string) {
     const bootstrap = (name === 'bash 3.2' ? AS_BASH_3 : '') + fill(language.scripts.fresh_shell)
-    const args = [name === 'zsh' ? '-f' : '--norc', '-c', bootstrap]
-    return spawnSync(name === 'zsh' ? 'zsh' : BASH, args, {
+    const args = [{ zsh: '-f', busybox: 'ash' }[name] ?? '--norc', '-c', bootstrap]
+    return spawnSync(name.startsWith('bash') ? BASH : name, args, {
       input: frame(language, '') + input,
       encoding: 'utf8',
       timeout: 20_000,

@@ -10,7 +10,7 @@ import { createFakeHost } from '../../doubles/index.ts'
 export const BASH = process.env.DSH_TEST_BASH ?? 'bash'
 /** Sends the bootstrap down macOS's branch, which has only `read -n`. */
 export const AS_BASH_3 = 'BASH_VERSION=3.2.57; '
-export const REAL_SHELLS = ['bash', 'bash 3.2', 'zsh']
+export const REAL_SHELLS = ['bash', 'bash 3.2', 'zsh', ...(process.platform === 'linux' ? ['busybox'] : [])]
 
 export const awkwardText = fc.string({
   unit: fc.oneof(
@@ -48,6 +48,7 @@ export async function realShell(name: string, config: object = {}, variables: ob
     ...config,
   })
   const agent = await host.createAgent()
-  const run = (command: string, more = {}) => host.call(agent, dialect, { description: 'x', command, ...more })
+  const run = (command: string, more = {}) =>
+    host.call(agent, dialect === 'zsh' ? 'zsh' : 'bash', { description: 'x', command, ...more })
   return { run, home, host, agent }
 }
