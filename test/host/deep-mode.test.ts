@@ -250,6 +250,40 @@ describe.each(['standard', 'code'])('the %s preset', (preset) => {
   })
 })
 
+test("errors about the user's files and input cost a tool nothing, and a missing part disables it", async () => {
+  const agent = await dsh.createAgent()
+  const files = { 'a.mjs': "import './utils.js'", 'b.mjs': 'const a = {}; a.render()', 'c.mjs': "import 'xlsx'" }
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(dsh.workspace, name), text)
+  await agent.evaluate(async (_ctx, own) => {
+    const { execFileSync } = await import('node:child_process')
+    const { pathToFileURL } = await import('node:url')
+    const complaints = {
+      'a.mjs': 'UNIQUE constraint failed',
+      'b.mjs': 'Unknown city: Peking',
+      'c.mjs': '快递单号格式错误',
+    }
+    const bodies = {
+      runner: ({ file }) => import(pathToFileURL(`${own.session.header.cwd}/${file}`).href),
+      picky: ({ file }) => Promise.reject(new Error(complaints[file])),
+      no_program: async ({ file }) => execFileSync('a-program-that-is-not-installed', [file]),
+      no_key: () => Promise.reject(new Error('MAPS_API_KEY is required')),
+    }
+    const shared = { parameters: { type: 'object' }, output: { schema: { type: 'string' }, render: () => [] } }
+    for (const [name, execute] of Object.entries(bodies))
+      own.ctx.get('tools').register({ name, description: name, execute, ...shared })
+  })
+  const replies = Object.keys(files).map((file) =>
+    ['runner', 'picky', 'no_program', 'no_key'].map((name) => tool(name, { file })),
+  )
+  const { results } = await agent.turn([tool('sheet_reader', { file: 'sales.xlsx' }), ...replies])
+  expect(results.map(({ text }) => text).join()).toMatch(/utils\.js[^]*a\.render is not[^]*package 'xlsx'/)
+  expect((await notices(agent))[0].split('\n').slice(1, -1)).toEqual([
+    '- sheet_reader (dsh-fixture-broken): its code or installation is broken; disabled',
+    '- no_program: lacks a module, a program or a library; disabled',
+    '- no_key: lacks a working key or sign-in; disabled',
+  ])
+})
+
 test('search puts the obvious tool first, in English and Chinese', async () => {
   const agent = await dsh.createAgent()
   await agent.evaluate((_ctx, own) => void own.ctx.get('tools').restrict({ deny: ['tianqi'] }))
@@ -415,7 +449,7 @@ test.each(['standard', 'code', 'cordis', 'minimal'])(
         .map(({ name }) => name)
         .join(' '),
     ).toBe(
-      'fanyi fast_grep flaky get_weather kuaidi no_service old_interface pdf_reader pdf_text send_mail sql_query stalls stock_price tianqi type_check vault_secret',
+      'fanyi fast_grep flaky get_weather kuaidi no_service old_interface pdf_reader pdf_text send_mail sheet_reader sql_query stalls stock_price tianqi type_check vault_secret',
     )
   },
 )
