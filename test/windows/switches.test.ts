@@ -43,11 +43,11 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
     'command cmd /c echo ok',
     '(flags=(/d /c); cmd.exe "${flags[@]}" echo ok)',
     'cmd /c node "$PWD/argv.js" ok',
-  ])('R5: %s', async (command) => {
+  ])('%s', async (command) => {
     expect(await outputOf(command)).toBe('ok')
   })
 
-  test("R5: Windows' own programs get their switches", async () => {
+  test("Windows' own programs get their switches", async () => {
     expect(await outputOf('tasklist /NH /FO CSV')).toMatch(/^"node\.exe","\d+"/m)
     expect(await outputOf('reg query "HKLM\\SYSTEM\\CurrentControlSet\\Control\\Nls\\CodePage" /v ACP')).toMatch(
       /ACP +REG_SZ +\d+$/,
@@ -84,7 +84,7 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
     ['adb', 'push /tmp/a /data/local/tmp', 'push | TEMP/a | /data/local/tmp'],
     ['wsl', 'ls /tmp /home/me /mnt/c', 'ls | /tmp | /home/me | /mnt/c'],
     ['node', '/c/p/a.js /tmp/x', 'C:/p/a.js | TEMP/x'],
-  ])('R6, R7: %s %s', async (program, args, received) => {
+  ])('%s %s', async (program, args, received) => {
     expect(await outputOf(`${program} argv.js ${args}`)).toBe(received)
   })
 
@@ -109,7 +109,7 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
     expect(await outputOf(command)).toBe('up')
   })
 
-  test('R8: a redirect to nul makes no file, and text stays as it is', async () => {
+  test('a redirect to nul makes no file, and text stays as it is', async () => {
     const command = `echo a >nul; node missing.js 2>NUL; echo "$(echo b >"Nul")>nul"; cat <<'END'\n2>nul\nEND\necho *`
     expect(await outputOf(command)).toBe('>nul\n2>nul\nargv.js')
   })
