@@ -19,14 +19,22 @@ export async function measureLongCommands(): Promise<Row[]> {
   const rows: Row[] = []
   for (const [name, [head, piece]] of Object.entries(SHAPES)) {
     const command = `/bin/true; exit 7\n${head}${piece.repeat(BYTES / Buffer.byteLength(piece))}`
-    await dsh.evaluate(async () => {
-      globalThis.benchDelays = (await import('node:perf_hooks')).monitorEventLoopDelay({ resolution: 1 })
-      globalThis.benchDelays.enable()
-    })
+    await dsh.evaluate(watchStalls)
     const { value, text } = await agent.bash(command)
     if (value?.exitCode !== 7) throw new Error(`The command of ${name} did not run: ${text.slice(0, 200)}`)
-    const ours = await dsh.evaluate(() => (globalThis.benchDelays.disable(), globalThis.benchDelays.max / 1e6))
+    const ours = await dsh.evaluate(() => globalThis.benchLongestStall())
     rows.push({ work: `Longest stall, 1 MB of ${name}`, unit: 'ms', atMost: 100, ours })
   }
   return rows
+}
+
+/** Runs inside DSH. It counts the thread's own processor time, which other programs on the machine do not inflate. */
+function watchStalls(): void {
+  let [before, longestMs] = [process.threadCpuUsage(), 0]
+  const timer = setInterval(() => {
+    const { user, system } = process.threadCpuUsage(before)
+    longestMs = Math.max(longestMs, (user + system) / 1000)
+    before = process.threadCpuUsage()
+  }, 1)
+  globalThis.benchLongestStall = () => (clearInterval(timer), longestMs)
 }

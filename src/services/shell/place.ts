@@ -57,12 +57,14 @@ export async function findPlace(
 
   // Only the shell can tell whether its folder exists: a sandbox has a /tmp of its own, and Windows has no /proc.
   const onHost = await paths.toHost(shell, last.path).catch(() => last.path)
+  const { files } = paths.machine
+  // But without the workspace no sandbox can start, and this names the cause.
+  if (!files.stat(onHost)) await usual()
   const mode = escalation?.mode ?? get<EscalationService>(Tokens.escalation).standingPolicy(agent)?.mode
   if (mayInherit(last, mode)) return placeAt({ onHost, inShell: last.path }, true)
 
   // The call neither goes there nor silently runs elsewhere.
   const fallback = await usual()
-  const { files } = paths.machine
   if (onHost && files.realPath(onHost) === files.realPath(fallback.onHost)) return placeAt(fallback, false)
   if (escalation && !last.isUncertain)
     throw new Error(`an escalated call does not inherit the shell's directory (${last.path}); repeat it with workdir`)

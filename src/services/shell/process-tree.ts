@@ -34,17 +34,20 @@ export function processTreeOf(
   const job = isWindows && pid !== undefined ? enclose(pid) : undefined
   const needsHelper =
     kind.killsFromInside === 'always' || (kind.killsFromInside !== undefined && pid !== undefined && !job)
-  let hasRunCommand = false
+  const leader = isWindows ? undefined : pid
+  let [hasRunCommand, isKilled] = [false, false]
 
   return {
     release: () => job?.release(),
     async killInside(innerPid) {
       hasRunCommand = true
+      // The command's acknowledgement came only during the kill.
+      if (isKilled && leader !== undefined) await endOtherGroups(leader)
       if (needsHelper) await runHelper(killScript(innerPid))
     },
     async kill() {
       job?.kill()
-      const leader = isWindows ? undefined : pid
+      isKilled = true
       const wasSignalled = job !== undefined || (leader !== undefined && signalGroup(leader, 'SIGTERM'))
       const others = hasRunCommand && leader !== undefined && endOtherGroups(leader)
       // Not after a Job object did the work: on 0.1.0, `terminate` blocks the event loop on taskkill.

@@ -71,6 +71,12 @@ describe.skipIf(process.platform === 'win32').each(GENERATIONS)(
       expect(await pwd()).toBe(work)
     })
 
+    test('that went with the workspace is refused for that reason', async () => {
+      const { work, pwd } = await open()
+      rmSync(work, { recursive: true })
+      expect(await pwd()).toMatch(/^Error: .*working.directory.* (no longer exists|does not exist)/)
+    })
+
     test('is where the call before it in the queue went, even if that ended the shell', async () => {
       const { work, run, pwd } = await open()
       expect((await Promise.all([run('cd ..'), run('exit'), pwd()]))[2]).toBe(work)

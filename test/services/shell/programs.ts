@@ -170,7 +170,7 @@ function programs(hasExitTraps: boolean): fc.Arbitrary<string> {
           '{ @\n} 2>/dev/null',
           '( @\n)',
           'echo "$( @\n)"',
-          'echo piped | { @\n}',
+          'echo piped | { builtin read -r piped; @\n}',
           `function ${name} { @\n}; ${name}`,
         ),
         listOf(statement, 3),

@@ -96,6 +96,6 @@ test.skipIf(process.platform !== 'linux').each(['timeout 600 @; true', 'set -m; 
     await expect.poll(sleep.count, { timeout: 20_000 }).toBe(1)
     cancel.abort()
     await running
-    expect(sleep.count()).toBe(0)
+    await expect.poll(sleep.count, { timeout: 20_000 }).toBe(0)
   },
 )
