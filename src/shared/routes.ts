@@ -38,7 +38,8 @@ type Nothing = Record<string, never>
 /** No request carries a command. Only `test` and `doctor` start a shell, and only the one that the saved settings choose. */
 export interface Operations {
   disabled: { request: { sessionId: string }; response: DisabledTool[] }
-  status: { request: Nothing; response: Status }
+  /** With `keepHooks`, the hooks are as they were last read. */
+  status: { request: { keepHooks?: boolean }; response: Status }
   discover: { request: Nothing; response: Discovered }
   check: { request: { path: string }; response: ShellCheck }
   distributions: { request: Nothing; response: string[] }

@@ -30,7 +30,7 @@ export function statusRoutes(scope: Scope): void {
   const discovery = scope.get<DiscoveryService>(Tokens.discovery)
   const answers: Answers = {
     disabled: async (request) => scope.get<DisabledTools>(DISABLED_TOOLS)(scope, textIn(request, 'sessionId')),
-    status: () => readStatus(scope),
+    status: (request) => readStatus(scope, fieldOf(request, 'keepHooks') === true),
     discover: () => discover(scope),
     check: async (request) => scope.get<ValidationService>(Tokens.validation).checkPath(textIn(request, 'path')),
     distributions: () => discovery.refresh().then(() => discovery.wslDistributions()),

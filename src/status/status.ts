@@ -1,7 +1,7 @@
 import { DecisionBoard } from '../agent/decision-board.ts'
 import { rivalTool } from '../agent/reasons.ts'
 import { forecast } from '../agent/shell-choice.ts'
-import type { Scope } from '../base/injection.ts'
+import { perPlugin, type Scope } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { Tokens } from '../base/tokens.ts'
 import { pluginVersion } from '../base/version.ts'
@@ -17,11 +17,19 @@ import { SETTING_KEYS, type Dialect } from '../shared/settings.ts'
 import type { Shell } from '../shared/shell.ts'
 import type { Words } from '../shared/words.ts'
 
+/** Reading the hooks opens DSH's settings files, and on Windows DSH cannot replace a file while it is open. */
+@perPlugin
+class LastHooks {
+  silenced: Promise<SilencedHook[]> = Promise.resolve([])
+}
+
 /** Everything that the settings row and `doctor --url` show of the running plugin. */
-export async function readStatus(scope: Scope): Promise<Status> {
+export async function readStatus(scope: Scope, keepHooks = false): Promise<Status> {
   const { get } = scope
   const machine = get(Machine)
   const settings = get(SettingsService)
+  const hooks = get(LastHooks)
+  if (machine.isWindows && !keepHooks) hooks.silenced = silencedHooks(scope).catch(() => [])
   await finishSearch(scope, settings.current.dialect)
   const decision = borneOut(scope, forecast(scope))
   const standsInForPwsh = machine.isWindows && decision.shell !== undefined
@@ -33,7 +41,7 @@ export async function readStatus(scope: Scope): Promise<Status> {
     settings: settings.current,
     chosen: SETTING_KEYS.filter((key) => settings.isChosenByUser(key)),
     problems: settings.problems,
-    silencedHooks: standsInForPwsh ? (await silencedHooks(scope)).map(hookWarning) : [],
+    silencedHooks: standsInForPwsh ? (await hooks.silenced).map(hookWarning) : [],
     recent: get(DecisionBoard).recent,
   }
 }

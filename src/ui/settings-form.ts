@@ -1,6 +1,9 @@
 import { ROW_ID } from '../shared/names.ts'
 import { guarded, type Disposer, type PageContext } from './host.ts'
 
+/** On Windows DSH's save fails while anything has its settings file open. */
+const RETRY_PAUSES_MS = [150, 300, 600]
+
 export interface FormSnapshot {
   status: 'loading' | 'ready' | 'unavailable'
   writable: boolean
@@ -29,6 +32,14 @@ export function whenFormAvailable(page: PageContext, use: (form: SettingsForm) =
 
 /** Throws if DSH could not be reached, and gives false if it refused. */
 export async function write(form: SettingsForm, key: string, value: unknown): Promise<boolean> {
+  for (const pauseMs of RETRY_PAUSES_MS) {
+    if (await writeOnce(form, key, value)) return true
+    await new Promise((resolve) => setTimeout(resolve, pauseMs))
+  }
+  return writeOnce(form, key, value)
+}
+
+async function writeOnce(form: SettingsForm, key: string, value: unknown): Promise<boolean> {
   const verdict = await form.set(key, value)
   return verdict ?? JSON.stringify(form.getSnapshot().value?.[key]) === JSON.stringify(value)
 }

@@ -1,6 +1,7 @@
 // Drives DSH's web UI in Chromium.
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { chromium, type Browser, type Locator, type Page } from 'playwright-core'
 import { CACHE } from '../support/folders.ts'
 import type { Agent, Dsh } from '../support/index.ts'
@@ -44,7 +45,7 @@ export async function newPage(
 
 /** DSH's page, loaded and past its welcome notice. */
 export async function openDsh(browser: Browser, dsh: Dsh, options: PageOptions = {}): Promise<Page> {
-  await dsh.updateSettings({ welcomeNoticeVersion: '2026-08-13.1' }, 'ui-onboarding')
+  await saveSettings(dsh, { welcomeNoticeVersion: '2026-08-13.1' }, 'ui-onboarding')
   const page = await newPage(browser, options)
   await options.agent?.showInSidebar()
   const sessionId = (options.agent ?? options.current)?.id
@@ -55,6 +56,17 @@ export async function openDsh(browser: Browser, dsh: Dsh, options: PageOptions =
   await page.goto(dsh.url)
   await settingsButton(page).waitFor()
   return page
+}
+
+/** On win32 DSH's save fails while anything has its settings file open. */
+export async function saveSettings(dsh: Dsh, values: object, namespace: string, attempts = 20): Promise<void> {
+  try {
+    await dsh.updateSettings(values, namespace)
+  } catch (error) {
+    if (attempts === 1 || !String(error).includes('EPERM')) throw error
+    await setTimeout(250)
+    await saveSettings(dsh, values, namespace, attempts - 1)
+  }
 }
 
 /** Forgets what earlier tests saved. */

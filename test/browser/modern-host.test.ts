@@ -24,8 +24,9 @@ beforeAll(async () => {
 })
 afterAll(() => browser?.close())
 
-async function open({ form, globals, ...options }: any = {}) {
+async function open({ form, globals, hook, ...options }: any = {}) {
   const { host, windows, addHook } = await statusHost({ generation: '0.2', ...options })
+  if (hook) addHook(hook)
   const page = await newPage(browser)
   onTestFinished(() => page.close())
   const saved = () => host.settings.view('shell-switch')
@@ -55,7 +56,6 @@ async function open({ form, globals, ...options }: any = {}) {
     page,
     row,
     windows,
-    addHook,
     faults,
     saved,
     menu: row.getByRole('combobox', { name: 'Terminal tool' }),
@@ -142,8 +142,7 @@ test.each([
 })
 
 test('a hook that the swap silences is warned of, unless PowerShell is chosen', async () => {
-  const { row, menu, addHook } = await open()
-  addHook('pwsh')
+  const { row, menu } = await open({ hook: 'pwsh' })
   await menu.selectOption('Git Bash')
   await shows(row, 'Change its matcher to "pwsh|bash".')
   await menu.selectOption("PowerShell (DSH's own)")

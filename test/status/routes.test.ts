@@ -23,6 +23,15 @@ describe.each(['0.1', '0.2'] as const)('the routes on DSH %s', (generation) => {
     expect((await ask('status')).value.forecast.reason.code).toBe('unknown-distribution')
   })
 
+  test("a status that is polled leaves DSH's files closed, and keeps the hooks as last read", async () => {
+    const { ask, addHook } = await statusHost({ generation })
+    const warnings = async (request: object) => (await ask('status', request)).value.silencedHooks.length
+    addHook('pwsh')
+    expect([await warnings({ keepHooks: true }), await warnings({}), await warnings({ keepHooks: true })]).toEqual([
+      0, 1, 1,
+    ])
+  })
+
   test('discover says what to install, and finds what was installed since', async () => {
     const { windows, ask } = await statusHost({ generation, bashes: [] })
     expect((await ask('discover')).value.reason.en).toContain('Install Git for Windows')

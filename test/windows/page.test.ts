@@ -54,7 +54,10 @@ test('the chip tells a confined conversation what it gets, and a failed command 
 })
 
 test('in Chinese, the row names its source, takes a path as it is pasted, and tells of a rival', async () => {
-  await using page = await openDsh(browser, dsh, { agent: await dsh.createAgent(), language: 'zh' })
+  await using page = await openDsh(browser, dsh, {
+    agent: await dsh.createAgent({ mode: 'danger-full-access' }),
+    language: 'zh',
+  })
   await chipOf(page).waitFor()
   await send(page, '/shell powershell')
   await shows(page, 'Shell：DSH 自带的工具')

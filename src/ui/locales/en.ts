@@ -72,7 +72,7 @@ export const en = {
   compactToolCatalog: 'Compact tool catalogue',
   'compactToolCatalog.help': "In the PTC preset, list other plugins' tools only once they are loaded.",
   toolCompatibility: 'Fence off broken tools',
-  'toolCompatibility.help': "Disable a plugin's tool that is unavailable or fails three times in a row.",
+  'toolCompatibility.help': "Disable a plugin's tool whose errors show that it is broken.",
   toolPreferences: 'Tool preferences',
   'toolPreferences.help': 'One on each line: the tool to prefer, then >, then the other tool.',
   'toolPreferences.invalid': 'Line {line} needs two tool names, as in my_search > web_search. Not saved.',

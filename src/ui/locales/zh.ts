@@ -73,7 +73,7 @@ export const zh: Record<TextKey, string> = {
   compactToolCatalog: '精简工具目录',
   'compactToolCatalog.help': '在 PTC 预设中，其他插件的工具加载后才会列出。',
   toolCompatibility: '隔离故障工具',
-  'toolCompatibility.help': '停用不可用或连续失败三次的插件工具。',
+  'toolCompatibility.help': '停用从错误中可以看出已经损坏的插件工具。',
   toolPreferences: '工具偏好',
   'toolPreferences.help': '每行一条：优先使用的工具、> 号、另一个工具。',
   'toolPreferences.invalid': '第 {line} 行需要两个工具名，例如 my_search > web_search。未保存。',

@@ -1,4 +1,4 @@
-import type { PointerEvent, ReactNode } from 'react'
+import { useEffect, type PointerEvent, type ReactNode } from 'react'
 import { usePage } from '../context.tsx'
 import { usePolled } from '../use-polled.ts'
 import { Advanced } from './advanced.tsx'
@@ -15,6 +15,7 @@ const POLL_MS = 3000
 export function Row(): ReactNode {
   const { t, store, settings, status, access } = usePage()
   const mayUseBusybox = settings.dialect === 'busybox' || (settings.dialect === 'auto' && status?.platform === 'win32')
+  useEffect(() => void store.refresh({ keepHooks: false }), [store])
   // The forecast also depends on things that change elsewhere, such as the files on disk.
   usePolled(
     'status',
