@@ -5,11 +5,6 @@ import { ROOT } from '../support/folders.ts'
 import { bash, startDsh } from '../support/index.ts'
 import { chipOf, launchChromium, openChip, openDsh, openRow, shows } from './browser.ts'
 
-const LANGUAGES = [
-  { language: 'en', suffix: '', test: 'Test', answered: 'answered in' },
-  { language: 'zh', suffix: '.zh', test: '测试', answered: '已响应' },
-] as const
-
 /** The smallest picture that holds all the parts. */
 async function take(page: Page, name: string, parts: Locator[], margin = 12): Promise<void> {
   await page.mouse.move(0, 0)
@@ -27,18 +22,17 @@ await using dsh = await startDsh({
 })
 await using browser = await launchChromium()
 
-for (const { language, suffix, test, answered } of LANGUAGES) {
+for (const language of ['en', 'zh'] as const) {
   const agent = await dsh.createAgent({ mode: 'workspace-write' })
   await using page = await openDsh(browser, dsh, { agent, language })
   const panel = await openChip(page)
   const send = page.getByRole('button', { name: /^(Send message|发送消息)$/ })
-  await take(page, `chip${suffix}`, [panel, page.locator('textarea').last(), chipOf(page), send], 20)
-  await page.keyboard.press('Escape')
-
-  const row = await openRow(page)
-  await row.getByRole('button', { name: test }).click()
-  await shows(row, answered)
-  await take(page, `settings-row${suffix}`, [page.getByRole('dialog').getByRole('button').first(), row])
+  await take(
+    page,
+    language === 'en' ? 'chip' : 'chip.zh',
+    [panel, page.locator('textarea').last(), chipOf(page), send],
+    20,
+  )
 }
 
 const agent = await dsh.createAgent()
@@ -49,3 +43,8 @@ await agent.turn([
 await using page = await openDsh(browser, dsh, { agent })
 await shows(page, /· running$/)
 await take(page, 'cards', await page.locator('.ssw-card').all())
+
+const row = await openRow(page)
+await row.getByRole('button', { name: 'Test' }).click()
+await shows(row, 'answered in')
+await take(page, 'settings-row', [page.getByRole('dialog').getByRole('button').first(), row])
