@@ -53,3 +53,14 @@ test('a save that is silently refused is taken back and reported, until one succ
   expect(store.getSnapshot()).toMatchObject({ settings: { prestart: false }, statusFailure: 'offline' })
   expect(store.getSnapshot().unsaved).toEqual({})
 })
+
+test('a save that DSH refuses only for a moment goes through', async () => {
+  const { store, form, requests, answer } = setUp()
+  form.refuses = true
+  const saving = store.save('prestart', false)
+  await new Promise(setImmediate)
+  form.refuses = false
+  await expect.poll(() => requests.length).toBe(2)
+  answer(1, { prestart: false })
+  expect(await saving).toBe(true)
+})

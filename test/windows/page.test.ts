@@ -8,6 +8,7 @@ import {
   openChip,
   openDsh,
   openRow,
+  saveSettings,
   screenshot,
   send,
   shows,
@@ -31,7 +32,7 @@ test('the chip tells a confined conversation what it gets, and a failed command 
   {
     await using page = await openDsh(browser, dsh, { agent })
     // The default changes, and DSH keeps the blank conversation that it has.
-    await dsh.updateSettings({ defaultPreset: 'danger-full-access' }, 'permission')
+    await saveSettings(dsh, { defaultPreset: 'danger-full-access' }, 'permission')
     await chipShows(page, 'Git Bash · needs approval')
     await shows(await openChip(page), 'Choose Full access to use it without asking.')
     await screenshot(page, 'wine-chip-confined')
