@@ -29,6 +29,8 @@ test.each([
   expect(await run(`d=dist; ${bin}/rm -rf "$d" && ${bin}/pkill -f webpack`)).toBe(
     'ran rm -rf dist\nran pkill -f webpack\n',
   )
+  // The guard is defined a second time, which must not cost a persistent shell its life.
+  expect(await run(`${bin}/rm -rf "$PWD/x" >/dev/null; echo "[$d]"`)).toBe(preset === 'minimal' ? '[dist]\n' : '[]\n')
   for (const [command, why] of [
     ['rm -rf ~', 'recursively delete'],
     ['rm -rf "$UNSET/"* 2>/dev/null | cat', 'recursively delete'],
@@ -60,6 +62,11 @@ test("knows DSH's own process, also in a job and in an approved call, and follow
   expect(await confined.approvals()).toHaveLength(1)
   expect(results[0].text).toContain('refused by safetyGuard')
 
+  const lasting = await dsh.createAgent({ preset: 'minimal', mode: 'danger-full-access' })
+  // Before its first turn, any change of settings gives an agent a new shell.
+  await lasting.turn(['Hello.'])
+  await lasting.call('bash', { command: `stop() { ${bin}/pkill node; }` })
   await dsh.updateSettings({ safetyGuard: false })
+  expect((await lasting.call('bash', { command: 'stop' })).text).toBe('ran pkill node\n')
   expect((await agent.bash(`${bin}/pkill node`)).text).toBe('ran pkill node\n')
 })

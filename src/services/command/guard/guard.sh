@@ -4,7 +4,8 @@
 # shellcheck shell=bash disable=SC2046,SC2053,SC2076,SC2231,SC2154,SC2254
 
 # A word after an alias that ends in a space is looked up as an alias too, so the user's own aliases still apply.
-# The keyword keeps this name from being expanded when it is defined again.
+# When it is defined again, the keyword keeps zsh from expanding this name, and ash needs the alias gone.
+unalias __dsh_guard 2>/dev/null || :
 function __dsh_guard {
   { __dsh_judge "$@"; } 2>/dev/null || __dsh_refuse $?
   "$@" || return

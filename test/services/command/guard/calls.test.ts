@@ -39,6 +39,7 @@ describe.each([
       ['true | rm -rf ~ | cat', WIPE],
       ['( (rm -rf ~; echo after); echo after >&2 ) | cat', WIPE],
       ['x=$(rm -rf ~ 2>&1)', WIPE],
+      ['(set -e; rm -rf ~) || echo after', WIPE],
       ['line="rm -rf ~"; eval "$line"', WIPE],
       ['rm -rf ~\nif then', WIPE],
       ['cmd /c "rd /s /q $HOME"', WIPE],
