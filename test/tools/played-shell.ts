@@ -38,7 +38,9 @@ export function playShell(spawn: Spawn, onCommand: (command: PlayedCommand) => v
 
   function take(request: string, epilogue?: string) {
     const command: PlayedCommand = {
-      text: wordAfter('(?:_EXECUTION_STRING|_command)=', request),
+      text:
+        wordAfter('(?:_EXECUTION_STRING|_command)=', request) +
+        (wordAfter('(?:fi; BASH_EXECUTION_STRING\\+=|=\\$__shell_switch_command)', request) ?? ''),
       directory: wordAfter('cd -P -- ', request),
       spawn,
       setUp,

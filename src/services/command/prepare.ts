@@ -1,7 +1,6 @@
 import { keepBackslashes, mayHaveBarePath } from './backslashes.ts'
 import { mayRedirectToNul, redirectNulToDevNull } from './nul.ts'
 import { quote } from './script.ts'
-import { mayBeSoleProgram, plainProgram, soleProgramOf, startsNoProcess } from './sole-program.ts'
 import { wrapAshCalls, wrapCalls } from './switches/calls.ts'
 import { MSYS_PRELUDE } from './switches/prelude.ts'
 import { parseCommand } from './syntax.ts'
@@ -11,10 +10,6 @@ export interface PreparedCommand {
   text: string
   /** Shell code of our own to run first. */
   prelude: string
-  /** Set when `exec ${text}` means the same as `text`, provided that this name is an external program. */
-  soleProgram?: string
-  /** A lone builtin, which can leave no child behind. */
-  startsNoProcess?: boolean
   /** Output descriptors that the command opens by name, which neither Linux nor Cygwin can do with Node's pipes. */
   relayed?: (1 | 2)[]
 }
@@ -32,11 +27,8 @@ const UNKNOWN: Situation = { isFresh: false, newFolders: () => [], exists: () =>
 const DESCRIPTOR_NAMES = { 1: /\/dev\/stdout|\/fd\/1\b/, 2: /\/dev\/stderr|\/fd\/2\b/ }
 
 export async function prepareBash(command: string): Promise<PreparedCommand> {
-  const plain = plainProgram(command)
-  const syntax = plain === undefined && mayBeSoleProgram(command) ? await parseCommand(command) : undefined
-  const soleProgram = syntax ? soleProgramOf(syntax) : plain
   const relayed = ([1, 2] as const).filter((descriptor) => DESCRIPTOR_NAMES[descriptor].test(command))
-  return { text: command, prelude: '', soleProgram, startsNoProcess: startsNoProcess(command), relayed }
+  return { text: command, prelude: '', relayed }
 }
 
 export async function prepareCygwin(
@@ -57,17 +49,11 @@ export async function prepareCygwin(
 /** MSYS2's runtime also rewrites arguments that look like paths on their way to Windows programs. */
 export async function prepareMsys(command: string, situation = UNKNOWN): Promise<PreparedCommand> {
   const prepared = await prepareCygwin(command, situation, '')
-  if (prepared.startsNoProcess && !command.startsWith('type')) return prepared
   const syntax = await parseCommand(prepared.text)
   const { text, prelude } = syntax
-    ? wrapCalls(syntax, situation.isFresh && prepared.soleProgram !== undefined)
+    ? wrapCalls(syntax, situation.isFresh)
     : { text: prepared.text, prelude: MSYS_PRELUDE }
-  return {
-    ...prepared,
-    text,
-    prelude: prepared.prelude + prelude,
-    soleProgram: text === prepared.text ? prepared.soleProgram : undefined,
-  }
+  return { ...prepared, text, prelude: prepared.prelude + prelude }
 }
 
 /** BusyBox for Windows. `check` may refuse the command, which it gets with its paths spelt for a shell. */
@@ -78,12 +64,10 @@ export async function prepareWindowsAsh(
 ): Promise<PreparedCommand> {
   const text = await withBackslashes(command, situation)
   await check(text)
-  const isAlone = startsNoProcess(text)
-  const syntax = isAlone ? undefined : await parseCommand(text)
+  const syntax = await parseCommand(text)
   return {
     text: syntax ? wrapAshCalls(syntax) : text,
     prelude: appendToPath(situation.newFolders(), ';'),
-    startsNoProcess: isAlone,
   }
 }
 

@@ -2,7 +2,6 @@ import type { Shell } from '../../shared/shell.ts'
 import { refuseBashOnly, refuseNonAscii } from '../command/bash-only.ts'
 import { prepareWindowsAsh, type PreparedCommand } from '../command/prepare.ts'
 import { fill, quote, readScripts } from '../command/script.ts'
-import { startsNoProcess } from '../command/sole-program.ts'
 import { ASH_LIBRARY } from '../command/switches/prelude.ts'
 import type { ShellKind } from './kind.ts'
 import { LANGUAGES } from './language.ts'
@@ -68,5 +67,5 @@ export function busyboxFor({ path, lacksUnicode }: Shell): ShellKind {
 
 async function prepareAsh(command: string): Promise<PreparedCommand> {
   await refuseBashOnly(command)
-  return { text: command, prelude: '', startsNoProcess: startsNoProcess(command) }
+  return { text: command, prelude: '' }
 }

@@ -19,7 +19,7 @@ type ScriptName =
 
 /** A language has these only if it needs them. */
 type OptionalScriptName =
-  | 'report_exit'
+  | 'run_and_report'
   | 'relay'
   | 'probe_sandbox'
   | 'write_outside'

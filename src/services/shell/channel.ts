@@ -57,7 +57,7 @@ export class Channel {
     this.sink = sink
   }
 
-  /** The shell has exited. */
+  /** No more of the command's output will come. */
   finish(): void {
     this.scanner.end()
     this.sink = undefined

@@ -40,7 +40,7 @@ export class CommandLoop {
     const acknowledged = process.request(launch.rights, frames, acknowledgement, sinks)
     const limitMs = this.state ? ANSWER_LIMIT_MS : START_LIMIT_MS
     void acknowledged.then(this.launcher.machine.clock.after(limitMs, () => void process.kill()))
-    const completed = process.untilMarker(completion, STATE_FIELD_COUNT)
+    const completed = process.untilMarker(completion, STATE_FIELD_COUNT, 'ends there')
     onSent()
 
     let interrupting: Promise<void> | undefined

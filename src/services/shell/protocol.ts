@@ -1,5 +1,6 @@
 // What we say to a shell, and what it answers. The shell code is in kinds/scripts; docs/architecture.md explains both.
 import { randomUUID } from 'node:crypto'
+import type { PlainCommand } from '../command/plain-command.ts'
 import type { PreparedCommand } from '../command/prepare.ts'
 import { fill, type ScriptValue } from '../command/script.ts'
 import type { Language } from '../kinds/language.ts'
@@ -47,26 +48,25 @@ export function frame({ scripts }: Language, line: string): string {
   return String(body.length).padStart(LENGTH_DIGITS, '0') + body
 }
 
-/** With `completion`, the shell also prints its exit code as it leaves. */
+/** For a plain command, the shell also prints the exit code at `completion`. */
 export function freshRequest(
   language: Language,
   request: ShellRequest,
   acknowledgement: Marker,
-  completion?: Marker,
+  plain?: PlainCommand & { completion: Marker },
 ): string {
-  const { fresh_request, report_exit = [] } = language.scripts
-  const { soleProgram } = request
-  const isFile = soleProgram?.includes('/')
+  const { fresh_request, run_and_report = [] } = language.scripts
+  const last = plain?.lastProgram
   return frame(
     language,
     fill(fresh_request, {
       ...requestValues(language, request, acknowledgement, request.relayed),
       NO_INPUT: request.keepsInput ? undefined : '/dev/null',
       NO_DIRECTORY: NO_DIRECTORY_EXIT_CODE,
-      SOLE_PROGRAM: isFile ? undefined : soleProgram,
-      // `exec` would hand a script its full path as `$0`.
-      SOLE_FILE: soleProgram?.startsWith('/') ? soleProgram : undefined,
-      ON_EXIT: completion && fill(report_exit, { MARKER: completion.nonce }),
+      COMMAND: request.text.slice(0, last?.pos),
+      LAST_PROGRAM: last?.name,
+      FROM_LAST_PROGRAM: last && request.text.slice(last.pos),
+      RUN_AND_REPORT: plain && fill(run_and_report, { MARKER: plain.completion.nonce }),
     }),
   )
 }

@@ -64,6 +64,11 @@ export class ShellProcess {
     this.handle.stdin?.end()
   }
 
+  endOutput(): void {
+    this.stdout.finish()
+    this.stderr.finish()
+  }
+
   /**
    * The one place where a command reaches a shell. It throws, and ends the shell, if `rights` no longer stand.
    * The shell acknowledges just before the command, so `false` proves that the command never ran.
@@ -110,12 +115,16 @@ export class ShellProcess {
       throw new Error('this shell was started with other rights, so nothing was run')
   }
 
-  /** Ends the command's output at this marker, on both pipes. Gives the fields on stdout, unless the shell exits first. */
-  async untilMarker(marker: Marker, fieldCount: number): Promise<string[] | undefined> {
+  /** Waits for this marker on both pipes, and gives its fields on stdout, unless the shell exits first. */
+  async untilMarker(
+    marker: Marker,
+    fieldCount: number,
+    output: 'ends there' | 'goes on',
+  ): Promise<string[] | undefined> {
     const endOf = (channel: Channel, count: number): Promise<string[] | undefined> =>
       this.untilExit((resolve) =>
         channel.expect(marker, count, (fields) => {
-          channel.sink = undefined
+          if (output === 'ends there') channel.sink = undefined
           resolve(fields)
         }),
       )
@@ -170,8 +179,7 @@ export class ShellProcess {
     for (let turn = 0; turn < 5 && this.holdsPipes; turn++) await nextTurn()
     this.hasExited = true
     this.endInput()
-    this.stdout.finish()
-    this.stderr.finish()
+    this.endOutput()
     for (const wake of this.exitWaiters) wake()
     return this.tree.readExit(exit, this.killing !== undefined)
   }

@@ -40,12 +40,12 @@ test('a megabyte in one word is judged', async () => {
   expect((await prepare(`node ${url}`)).text.endsWith(`node ${url}`)).toBe(true)
 })
 
-test('a lone call takes over a fresh shell, wrapped or not', async () => {
-  expect(await prepare('node a.js', 'git-bash', true)).toMatchObject({ text: 'node a.js', soleProgram: 'node' })
-  expect(await prepare('node /a', 'git-bash', true)).toMatchObject({
-    text: '__dsh_exec node /a',
-    soleProgram: undefined,
-  })
+test.each([
+  ['node a.js', 'node a.js'],
+  ['cd sub && node /a; node /b', 'cd sub && __dsh_run node /a; __dsh_exec node /b'],
+  ['source env.sh; node /a', 'source env.sh; __dsh_run node /a'],
+])('the last call of %j takes over a fresh shell, unless the shell may have more to do', async (command, text) => {
+  expect((await prepare(command, 'git-bash', true)).text).toBe(text)
 })
 
 test.each(['git-bash', 'busybox'])('under %s the safety guard still sees a wrapped call', async (kind) => {

@@ -58,7 +58,6 @@ export async function guardCommand(prepared: PreparedCommand, stakes: Stakes): P
     ...prepared,
     text: applyEdits(text, edits),
     prelude: [prepared.prelude, guardPrelude(stakes, text), ...shadows].join('\n'),
-    soleProgram: undefined,
     powerShellLines: calls.flatMap(powerShellLineOf),
   }
 }

@@ -1,7 +1,7 @@
 // Which calls of a command go through the library in run.sh. A call that nothing can happen to stays as it is.
 import type { Command, CommandArgument, SyntaxNode } from 'unbash'
 import { applyEdits, hasOwnSource } from '../edits.ts'
-import { isBuiltin } from '../sole-program.ts'
+import { isBuiltin, readPlainCommand } from '../plain-command.ts'
 import { literalOf, wordsOf, type Syntax } from '../syntax.ts'
 import { MSYS_PRELUDE } from './prelude.ts'
 import { isUnixTool, LAUNCHERS, needsFinding } from './programs.ts'
@@ -36,11 +36,11 @@ export function wrapAshCalls(syntax: Syntax): string {
   return putInFront(syntax, direct, (call) => wrapperOf(call, last))
 }
 
-/** `isSole`: the command is one call, and its shell has nothing to do after it. */
-export function wrapCalls(syntax: Syntax, isSole: boolean): WrappedCommand {
+/** `isFresh`: the shell ends with the command. */
+export function wrapCalls(syntax: Syntax, isFresh: boolean): WrappedCommand {
   const { nodes, calls } = callsIn(syntax)
   const mayExport = nodes.some((node) => node.type === 'Command' && mayExportPath(node))
-  const last = lastInTheirProcess(nodes, syntax, isSole)
+  const last = lastInTheirProcess(nodes, syntax, isFresh && readPlainCommand(syntax)?.lastProgram !== undefined)
   const outsideFunctions = nodes.some(isFunction) && new Set(syntax.nodesOf(syntax.script, (node) => !isFunction(node)))
   const isInFunction = (call: Command): boolean => outsideFunctions && !outsideFunctions.has(call)
   const wrapped = mayExport ? calls : calls.filter(isAtRisk)
@@ -124,7 +124,7 @@ function mayChange(node: SyntaxNode): boolean {
 }
 
 /** The commands that bash would have run in the process that it has already made for them. */
-function lastInTheirProcess(nodes: SyntaxNode[], { script, source }: Syntax, isSole: boolean): Set<SyntaxNode> {
+function lastInTheirProcess(nodes: SyntaxNode[], { script, source }: Syntax, mayTakeShell: boolean): Set<SyntaxNode> {
   const mayHaveExitTrap = /\btrap\b/.test(source)
   const lastOf = (node: SyntaxNode | undefined): SyntaxNode[] => {
     if (node?.type === 'Command') return [node]
@@ -139,7 +139,7 @@ function lastInTheirProcess(nodes: SyntaxNode[], { script, source }: Syntax, isS
       // Bash 5.3's `${ …; }` runs in the shell itself.
       if ('script' in node) return node.text.startsWith('${') ? [] : lastOf(node.script)
       const hasOwnProcess =
-        node.type === 'Subshell' || (node.type === 'Statement' && node.background) || (node === script && isSole)
+        node.type === 'Subshell' || (node.type === 'Statement' && node.background) || (node === script && mayTakeShell)
       return hasOwnProcess ? lastOf(node) : []
     }),
   )

@@ -36,15 +36,18 @@ fresh_request() {
   cd -P -- "$DIRECTORY" || exit "$NO_DIRECTORY"
   unset OLDPWD
   take_command
-  # shellcheck disable=SC2064
-  trap "$ON_EXIT" EXIT
+  __shell_switch_command=$__shell_switch_command"$FROM_LAST_PROGRAM"
   command printf '\036%s%s\000' "$MARKER" "$$"
   command printf '\036%s' "$MARKER" >&2
+  eval "$RUN_AND_REPORT"
 }
 
-report_exit() {
-  command printf '\036%s%s\000' "$MARKER" "$?"
+run_and_report() {
+  eval "$__shell_switch_command"
+  set -- "$?"
+  command printf '\036%s%s\000' "$MARKER" "$1"
   command printf '\036%s' "$MARKER" >&2
+  exit "$1"
 }
 
 # Where set -e would end the shell, the ERR trap ends only the command. In ash, continue leaves functions too.

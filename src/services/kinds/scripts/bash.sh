@@ -42,18 +42,23 @@ fresh_request() {
   export OLDPWD
   SECONDS=0
   take_command
-  # Saves the fork that bash -c saves. hash -t knows neither builtins nor functions.
-  if { hash -- "$SOLE_PROGRAM" && hash -t -- "$SOLE_PROGRAM"; } &>/dev/null; then BASH_EXECUTION_STRING="exec $BASH_EXECUTION_STRING"; fi
-  if [[ -f "$SOLE_FILE" && -x "$SOLE_FILE" ]]; then BASH_EXECUTION_STRING="exec $BASH_EXECUTION_STRING"; fi
-  trap "$ON_EXIT" EXIT
+  # Saves the fork that bash -c saves. The command is then split in front of its last program.
+  if builtin type -P -- "$LAST_PROGRAM" >/dev/null; then BASH_EXECUTION_STRING+='exec '; fi
+  BASH_EXECUTION_STRING+="$FROM_LAST_PROGRAM"
   builtin printf '\036%s%s\000' "$MARKER" "$$"
   builtin printf '\036%s' "$MARKER" >&2
   [[ $OSTYPE == darwin* ]] || builtin eval "$RELAYS"
+  builtin eval "$RUN_AND_REPORT"
 }
 
-report_exit() {
-  builtin printf '\036%s%s\000' "$MARKER" "$?"
+# For a plain command, whose result need not wait while the shell and its sandbox are torn down.
+run_and_report() {
+  : "$BASH"
+  eval "$BASH_EXECUTION_STRING"
+  set -- "$?"
+  builtin printf '\036%s%s\000' "$MARKER" "$1"
   builtin printf '\036%s' "$MARKER" >&2
+  exit "$1"
 }
 
 # Puts a pipe of the shell's own in front of a descriptor. Only a coprocess gives one that MSYS2 can open by name. It
