@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { mkdirSync, realpathSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { startDsh, tool, type Agent, type Dsh } from '../support/index.ts'
 import { uniqueSleep } from '../support/processes.ts'
 
@@ -127,6 +127,31 @@ describe.skipIf(process.platform === 'win32').each(DIALECTS)('a persistent %s in
     expect(await state()).toBe(`${inner} yes\n`)
     await agent.dispose()
   })
+
+  test.runIf(process.platform === 'linux')(
+    'a cancel does the same in a pid namespace, as DSH 0.2 makes it',
+    async () => {
+      await dsh.evaluate((ctx) => {
+        const sandbox = ctx.get('sandbox')
+        const { confine } = sandbox
+        sandbox.confine = function (...args) {
+          const confinement = confine.apply(this, args)
+          return { ...confinement, argv: confinement.argv.toSpliced(1, 0, '--unshare-pid') }
+        }
+      })
+      onTestFinished(() => dsh.evaluate((ctx) => void delete ctx.get('sandbox').confine))
+      const [{ agent, run, state }, bystander] = [await open(), await open()]
+      const [earlier, orphan] = [uniqueSleep(), uniqueSleep()]
+      expect(await run(`${earlier.command} & (${earlier.command} &); echo $$`)).toBe('2\n')
+      await bystander.run(`${earlier.command} &`)
+      await cancelOnceRunning(agent, (sleep) => `(${orphan.command} &); timeout 600 ${sleep} | cat; kept=overwritten`)
+      await cancelOnceRunning(agent, (sleep) => `sh -c "trap '' TERM; ${sleep}"; kept=overwritten`)
+      expect([earlier.count(), orphan.count()]).toEqual([3, 0])
+      expect(await state()).toBe(`${inner} yes\n`)
+      await Promise.all([agent.dispose(), bystander.agent.dispose()])
+      await expect.poll(earlier.count).toBe(0)
+    },
+  )
 
   test('a cancel inside a function, or a loop with a stray break, keeps the state', async () => {
     const { agent, state } = await open()

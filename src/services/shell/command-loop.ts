@@ -1,10 +1,8 @@
+import type { Clock } from '../../base/clock.ts'
 import type { ProcessExit } from '../../host/types.ts'
-import { kindOf } from '../kinds/kinds.ts'
 import type { Language } from '../kinds/language.ts'
 import type { Run } from './execution.ts'
 import { START_LIMIT_MS } from './fresh-shell.ts'
-import type { Launch, ShellLauncher } from './launcher.ts'
-import { interruptScript } from './process-tree.ts'
 import { Marker, persistentRequest, readState, STATE_FIELD_COUNT, type ShellState } from './protocol.ts'
 import type { ShellProcess } from './shell-process.ts'
 
@@ -17,16 +15,13 @@ const FATAL_ERROR_EXIT_CODE = 127
 /** One process of a persistent shell, which runs command after command. */
 export class CommandLoop {
   state: ShellState | undefined
-  private readonly language: Language
   private readonly relayed = new Set<1 | 2>()
 
   constructor(
     readonly process: ShellProcess,
-    readonly launch: Launch,
-    private readonly launcher: ShellLauncher,
-  ) {
-    this.language = kindOf(launch.shell).language
-  }
+    private readonly language: Language,
+    private readonly clock: Clock,
+  ) {}
 
   /** `undefined` if the command never ran, and the shell is then gone. */
   async run({ launch, request, sinks, signal }: Run, onSent: () => void): Promise<ProcessExit | undefined> {
@@ -39,7 +34,7 @@ export class CommandLoop {
     const frames = persistentRequest(language, { ...request, relayed }, [acknowledgement, completion], this.state)
     const acknowledged = process.request(launch.rights, frames, acknowledgement, sinks)
     const limitMs = this.state ? ANSWER_LIMIT_MS : START_LIMIT_MS
-    void acknowledged.then(this.launcher.machine.clock.after(limitMs, () => void process.kill()))
+    void acknowledged.then(this.clock.after(limitMs, () => void process.kill()))
     const completed = process.untilMarker(completion, STATE_FIELD_COUNT, 'ends there')
     onSent()
 
@@ -65,11 +60,8 @@ export class CommandLoop {
     const { process } = this
     // A shell that is still starting has no state to keep.
     if (process.innerPid === undefined || !(await acknowledged)) return process.kill()
-    await this.launcher.runHelper(
-      this.launch,
-      interruptScript(process.innerPid, this.state?.backgroundPids ?? [], process.olderPids),
-    )
-    const cancelTimer = this.launcher.machine.clock.after(INTERRUPT_LIMIT_MS, () => void process.kill())
+    await process.interrupt(this.state?.backgroundPids ?? [])
+    const cancelTimer = this.clock.after(INTERRUPT_LIMIT_MS, () => void process.kill())
     await completed
     cancelTimer()
     if (process.hasExited) await process.kill()

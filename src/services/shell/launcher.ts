@@ -1,6 +1,8 @@
+import { randomUUID } from 'node:crypto'
 import { inject } from 'tsyringe'
 import { perPlugin } from '../../base/injection.ts'
 import { Machine } from '../../base/machine.ts'
+import { isConfined } from '../../shared/modes.ts'
 import type { Shell } from '../../shared/shell.ts'
 import { fill, readScripts } from '../command/script.ts'
 import { ProcessGate } from '../escalation/process-gate.ts'
@@ -36,8 +38,11 @@ export class ShellLauncher {
     const { shell, rights, variables, passed = {} } = launch
     const { isWindows, platform } = this.machine
     const kind = kindOf(shell)
-    const { handle, confinement } = await this.gate.spawn(shell, fill(kind.language.scripts[role]), rights, signal)
-    const tree = processTreeOf(handle, kind, isWindows, (script) => this.runHelper(launch, script))
+    const tag =
+      role === 'persistent_shell' && platform === 'linux' && isConfined(rights.policy) ? randomUUID() : undefined
+    const bootstrap = [fill(kind.language.scripts[role]), tag].filter(Boolean).join(' # ')
+    const { handle, confinement } = await this.gate.spawn(shell, bootstrap, rights, signal)
+    const tree = processTreeOf(handle, kind, isWindows, (script) => this.runHelper(launch, script), tag)
     const setUp = fill(isWindows ? SET_UP.set_up_on_windows : SET_UP.set_up, {
       KIND_SET_UP: kind.setUp?.(shell),
       PROFILE_VARIABLES: variables,
@@ -56,7 +61,7 @@ export class ShellLauncher {
    * Signals the processes of the shell that `launch` started. The helper gets that shell's policy, whatever the
    * conversation has now: with less it could not end them, and with more a pid from inside could reach outside.
    */
-  async runHelper({ shell, rights }: Launch, script: string): Promise<void> {
+  private async runHelper({ shell, rights }: Launch, script: string): Promise<void> {
     await this.runScript({ shell, rights: { ...rights, confirm() {} }, variables: {} }, script)
   }
 

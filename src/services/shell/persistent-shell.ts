@@ -4,6 +4,7 @@ import { perAgent } from '../../base/injection.ts'
 import { HostAgent } from '../../host/agent.ts'
 import { FULL_ACCESS } from '../../shared/modes.ts'
 import { mayLeaveOwnLoops } from '../command/stray-break.ts'
+import { kindOf } from '../kinds/kinds.ts'
 import { CommandLoop } from './command-loop.ts'
 import { CHILD_STILL_RUNNING, type Ending, type Run } from './execution.ts'
 import { ShellLauncher, type Launch } from './launcher.ts'
@@ -90,7 +91,7 @@ export class PersistentShell {
     }
     const process = await this.launcher.start(run.launch, 'persistent_shell', run.signal)
     run.adopt(process)
-    const shell = new CommandLoop(process, run.launch, this.launcher)
+    const shell = new CommandLoop(process, kindOf(run.launch.shell).language, this.launcher.machine.clock)
     const ending = await this.runIn(shell, runAt(lastPath ?? request.directory), turn)
     if (ending) return ending
     run.signal.throwIfAborted()

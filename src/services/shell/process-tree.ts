@@ -1,9 +1,9 @@
-import { readdir, readFile } from 'node:fs/promises'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { ProcessExit, ProcessHandle } from '../../host/types.ts'
 import { enclose } from '../../host/windows-job.ts'
 import { fill, readScripts } from '../command/script.ts'
 import type { ShellKind } from '../kinds/kind.ts'
+import { livingProcesses, membersOfNamespace } from './linux-processes.ts'
 import signalsFile from './scripts/signals.sh'
 
 const SIGNALS = readScripts<'interrupt' | 'kill_tree'>(signalsFile)
@@ -11,23 +11,31 @@ const SIGNALS = readScripts<'interrupt' | 'kill_tree'>(signalsFile)
 const TERM_GRACE_MS = 3000
 const GIVE_UP_MS = 2000
 const POLL_MS = 25
+/** From TERM to KILL in an interrupt, as in signals.sh. */
+const INTERRUPT_GRACE_MS = 200
 
-/** A shell and everything that it started. Neither kill rejects. */
+/** A shell and everything that it started. Nothing here rejects. */
 export interface ProcessTree {
   /** Ends what is out of the host's reach, such as WSL's Linux processes, by the shell's own `$$`. */
   killInside(innerPid: number): Promise<void>
   kill(): Promise<void>
+  /** Stops a persistent shell's command, and spares the shell and the `children` of earlier ones. */
+  interrupt(innerPid: number, children: number[], olderPids: number[]): Promise<void>
   release(): void
   /** Says how the shell ended in POSIX's terms, which Windows lacks. */
   readExit(exit: ProcessExit, wasKilled: boolean): ProcessExit
 }
 
-/** `runHelper` runs a script in a second shell of the same kind, which can signal what the host cannot. */
+/**
+ * `runHelper` runs a script in a second shell of the same kind, which can signal what the host cannot. `sandboxTag` is
+ * on the command line of this shell's sandbox, and of no other.
+ */
 export function processTreeOf(
   handle: ProcessHandle,
   kind: ShellKind,
   isWindows: boolean,
   runHelper: (script: string) => Promise<void>,
+  sandboxTag: string | undefined,
 ): ProcessTree {
   // Only DSH 0.1.0 gives a pid. Later hosts keep a Job object of their own.
   const pid = handle.pid !== undefined && handle.pid > 0 ? handle.pid : undefined
@@ -44,6 +52,10 @@ export function processTreeOf(
       // The command's acknowledgement came only during the kill.
       if (isKilled && leader !== undefined) await endOtherGroups(leader)
       if (needsHelper) await runHelper(killScript(innerPid))
+    },
+    async interrupt(...shell) {
+      if (!(sandboxTag && (await interruptInNamespace(sandboxTag, ...shell))))
+        await runHelper(interruptScript(...shell))
     },
     async kill() {
       job?.kill()
@@ -74,6 +86,32 @@ export function interruptScript(shellPid: number, children: number[], [lastPid, 
   return fill(SIGNALS.interrupt, { SHELL_PID: shellPid, SPARED: spared, LAST_OLDER_PID: String(lastPid ?? '') })
 }
 
+/**
+ * Does what `interruptScript` does, for a sandbox with its own pid namespace, into which no helper can see. Only the
+ * members of that namespace are ever signalled. `false` if no such namespace has `tag`.
+ */
+async function interruptInNamespace(
+  tag: string,
+  shellPid: number,
+  children: number[],
+  [lastOlderPid = Infinity]: number[],
+): Promise<boolean> {
+  const shell = (await membersOfNamespace(tag)).find(({ innerPid }) => innerPid === shellPid)
+  if (!shell) return false
+  signalProcess(shell.pid, 'SIGUSR2')
+  const [first, ...others] = await membersOfNamespace(tag)
+  const victims = new Set<number>()
+  for (const { pid, parent, innerPid } of others) {
+    const isNewOrphan = parent === first?.pid && innerPid > lastOlderPid
+    if (!children.includes(innerPid) && (parent === shell.pid || victims.has(parent) || isNewOrphan)) victims.add(pid)
+  }
+  for (const pid of victims) signalProcess(pid, 'SIGTERM')
+  if (victims.size === 0) return true
+  await delay(INTERRUPT_GRACE_MS)
+  for (const { pid } of await membersOfNamespace(tag)) if (victims.has(pid)) signalProcess(pid, 'SIGKILL')
+  return true
+}
+
 export function killScript(shellPid: number): string {
   return fill(SIGNALS.kill_tree, { SHELL_PID: shellPid })
 }
@@ -89,21 +127,18 @@ async function endOtherGroups(leader: number): Promise<void> {
   for (const group of groups) signalGroup(group, 'SIGKILL')
 }
 
-/** Only Linux tells. */
-async function otherGroupsIn(session: number): Promise<number[]> {
-  const groups = new Set<number>()
-  const pids = (await readdir('/proc').catch(() => [])).filter((name) => /^\d+$/.test(name))
-  for (const pid of pids) {
-    const stat = await readFile(`/proc/${pid}/stat`, 'latin1').catch(() => '')
-    const [state, , group, itsSession] = stat.slice(stat.lastIndexOf(') ') + 2).split(' ')
-    if (state !== 'Z' && Number(itsSession) === session && Number(group) !== session) groups.add(Number(group))
-  }
-  return [...groups]
+async function otherGroupsIn(leader: number): Promise<number[]> {
+  const others = (await livingProcesses()).filter(({ session, group }) => session === leader && group !== leader)
+  return [...new Set(others.map(({ group }) => group))]
 }
 
-function signalGroup(pid: number, signal: NodeJS.Signals): boolean {
+function signalGroup(leader: number, signal: NodeJS.Signals): boolean {
+  return signalProcess(-leader, signal)
+}
+
+function signalProcess(pid: number, signal: NodeJS.Signals): boolean {
   try {
-    return process.kill(-pid, signal)
+    return process.kill(pid, signal)
   } catch {
     return false
   }

@@ -20,10 +20,10 @@ export class ShellProcess {
   hasExited = false
   /** The shell's own `$$`, known once it has acknowledged a request. */
   innerPid: number | undefined
-  /** What it last acknowledged beside that, for `interruptScript`. */
-  olderPids: number[] = []
   /** Set when output passes through a `cat`, which may still be starting when the shell exits. */
   isRelayed = false
+  /** What it last acknowledged beside its pid: which processes are older than the command. */
+  private olderPids: number[] = []
   private readonly exitWaiters = new Set<() => void>()
   private spawnFailure = ''
   private killing: Promise<void> | undefined
@@ -142,6 +142,11 @@ export class ShellProcess {
         resolve(value)
       })
     })
+  }
+
+  /** Stops the command that a persistent shell has acknowledged. Never rejects. */
+  async interrupt(earlierChildren: number[]): Promise<void> {
+    if (this.innerPid !== undefined) await this.tree.interrupt(this.innerPid, earlierChildren, this.olderPids)
   }
 
   /** Resolves when the shell and its children are gone. Never rejects. */

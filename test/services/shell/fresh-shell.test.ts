@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { CHILD_STILL_RUNNING } from '../../../src/services/shell/execution.ts'
-import { watchNewProcesses } from '../../../src/services/shell/new-processes.ts'
+import { watchNewProcesses } from '../../../src/services/shell/linux-processes.ts'
 import { realShell } from './real-shells.ts'
 
 describe.skipIf(process.platform !== 'linux')('a plain command', () => {
