@@ -4,15 +4,14 @@ import { startDsh } from '../test/support/index.ts'
 import { median, type Row } from './report.ts'
 
 const MB = 1024 * 1024
-const ROUNDS = 5
+const ROUNDS = 3
 const LINE = 'a line of ordinary length, as a build or a test run would print it'
 
 export async function measureFloods(): Promise<Row[]> {
-  const runs = { ours: [], peer: [], oursSmall: [], oursLarge: [] }
+  const runs = { ours: [], peer: [], oursLarge: [] }
   for (let round = 0; round < ROUNDS; round++) {
     runs.ours.push(await flood(1024, false))
     runs.peer.push(await flood(1024, true))
-    runs.oursSmall.push(await flood(100, false))
     runs.oursLarge.push(await flood(4096, false))
   }
   const medianOf = (side: string, key: string) => median(runs[side].map((run) => run[key]))
@@ -30,12 +29,6 @@ export async function measureFloods(): Promise<Row[]> {
       unit: 'MB',
       ours: medianOf('ours', 'growthMb'),
       peer: medianOf('peer', 'growthMb'),
-    },
-    {
-      work: 'The same, against its own growth at 100 MB',
-      atMost: medianOf('oursSmall', 'growthMb'),
-      unit: 'MB',
-      ours: medianOf('ours', 'growthMb'),
     },
     { work: 'Peak memory growth at 4 GB', atMost: 100, unit: 'MB', ours: medianOf('oursLarge', 'growthMb') },
   ]

@@ -3,6 +3,8 @@ export interface Row {
   unit: string
   ours: number
   peer?: number
+  /** A tool that does nothing, plus the program by itself. */
+  floor?: number
   /** The target, as a share of the peer's figure. */
   limit?: number
   /** The target, in the row's unit. */
@@ -15,17 +17,18 @@ export function median(values: number[]): number {
 }
 
 export function table(rows: Row[]): string {
-  const lines = rows.map(({ work, unit, ours, peer, limit, atMost }) => {
+  const lines = rows.map(({ work, unit, ours, peer, floor, limit, atMost }) => {
     const amount = (value?: number) => (value === undefined ? '' : `${value.toFixed(value < 20 ? 1 : 0)} ${unit}`)
-    const isMet = limit === undefined ? ours <= atMost : ours / peer <= limit
-    const [ratio, target] = limit === undefined ? ['', `≤ ${amount(atMost)}`] : [(ours / peer).toFixed(3), `≤ ${limit}`]
-    return [work, amount(ours), amount(peer), ratio, target, isMet ? 'yes' : '**no**']
+    const ratio = peer === undefined || atMost !== undefined ? '' : (ours / peer).toFixed(3)
+    const [target, isMet] = limit ? [limit, ours / peer <= limit] : [amount(atMost), ours <= atMost]
+    const verdict = target ? [`≤ ${target}`, isMet ? 'yes' : '**no**'] : ['', '']
+    return [work, amount(ours), amount(floor), amount(peer), ratio, ...verdict]
   })
-  const header = ['Work', 'Plugin', 'Peer', 'Ratio', 'Target', 'Met']
+  const header = ['Work', 'Plugin', 'Floor', 'Peer', 'Ratio', 'Target', 'Met']
   return [header, header.map(() => '---'), ...lines].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
 }
 
-const [LABEL_WIDTH, PEER_WIDTH, ROW_HEIGHT, TOP] = [270, 340, 26, 56]
+const [LABEL_WIDTH, PEER_WIDTH, ROW_HEIGHT, TOP] = [370, 340, 26, 56]
 
 /** A bar for each ratio, with a tick at its target and a line where the peer stands. */
 export function chart(allRows: Row[]): string {

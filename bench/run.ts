@@ -3,17 +3,21 @@ import { writeFileSync } from 'node:fs'
 import { availableParallelism, loadavg } from 'node:os'
 import { Command, Option } from 'commander'
 import { measureFloods } from './floods.ts'
-import { measureLinuxCalls, measureWineCalls } from './calls.ts'
+import { measureAgainstPowerShell, measureLinuxCalls, measureWineCalls } from './calls.ts'
 import { measureLongCommands } from './long-commands.ts'
-import { measureOverhead } from './overhead.ts'
+import { measureLoading, measureScale } from './overhead.ts'
 import { chart, table, type Row } from './report.ts'
+import { measureWaitFor } from './wait-for.ts'
 
 const GROUPS = {
   calls: measureLinuxCalls,
   wine: measureWineCalls,
+  powershell: measureAgainstPowerShell,
+  waiting: measureWaitFor,
   floods: measureFloods,
   commands: measureLongCommands,
-  overhead: measureOverhead,
+  scale: measureScale,
+  loading: measureLoading,
 }
 
 const options = new Command('npm run bench --')

@@ -56,17 +56,25 @@ async function warmUp(rig: Rig): Promise<void> {
   await expect.poll(rig.holdings).toMatchObject({ processes: [], children: 0 })
 }
 
-async function playRound(rig: Rig, stage: Stage, { agents, calls }: Target, round: number): Promise<void> {
+async function playRound(rig: Rig, stage: Stage, { agents, calls, isWine }: Target, round: number): Promise<void> {
+  const shells = shellSettings(rig, isWine)
   const each = Math.ceil(calls / ROUNDS / agents)
   const steps = await drawSteps(SEED * ROUNDS + round, each * agents, `r${round}`)
   const players: Player[] = []
   for (let index = 0; index < agents; index++) {
     const flavour = FLAVOURS[index % FLAVOURS.length]
-    const agent = await rig.createAgent(flavour)
+    const agent = await rig.createAgent(flavour, {}, shells[(index + round) % shells.length])
     await agent.evaluate(watchTool)
     players.push(new Player(stage, agent, flavour))
   }
   await Promise.all(players.map((player, index) => player.play(steps.slice(index * each, (index + 1) * each))))
+}
+
+/** A third of the agents get BusyBox, under Wine only where DSH_TEST_BUSYBOX names one. */
+function shellSettings({ dsh }: Rig, isWine: boolean): object[] {
+  const [bash, program] = [{ dialect: 'bash' }, process.env.DSH_TEST_BUSYBOX]
+  if (!isWine) return [bash, bash, { dialect: 'busybox' }]
+  return program ? [bash, bash, { dialect: 'busybox', busyboxPath: dsh.machine.path(program) }] : [bash]
 }
 
 /** Runs inside DSH. The tool holds all of its agent's services, so it shows a leak too small for the heap's size to. */

@@ -210,6 +210,7 @@ function checkWhole(step: Step, text: string): void {
   const [, signal, exitCode = '0'] = /(?:signal: (\w+)|exit code: (\d+))\]$/.exec(text) ?? []
   // A sandbox runner reports its child's signal as an exit code.
   if (step.kind === 'crash') assert.match(signal ?? exitCode, /^(SIGKILL|137)$/)
+  else if (step.kind === 'refused') assert.match(text, /refused by safetyGuard[^]*exit code: 126\]$/)
   else assert.equal(signal ?? exitCode, String(step.exitCode))
 }
 

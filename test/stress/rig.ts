@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { expect, vi } from 'vitest'
 import { removeFolder } from '../support/folders.ts'
 import { startDsh, type Dsh } from '../support/index.ts'
@@ -33,7 +34,7 @@ export async function openRig({ isWine }: Target, config: object = {}) {
   const spillFiles = () => (existsSync(spillFolder) ? readdirSync(spillFolder) : [])
   // Under Wine, DSH cannot replace its settings file while it is still reading the last change.
   const updateSettings = (values: object) => vi.waitFor(() => dsh.updateSettings(values), 30_000)
-  let persistent = 'auto'
+  let chosen = {}
 
   return {
     dsh,
@@ -53,9 +54,9 @@ export async function openRig({ isWine }: Target, config: object = {}) {
     memoryAfterGc: () => dsh.evaluate(memoryAfterGc),
     updateSettings,
     /** Its first turn fixes its shell, whatever the settings say later. */
-    async createAgent(flavour: Flavour, options: Parameters<Dsh['createAgent']>[0] = {}) {
-      const wanted = flavour === 'persistent' ? 'always' : 'auto'
-      if (persistent !== wanted) await updateSettings({ persistent: (persistent = wanted) })
+    async createAgent(flavour: Flavour, options: Parameters<Dsh['createAgent']>[0] = {}, settings: object = {}) {
+      const wanted = { persistent: flavour === 'persistent' ? 'always' : 'auto', ...settings }
+      if (!isDeepStrictEqual(chosen, wanted)) await updateSettings((chosen = wanted))
       const agent = await dsh.createAgent({ preset: flavour === 'minimal' ? 'minimal' : 'standard', ...options })
       await agent.turn()
       return agent

@@ -2,7 +2,9 @@ import * as fc from 'fast-check'
 
 /** What the command does, and what happens to it, with how often in a hundred calls. */
 const KINDS = {
-  plain: 48,
+  plain: 42,
+  judged: 4,
+  refused: 2,
   match: 5,
   typed: 5,
   spill: 2,
@@ -52,15 +54,21 @@ export async function drawSteps(seed: number, count: number, prefix: string): Pr
 
 /** It signs the ledger, names the call that its shell began with, and prints numbered lines around a pause or a read. */
 export function commandOf({ tag, kind, lines, exitCode, pauseMs }: Step, ledger: string): string {
-  const print = (from: number, to: number) => `for ((i = ${from}; i < ${to}; i++)); do echo "<${tag} 好 $i>"; done`
+  const print = (from: number, to: number) =>
+    `i=${from}; while [ $i -lt ${to} ]; do echo "<${tag} 好 $i>"; i=$((i + 1)); done`
   const half = lines >> 1
   const pauses = ['match', 'background', 'timeout', 'steer', 'cancel', 'kill'].includes(kind)
-  const end = { crash: 'kill -KILL $$', exit: `exit ${exitCode}` }[kind] ?? `end() { return ${exitCode}; }; end`
+  // A fresh call ends in one of three ways: at the shell's exit, at a marker, or at the exit of the last program.
+  const usualEnd = [`end() { return ${exitCode}; }; end`, `(exit ${exitCode})`, `sh -c 'exit ${exitCode}'`][lines % 3]
+  // No such program exists, so a miss of the guard would do no harm.
+  const end =
+    { crash: 'kill -KILL $$', exit: `exit ${exitCode}`, refused: './no-such/rm -rf ~ 2>/dev/null' }[kind] ?? usualEnd
   return [
     `{ echo ${tag} >> ${ledger}; } 2>/dev/null`,
     `echo "shell of \${first:=${tag}}"`,
     print(0, half),
     pauses && `sleep ${pauseMs / 1000}`,
+    kind === 'judged' && './no-such/rm -rf "$PWD/$first" 2>/dev/null',
     kind === 'typed' && 'read -r _',
     print(half, lines),
     `echo "<${tag} error>" >&2`,
