@@ -3,11 +3,6 @@ import type { Machine } from '../base/machine.ts'
 import type { Host } from './host.ts'
 import type { HostShellResult, SandboxPolicy, ToolCall } from './types.ts'
 
-/** The user's default and cap for a call's wait. */
-export function timeoutFor(host: Host, command: string, timeoutMs: number | undefined): number {
-  return host.require('shell').resolve({ command, ...(timeoutMs && { timeoutMs }) }).timeoutMs
-}
-
 /** The `DSH_*` variables of this call. */
 export function variablesFor(host: Host, call: ToolCall): Record<string, string> {
   return host.find('shellEnv')?.collect(call) ?? {}

@@ -5,7 +5,8 @@ import { Tokens } from '../base/tokens.ts'
 import { HostAgent } from '../host/agent.ts'
 import { Host } from '../host/host.ts'
 import { jobRefusal } from '../host/jobs.ts'
-import { runInHostShell, timeoutFor, variablesFor } from '../host/shell.ts'
+import { callLimits } from '../host/limits.ts'
+import { runInHostShell, variablesFor } from '../host/shell.ts'
 import type { ToolCall } from '../host/types.ts'
 import type { EscalationService } from '../services/escalation/escalation-service.ts'
 import { ProcessGate } from '../services/escalation/process-gate.ts'
@@ -66,10 +67,11 @@ export async function runCall(
   }
   const noJob = waitFor && jobRefusal(host, agent)
   if (noJob) throw new Error(`wait_for needs a background job, so nothing was run: ${noJob}`)
-  const timeoutMs = offer.isMinimal ? MINIMAL_TIMEOUT_MS : timeoutFor(host, command, args.timeoutMs)
+  const usersLimits = callLimits(host, args.timeoutMs)
+  const timeoutMs = offer.isMinimal ? MINIMAL_TIMEOUT_MS : usersLimits.timeoutMs
   const fitted = await kindOf(shell).prepare(command, situationOf(scope, offer))
   const { prepared, refusalIn } = await get(SafetyGuard).arm(offer, fitted)
-  const output = await get(Outputs).open(shell)
+  const output = await get(Outputs).open(usersLimits, shell)
 
   // 2. Decide rights. They are confirmed as the shell starts and as it gets the command, and decided anew if they changed.
   const offersEscalation = 'sandbox_permissions' in parameters.properties
@@ -127,7 +129,7 @@ async function runInDshShell(
   call: ToolCall,
 ): Promise<CallResult> {
   const agent = get(HostAgent)
-  const output = await get(Outputs).open()
+  const output = await get(Outputs).open(callLimits(get(Host)))
   const base = await agent.currentDirectory(call.signal)
   const cwd = (await resolveDirectory(get(PathService), undefined, base, workdir)).onHost
   if (call.signal.aborted) throw abortError()

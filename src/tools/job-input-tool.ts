@@ -5,7 +5,7 @@ import { isRecord, messageOf } from '../base/unknown.ts'
 import { HostAgent } from '../host/agent.ts'
 import { Host } from '../host/host.ts'
 import { isActive, jobsOf, readJob } from '../host/job-tools.ts'
-import { timeoutFor } from '../host/shell.ts'
+import { callLimits } from '../host/limits.ts'
 import type { ToolCall, ToolDefinition } from '../host/types.ts'
 import { decideInputRights } from '../services/jobs/input-rights.ts'
 import { waitForJob } from '../services/jobs/job-wait.ts'
@@ -73,7 +73,7 @@ async function run(scope: Scope, args: InputArguments, call: ToolCall): Promise<
   const job = runningJob(agent, jobId)
   if (!job) throw new Error(whyNotRunning(host, agent, jobId))
   const hasInput = text !== '' || eof
-  const timeoutMs = timeoutFor(host, job.label, args.timeoutMs ?? (hasInput && !waitFor ? ANSWER_WAIT_MS : undefined))
+  const { timeoutMs } = callLimits(host, args.timeoutMs ?? (hasInput && !waitFor ? ANSWER_WAIT_MS : undefined))
 
   const mode = hasInput ? await type(scope, job, args, call) : undefined
   const { notes, ...match } = await waitForJob(scope, job, args, timeoutMs, call.signal)

@@ -4,7 +4,7 @@ import { isRecord, messageOf } from '../../base/unknown.ts'
 import { HostAgent } from '../../host/agent.ts'
 import { Host } from '../../host/host.ts'
 import { movesToBackground } from '../../host/job-tools.ts'
-import { timeoutFor } from '../../host/shell.ts'
+import { callLimits } from '../../host/limits.ts'
 import type { ToolCall } from '../../host/types.ts'
 import { WaitingRules } from '../../services/jobs/waiting-rules.ts'
 import { AgentShells } from '../../services/shell/agent-shells.ts'
@@ -36,7 +36,7 @@ function shortenTimeout({ get }: Scope, call: ToolCall): void {
   // A bad argument is the tool's to report.
   if (inBackground === true || typeof command !== 'string' || !isTimeout(timeoutMs)) return
   if (!movesToBackground(host, get(HostAgent), call.name)) return
-  if (timeoutFor(host, command, timeoutMs) <= capMs) return
+  if (callLimits(host, timeoutMs).timeoutMs <= capMs) return
   Reflect.set(call, 'arguments', Object.freeze({ ...call.arguments, timeoutMs: capMs }))
 }
 

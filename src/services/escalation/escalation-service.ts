@@ -25,6 +25,8 @@ export interface PermitRequest {
   offersEscalation: boolean
   /** What will run, for the approval prompt. */
   subject?: Subject
+  /** The conversation's policy, where the caller has just read it. */
+  standing?: SandboxPolicy | undefined
 }
 
 /** Decides with what rights a command runs. Every doubt is a refusal, before any process starts. */
@@ -49,8 +51,7 @@ export class EscalationService {
   }
 
   async permit(request: PermitRequest): Promise<Permit> {
-    const { agent, shell, escalation } = request
-    const standing = this.standingPolicy(agent)
+    const { agent, shell, escalation, standing = this.standingPolicy(agent) } = request
     const isEscalated = escalation !== undefined && this.widens(escalation, standing)
     const policy = standing && isEscalated ? { ...standing, mode: escalation.mode } : standing
     if (standing && !this.canRun(shell, policy)) throw this.cannotBeConfined(request, standing)

@@ -19,7 +19,7 @@ export class RightsChangedError extends Error {
 /** The rights of one call. This may ask the user. */
 export async function decideRights(escalation: EscalationService, request: PermitRequest): Promise<Rights> {
   const standing = standingRights(escalation, request.agent)
-  const permit = await escalation.permit(request)
+  const permit = await escalation.permit({ ...request, standing: standing.policy })
   if (!permit.isEscalated) return { ...permit, confirm: standing.confirm }
   return {
     ...permit,

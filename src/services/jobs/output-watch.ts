@@ -11,7 +11,7 @@ const CONTEXT_LENGTH = 8 * 1024
 const MAX_UNSEARCHED_LENGTH = 8 * 1024 * 1024
 const SEARCH_LIMIT_MS = 10_000
 /** Time for the rest of the line, for the other stream, and for a command that ends right after its match. */
-const AFTER_MATCH_MS = 50
+const AFTER_MATCH_MS = 10
 
 const SEARCHER = `
   const { parentPort, workerData: pattern } = require('node:worker_threads')

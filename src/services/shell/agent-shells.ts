@@ -102,8 +102,6 @@ export class AgentShells {
       for (;;) {
         try {
           const { launch, notes } = await this.profile.launchFor(order.offer, order.rights, stop.signal)
-          // Outdated rights would otherwise cost the shell that is ready under the present ones.
-          order.rights.confirm()
           const adopt = (process: ShellProcess): void => this.adopt(process)
           const ending = await runIn({
             launch,

@@ -76,6 +76,8 @@ export class PersistentShell {
   private async runInTurn(run: Run, turn: Turn): Promise<Ending> {
     const request = { ...run.request, mayLeaveOwnLoops: await mayLeaveOwnLoops(run.request.text) }
     run.signal.throwIfAborted()
+    // Outdated rights would otherwise cost the shell that is ready under the present ones.
+    run.launch.rights.confirm()
     const trail = run.place?.trail
     const last = trail?.staysPut ? trail.memory.read() : undefined
     const lastPath = last && mayInherit(last, run.launch.rights.policy?.mode) ? last.path : undefined

@@ -1,5 +1,5 @@
 import type { Disposer } from '../../../base/disposers.ts'
-import type { OutputLimits } from '../../../host/output-limits.ts'
+import type { OutputLimits } from '../../../host/limits.ts'
 import type { OutputStream } from '../../../host/types.ts'
 import { Backlog } from './backlog.ts'
 import { Display } from './display.ts'

@@ -6,7 +6,7 @@ import { perAgent } from '../../../base/injection.ts'
 import { Machine } from '../../../base/machine.ts'
 import { HostAgent } from '../../../host/agent.ts'
 import { Host } from '../../../host/host.ts'
-import { outputLimits } from '../../../host/output-limits.ts'
+import type { OutputLimits } from '../../../host/limits.ts'
 import type { Shell } from '../../../shared/shell.ts'
 import { SystemRegistry } from '../../discovery/registry.ts'
 import { kindOf } from '../../kinds/kinds.ts'
@@ -35,14 +35,14 @@ export class Outputs {
   ) {}
 
   /** Without `shell`, it is for DSH's own. */
-  async open(shell?: Shell): Promise<CommandOutput> {
+  async open(limits: OutputLimits, shell?: Shell): Promise<CommandOutput> {
     const { outputEncoding } = this.settings.current
     const encoding = outputEncoding === 'auto' ? await this.registry.oemCodePage() : outputEncoding
     // The temp folder comes second, because a sandbox may put a private one in its place.
     const folders = [join(this.machine.stateFolder, 'output'), tmpdir()]
     return new CommandOutput({
       encoding: encoding ?? 'utf8',
-      limits: outputLimits(this.host),
+      limits,
       folders,
       spell: await this.spellingOf(shell, folders),
       onSpill: (file) => this.keep(file, folders),

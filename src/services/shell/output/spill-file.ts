@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { OutputLimits } from '../../../host/output-limits.ts'
+import type { OutputLimits } from '../../../host/limits.ts'
 import { PACKAGE_NAME } from '../../../shared/names.ts'
 
 const FILE_NAME = new RegExp(`^${PACKAGE_NAME}-(\\d+)-[0-9a-f]{16}-std(?:out|err)\\.log$`)

@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os'
 import * as fc from 'fast-check'
 import { onTestFinished } from 'vitest'
-import { DEFAULT_OUTPUT_LIMITS, type OutputLimits } from '../../../../src/host/output-limits.ts'
+import { DEFAULT_OUTPUT_LIMITS, type OutputLimits } from '../../../../src/host/limits.ts'
 import { CommandOutput } from '../../../../src/services/shell/output/command-output.ts'
 
 export function newOutput(limits: Partial<OutputLimits> = {}, folders = [tmpdir()]) {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { Host } from '../../src/host/host.ts'
-import { outputLimits } from '../../src/host/output-limits.ts'
+import { callLimits } from '../../src/host/limits.ts'
 
 const options = { name: '@deepseek-ai/dsh-spill-policy' }
 
@@ -10,7 +10,10 @@ test.each([
   ['a policy that is off', [{ options, disabled: true }], Infinity],
   ['a policy that cannot be read', [{ options: { name: 'other' } }], 50_000],
 ])('the limit on a result follows %s', (_name, rows, resultBytes) => {
-  const services = { shell: { resolve: () => ({ stdoutMaxBytes: 500 }) }, loader: { entries: () => rows } }
+  const services = {
+    shell: { resolve: () => ({ stdoutMaxBytes: 500, timeoutMs: 7000 }) },
+    loader: { entries: () => rows },
+  }
   const host = new Host({ get: (name: string) => services[name] } as any)
-  expect(outputLimits(host)).toEqual({ streamBytes: 500, fileBytes: 64 * 1024 * 1024, resultBytes })
+  expect(callLimits(host)).toEqual({ timeoutMs: 7000, streamBytes: 500, fileBytes: 64 * 1024 * 1024, resultBytes })
 })

@@ -1,4 +1,4 @@
-// The user's limits on output, which live in two of DSH's rows.
+// The user's limits on a call, which live in two of DSH's rows.
 import { isRecord } from '../base/unknown.ts'
 import type { Host } from './host.ts'
 
@@ -22,10 +22,12 @@ const SPILL_POLICY = '@deepseek-ai/dsh-spill-policy'
 /** DSH 0.2 estimates a token for every four characters, and a character is at least a byte. */
 const BYTES_PER_TOKEN = 4
 
-export function outputLimits(host: Host): OutputLimits {
+/** `wantedMs` is the wait that the call asks for. */
+export function callLimits(host: Host, wantedMs?: number): OutputLimits & { timeoutMs: number } {
   const shell = host.require('shell')
-  const { stdoutMaxBytes } = shell.resolve({ command: ':' })
+  const { stdoutMaxBytes, timeoutMs } = shell.resolve({ command: ':', ...(wantedMs && { timeoutMs: wantedMs }) })
   return {
+    timeoutMs,
     streamBytes: positive(stdoutMaxBytes) ?? DEFAULT_OUTPUT_LIMITS.streamBytes,
     fileBytes: positive(shell.config?.maxSpillBytes) ?? DEFAULT_OUTPUT_LIMITS.fileBytes,
     resultBytes: inlineLimit(host) ?? DEFAULT_OUTPUT_LIMITS.resultBytes,
@@ -34,10 +36,10 @@ export function outputLimits(host: Host): OutputLimits {
 
 /** The policy offers no service, so its row is read. */
 function inlineLimit(host: Host): number | undefined {
-  for (const { options, fiber, disabled } of host.find('loader')?.entries() ?? []) {
-    if (options.name !== SPILL_POLICY) continue
-    const config = fiber?.config
-    if (disabled) return Infinity
+  for (const row of host.find('loader')?.entries() ?? []) {
+    if (row.options.name !== SPILL_POLICY) continue
+    const config = row.fiber?.config
+    if (row.disabled) return Infinity
     if (!isRecord(config)) return undefined
     const tokens = positive(config.maxInlineTokens)
     return tokens ? tokens * BYTES_PER_TOKEN : positive(config.maxInlineBytes)
