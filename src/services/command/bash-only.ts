@@ -10,6 +10,7 @@ const MAX_QUOTED_LENGTH = 60
 const MAX_NESTED_SHELLS = 3
 
 const NO_ARRAYS = 'there are no arrays; use `set -- a b` with "$@", or a list of words'
+const NO_BRACES = 'braces are not expanded; write each word out, or use `$(seq 1 5)`'
 const USE_TEST = 'write `[ "$a" = "$b" ]` with every variable quoted, `case` for a pattern, or `grep -Eq` for a regex'
 const USE_ASSIGNMENT = 'write `name=value`, `export` or `local`, without options'
 const USE_CD = 'write `(cd dir && …)`, or `cd dir` and later `cd -`'
@@ -119,7 +120,7 @@ async function findBashOnly(command: string, isOnWindows: boolean, levelsLeft: n
 function adviceOn(node: SyntaxNode, own: Set<string>, syntax: Syntax): Advice {
   switch (node.type) {
     case 'BraceExpansion':
-      return 'braces are not expanded; write each word out, or use `$(seq 1 5)`'
+      return NO_BRACES
     case 'ExtendedGlob':
       return 'use plain globs, `case` or `find`'
     case 'Assignment':
@@ -210,8 +211,22 @@ function adviceOnCommand(command: Command): Advice {
 }
 
 function adviceOnWords(words: readonly Word[]): Advice {
+  if (words.some(closesBracesLate)) return NO_BRACES
   if (words.some(({ text }) => /(?:^|\/)\.\*$/.test(text))) return '`.*` matches `..` too; write `.[!.]*`'
   return words.some(({ text }) => /^\w+=~(?:\/|$)/.test(text)) && 'after `=` in an argument, write `$HOME` for `~`'
+}
+
+/** Until it has seen a separator, bash takes `}` for text: it expands `{a},b}`, which the parser leaves as one word. */
+function closesBracesLate({ text, parts }: Word): boolean {
+  const bare = parts?.map((part) => (part.type === 'Literal' ? part.text : '_')).join('') ?? text
+  let [depth, hasOpened, hasSeparator] = [0, false, false]
+  for (const [token] of bare.matchAll(/\\.|[{},]|\.\./gs)) {
+    if (token === '{') [depth, hasOpened] = [depth + 1, true]
+    else if (token === ',' || token === '..') hasSeparator = hasOpened
+    else if (token === '}' && depth > 0) depth--
+    else if (token === '}' && hasSeparator) return true
+  }
+  return false
 }
 
 /** ash's `[[` is an ordinary command: all its words are expanded, split and globbed, and quotes do not make a pattern literal. */
