@@ -2,7 +2,6 @@ import type { Scope } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { pluginVersion } from '../base/version.ts'
 import { info } from '../doctor/check.ts'
-import { examine } from '../doctor/doctor.ts'
 import { readProfile } from '../doctor/profiles.ts'
 import { PACKAGE_NAME } from '../shared/names.ts'
 import { readStatus } from './status.ts'
@@ -10,6 +9,8 @@ import { readStatus } from './status.ts'
 /** `doctor`'s checks and the running plugin's forecast, as text to paste into a bug report. */
 export async function doctorReport(scope: Scope): Promise<string> {
   const { platform, home } = scope.get(Machine)
+  // Loaded here, so that DSH's start does not pay for it.
+  const { examine } = await import('../doctor/doctor.ts')
   const checks = await examine(scope, await readProfile(scope))
   const { forecast } = await readStatus(scope)
   const lines = [...checks, info('forecast', `New conversations: ${forecast.reason.en}`)].flatMap(
