@@ -3,7 +3,7 @@ import { inject } from 'tsyringe'
 import { perAgent } from '../../base/injection.ts'
 import { HostAgent } from '../../host/agent.ts'
 import { FULL_ACCESS } from '../../shared/modes.ts'
-import { mayLeaveOwnLoops } from '../command/stray-break.ts'
+import { mayUpsetLoops } from '../command/outer-loops.ts'
 import { kindOf } from '../kinds/kinds.ts'
 import { CommandLoop } from './command-loop.ts'
 import { CHILD_STILL_RUNNING, type Ending, type Run } from './execution.ts'
@@ -74,7 +74,7 @@ export class PersistentShell {
   }
 
   private async runInTurn(run: Run, turn: Turn): Promise<Ending> {
-    const request = { ...run.request, mayLeaveOwnLoops: await mayLeaveOwnLoops(run.request.text) }
+    const request = { ...run.request, mayUpsetLoops: await mayUpsetLoops(run.request.text) }
     run.signal.throwIfAborted()
     // Outdated rights would otherwise cost the shell that is ready under the present ones.
     run.launch.rights.confirm()

@@ -22,7 +22,7 @@ export interface ShellRequest extends PreparedCommand {
   /** A fresh shell's command then reads what follows the request on stdin. */
   keepsInput?: boolean
   /** A persistent shell then runs it outside its own loops. */
-  mayLeaveOwnLoops?: boolean
+  mayUpsetLoops?: boolean
 }
 
 /** What a persistent shell reports after each command. */
@@ -80,7 +80,7 @@ export function persistentRequest(
 ): string {
   const { persistent_request, epilogue, on_interrupt, on_error, on_exit, leave_loops, outside_loops } = language.scripts
   const relayed = request.relayed?.map((descriptor) => HELD_PIPES[descriptor])
-  const isOutside = request.mayLeaveOwnLoops && leave_loops && outside_loops
+  const isOutside = request.mayUpsetLoops && leave_loops && outside_loops
   const values = {
     ...requestValues(language, request, acknowledgement, relayed),
     NO_DIRECTORY: previous ? undefined : NO_DIRECTORY_EXIT_CODE,

@@ -8,7 +8,7 @@ import { guardCommand } from '../../../src/services/command/guard/calls.ts'
 import { judgePowerShell } from '../../../src/services/command/guard/powershell.ts'
 import { stakesOf } from '../../../src/services/command/guard/stakes.ts'
 import { prepareCygwin, prepareMsys, prepareWindowsAsh } from '../../../src/services/command/prepare.ts'
-import { mayLeaveOwnLoops } from '../../../src/services/command/stray-break.ts'
+import { mayUpsetLoops } from '../../../src/services/command/outer-loops.ts'
 import { parseCommand } from '../../../src/services/command/syntax.ts'
 import { fakeWindows } from '../../doubles/machine.ts'
 
@@ -114,7 +114,7 @@ test('broken text gets an answer or a refusal from every parser, and no other er
   await fc.assert(
     fc.asyncProperty(joined([...pieces.split(' '), ' ', ' ', '\n'], '', 14), async (text) => {
       const judge = async () => judgePowerShell(text, stakes, machine, WORKSPACE)
-      for (const read of [...Object.values(REWRITES), refuseBashOnly, mayLeaveOwnLoops, judge]) {
+      for (const read of [...Object.values(REWRITES), refuseBashOnly, mayUpsetLoops, judge]) {
         const refusal = await read(text).then(
           () => undefined,
           (error) => error.message,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { mayLeaveOwnLoops } from '../../../src/services/command/stray-break.ts'
+import { mayUpsetLoops } from '../../../src/services/command/outer-loops.ts'
 import { parseCommand } from '../../../src/services/command/syntax.ts'
 
 test.each([
@@ -29,6 +29,8 @@ test.each([
   ['for a in 1; do break $n; done', true],
   ['eval "continue"', true],
   ['break\nif', true],
-])('whether %j may leave its own loops is %s', async (command, expected) => {
-  expect(await mayLeaveOwnLoops(command)).toBe(expected)
+  ['set -e -n', true],
+  ['set -e; head -n 1 file', false],
+])('whether %j may upset a loop around it is %s', async (command, expected) => {
+  expect(await mayUpsetLoops(command)).toBe(expected)
 })

@@ -14,15 +14,19 @@ test.skipIf(process.platform === 'win32').each(['never', 'always'] as const)(
     const { host, home } = await realShell('bash', { persistent, prestart: false })
     const removeFile = () => rmSync(join(home, 'file'), { force: true })
     const [disposals, losses] = [[], []]
+    // `$_` begins as the name that bash was started by.
+    const bashPath = String(spawnSync(BASH, ['-c', 'printf %s "$BASH"']).stdout)
     const { share, report } = await measureAgreement(persistent, 300, {
       async plain(program) {
         removeFile()
-        const { stdout, status, signal } = spawnSync(BASH, ['--norc', '-c', program, 'bash'], {
+        const { stdout, status, signal, error } = spawnSync(bashPath, ['--norc', '-c', program, 'bash'], {
           cwd: home,
           env: { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8' },
           stdio: ['ignore', 'pipe', 'ignore'],
           timeout: 10_000,
         })
+        // Some programs never end under bash itself.
+        if (error?.code === 'ETIMEDOUT') return undefined
         return { stdout: String(stdout), ending: signal ?? status }
       },
       async ours(program) {

@@ -55,6 +55,15 @@ describe.skipIf(process.platform === 'win32').each(REAL_SHELLS)('a persistent %s
     await fc.assert(property, { seed: 5, numRuns: 4, examples: [[everyUpset]], endOnFailure: true })
   })
 
+  test.each(['set -n\necho no', 'false; set -o noexec; echo no'])('%j ends the shell at once', async (command) => {
+    const { run } = await realShell(name, { persistent: 'always' })
+    expect((await run(command, { timeoutMs: 10_000 })).value).toMatchObject({
+      stdout: { text: '' },
+      notes: [expect.stringContaining('the shell has ended')],
+    })
+    expect((await run('echo next')).text).toBe('next\n')
+  })
+
   test('any text as a command is answered, and so is the next', async () => {
     const { run } = await realShell(name, { persistent: 'always' })
     const syntax = fc.constantFrom(...'\'"\\(){};|&\n#`', '$(', '${', '<<', 'if ', 'do ', 'done', 'case ', ': ', '[[ ')
@@ -139,6 +148,7 @@ describe.skipIf(process.platform === 'win32').each(['bash', 'bash 3.2'])('a pers
     ["trap 'echo bye' EXIT; exit 3", 'bye\n', 3],
     ['false || exit 1', '', 1],
     ['set -n\necho no', '', 0],
+    ['set -en\nif then', '', 2],
     ['ulimit -n 16; echo low', 'low\n', expect.any(Number)],
   ])('answers %j, and says that it has ended', async (command, stdout, exitCode) => {
     const { outcome } = await open()

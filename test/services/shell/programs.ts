@@ -43,7 +43,8 @@ const PLAIN = one(
   'echo $(echo inner; exit 3)',
   'echo "`echo old`"',
   'no-such-program',
-  'true & wait $!',
+  // Keeps the process id out of `$_` and away from IFS.
+  'true & wait "$!" && : waited',
   'IFS=0',
   'TMOUT=1',
   'CDPATH=/',
@@ -204,12 +205,13 @@ export function answerOf({ value, text }: { value?: any; text: string }): Answer
 export async function measureAgreement(
   persistent: keyof typeof AGREEMENT,
   usualCount: number,
-  run: Record<'ours' | 'plain', (program: string) => Promise<Answer>>,
+  run: Record<'ours' | 'plain', (program: string) => Promise<Answer | undefined>>,
 ): Promise<{ share: number; report: string }> {
   const [count, seed] = [Number(process.env.DSH_TEST_PROGRAMS ?? usualCount), Number(process.env.DSH_TEST_SEED ?? 1)]
   const differences = []
   for (const program of await samplePrograms(count, seed, persistent === 'always')) {
-    const [plain, ours] = [await run.plain(program), await run.ours(program)]
+    const plain = await run.plain(program)
+    const ours = plain && (await run.ours(program))
     if (!isDeepStrictEqual(plain, ours)) differences.push(JSON.stringify({ program, plain, ours }))
   }
   const total = `persistent: ${persistent}, seed ${seed}: ${count - differences.length} of ${count} agree`

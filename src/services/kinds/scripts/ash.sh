@@ -57,8 +57,8 @@ persistent_shell() {
   exec 98>&1 99>&2 >/dev/null 2>&1
   set -E
   trap 'case $- in *e*) { __shell_switch_status=$? __shell_switch_errexit=1; set +e; continue 9999; } 2>/dev/null; esac' ERR
-  while :; do
-    while :; do
+  until ! :; do
+    until ! :; do
       read_frame
       command eval "$__shell_switch_frame" && :
       command eval "$__shell_switch_command" </dev/null >&98 2>&99 98>&- 99>&-

@@ -155,7 +155,7 @@ persistent_request() {
   __shell_switch_status() { builtin unset -f __shell_switch_status; builtin return "$LAST_STATUS"; }
 }
 
-# For a command whose break or continue would reach our loops. It runs outside them, and they then begin again.
+# For a command whose break, continue or set -n would upset our loops. It runs outside them, and they then begin again.
 leave_loops() {
   if {
     is_out_of_frames

@@ -34,12 +34,13 @@ fresh_request() {
 }
 
 # A descriptor has only one digit here. After an error zsh would leave the loop, unless an always block says otherwise.
+# The loops are untils, which end under set -n.
 persistent_shell() {
   read_frame
   eval "$__shell_switch_frame" && :
   exec 7>&1 8>&2 >/dev/null 2>&1
-  while :; do
-    while :; do
+  until ((0)); do
+    until ((0)); do
       read_frame
       eval "$__shell_switch_frame" && :
       { { eval "$ZSH_EXECUTION_STRING" } </dev/null >&7 2>&8 7>&- 8>&- } always { __shell_switch_status=${__shell_switch_abandon-$?}; TRY_BLOCK_ERROR=0; continue }

@@ -2,11 +2,16 @@ import type { SyntaxNode } from 'unbash'
 import { literalOf, parseCommand, wordsOf, type Syntax } from './syntax.ts'
 
 const JUMP = /\b(?:break|continue)\b/
+const NO_EXEC = /\bset\s[^;&|\n]{0,40}(?:-[a-zA-Z]{0,12}n|noexec)/
 const LOOPS = new Set(['For', 'ArithmeticFor', 'While', 'Select'])
 const RUNS_ITS_ARGUMENTS = new Set(['eval', 'builtin', 'command', 'trap', 'alias'])
 
-/** Whether a `break` or `continue` may count more loops than the command has around it. */
-export async function mayLeaveOwnLoops(command: string): Promise<boolean> {
+/**
+ * Whether the command may upset a loop around it. A `break` or `continue` may count more loops than the command has, and
+ * after a syntax error under `set -n` bash never leaves one.
+ */
+export async function mayUpsetLoops(command: string): Promise<boolean> {
+  if (NO_EXEC.test(command)) return true
   if (!JUMP.test(command)) return false
   const syntax = await parseCommand(command)
   return !syntax || hasStrayJump(syntax, syntax.script, 0)
