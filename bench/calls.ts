@@ -1,5 +1,5 @@
-import { cpSync } from 'node:fs'
 import { join } from 'node:path'
+import { installBusybox } from '../test/support/busybox.ts'
 import { startDsh, type Agent, type Dsh, type DshOptions } from '../test/support/index.ts'
 import { ECHO, mixOf, writeMixFiles, type Shape } from './mix.ts'
 import type { Row } from './report.ts'
@@ -71,18 +71,6 @@ async function startWithFiles(options: DshOptions): Promise<Dsh> {
   const dsh = await startDsh(options)
   writeMixFiles(dsh.workspace)
   return dsh
-}
-
-/** On PATH, so that every setting stays at its default. */
-async function installBusybox(dsh: Dsh): Promise<boolean> {
-  if (!process.env.DSH_TEST_BUSYBOX) return false
-  const folder = join(dsh.folder, 'tools')
-  cpSync(process.env.DSH_TEST_BUSYBOX, join(folder, 'busybox.exe'))
-  await dsh.evaluate((ctx, added) => {
-    process.env.PATH += `;${added}`
-    return ctx.get('shellDiscovery').refresh()
-  }, dsh.machine.path(folder))
-  return true
 }
 
 /** `times` holds ours and the peer's for each shape in turn. The mix is the mean of its shapes. */

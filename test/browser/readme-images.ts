@@ -1,7 +1,8 @@
 // Takes the pictures in docs/images, of DSH in the Wine lab: node scripts/with-node.mjs node test/browser/readme-images.ts
 import { join } from 'node:path'
 import type { Locator, Page } from 'playwright-core'
-import { ROOT } from '../support/folders.ts'
+import { installBusybox } from '../support/busybox.ts'
+import { removeFolder, ROOT } from '../support/folders.ts'
 import { bash, startDsh } from '../support/index.ts'
 import { chipOf, launchChromium, openChip, openDsh, openRow, shows } from './browser.ts'
 
@@ -18,8 +19,12 @@ async function take(page: Page, name: string, parts: Locator[], margin = 12): Pr
 await using dsh = await startDsh({
   platform: 'windows',
   permissionMode: 'danger-full-access',
-  config: { dialect: 'bash', commandCard: true },
+  config: { commandCard: true },
 })
+// A folder whose name reads well in a picture. The lab's drive is shared, so it must go again.
+const tools = dsh.machine.localPath('C:\\tools')
+process.on('exit', () => removeFolder(tools))
+if (!(await installBusybox(dsh, tools))) throw new Error('The pictures show BusyBox: name one in DSH_TEST_BUSYBOX.')
 await using browser = await launchChromium()
 
 for (const language of ['en', 'zh'] as const) {
