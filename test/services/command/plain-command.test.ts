@@ -75,8 +75,22 @@ test.skipIf(process.platform === 'win32')("knows all of real bash's builtins and
 test.skipIf(process.platform === 'win32')('in real bash, exec changes nothing', async () => {
   const piece = fc.constantFrom(
     ...' \n;#\'"\\|()',
-    ...['\n/bin/echo', '; /bin/echo', ' && /bin/echo', ' || A=1 /bin/echo', '; false', ' <<E', '\nE\n', '\\\n'],
-    ...[' 中', ' $?', ' "b; c"', ' $(echo e)', ' 2>&1', ' <absent', '\r\n', " $'\\''"],
+    '\n/bin/echo',
+    '; /bin/echo',
+    ' && /bin/echo',
+    ' || A=1 /bin/echo',
+    '; false',
+    ' <<E',
+    '\nE\n',
+    '\\\n',
+    ' 中',
+    ' $?',
+    ' "b; c"',
+    ' $(echo e)',
+    ' 2>&1',
+    ' <absent',
+    '\r\n',
+    " $'\\''",
   )
   const commands = await fc.sample(fc.string({ unit: piece, maxLength: 7 }), { seed: 5, numRuns: 900 })
   const run = (text: string) => {

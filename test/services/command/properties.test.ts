@@ -26,7 +26,7 @@ const REWRITES = {
   guard: async (text: string) => (await guardCommand({ text, prelude: '' }, stakes))?.text ?? text,
 }
 
-const withBash = test.skipIf(process.platform === 'win32')
+const LACKS_BASH = process.platform === 'win32'
 
 /** What bash prints for each line. */
 function printedBy(lines: string[]): string[] {
@@ -34,7 +34,7 @@ function printedBy(lines: string[]): string[] {
   return execFileSync('bash', ['-f'], { input, encoding: 'utf8' }).split('\n')
 }
 
-withBash('a bare Windows path reaches its program as it was written', async () => {
+test.skipIf(LACKS_BASH)('a bare Windows path reaches its program as it was written', async () => {
   const name = joined(['a', 'n', 't', 'U', '0', '_', '项目', 'x.y', 'b-c'], '', 3)
   const path = fc
     .tuple(fc.constantFrom('C:', 'd:', '\\\\host', '.', '..', 'src', '--out=C:'), fc.array(name, { minLength: 1 }))
@@ -87,7 +87,7 @@ test.each(Object.entries(REWRITES))(
   },
 )
 
-withBash('ash is refused every word whose braces bash would expand', async () => {
+test.skipIf(LACKS_BASH)('ash is refused every word whose braces bash would expand', async () => {
   const words = await fc.sample(joined(['{', '{', '}', '}', ',', '..', '1', 'a', "','", '\\{', '{a,', '3}']), RUNS)
   const lines = words.map((word) => `printf '<%s>' ${word}`)
   const [expanded, literal] = [printedBy(lines), printedBy(['set +B', ...lines]).slice(1)]
@@ -111,17 +111,12 @@ test('a fatal line for PowerShell is known in any case and company, and passes a
 
 test('broken text gets an answer or a refusal from every parser, and no other error', async () => {
   const pieces = `$( ) \${ } [[ ]] (( ' " \` \\ <<E | ; & > nul C:\\a rm -rf ~ break for do done {a,b} cmd /c eval`
-  await fc.assert(
-    fc.asyncProperty(joined([...pieces.split(' '), ' ', ' ', '\n'], '', 14), async (text) => {
-      const judge = async () => judgePowerShell(text, stakes, machine, WORKSPACE)
-      for (const read of [...Object.values(REWRITES), refuseBashOnly, mayUpsetLoops, judge]) {
-        const refusal = await read(text).then(
-          () => undefined,
-          (error) => error.message,
-        )
-        if (refusal) expect(refusal).toMatch(/nothing was run/i)
-      }
-    }),
-    RUNS,
-  )
+  const judge = async (text: string) => judgePowerShell(text, stakes, machine, WORKSPACE)
+  const errors = []
+  for (const text of await fc.sample(joined([...pieces.split(' '), ' ', ' ', '\n'], '', 14), RUNS)) {
+    for (const read of [...Object.values(REWRITES), refuseBashOnly, mayUpsetLoops, judge]) {
+      await read(text).catch(({ message }) => errors.push({ text, message }))
+    }
+  }
+  expect(errors.filter(({ message }) => !/nothing was run/i.test(message))).toEqual([])
 })
