@@ -4,13 +4,16 @@ const MAX_LINES = 100
 const MAX_ALIKE = 10
 /** Searching is slower than a pipe. */
 const MAX_SCANNED_BYTES = 64 * 1024 * 1024
+/** The most whose count of line ends still fits in a byte. */
+const SUMMED_BYTES = 252
 const EXCERPT_BYTES = { before: 200, after: 200 }
 
 // Text is searched as Latin-1, which costs no decoding and keeps its offsets.
 const asLatin1 = (source: string): string => Buffer.from(source).toString('latin1')
+/** Picks the lines to look at. Few first letters make the search twice as fast. */
 const ERROR_WORD = new RegExp(
   asLatin1(
-    String.raw`err(?:or|!)|fail|fatal|exception|panic|traceback|not ok|not found|no such file|denied|undefined reference|segmentation fault|\*\*\* |错误|失败|异常|✗|✖|✕`,
+    String.raw`e(?:rr(?:or|!)|xception)|fa(?:il|tal)|panic|traceback|no(?:t ok|t found| such file)|de(?:nied|fined reference)|tation fault|\*\*\* |错误|失败|异常|✗|✖|✕`,
   ),
   'gi',
 )
@@ -108,16 +111,19 @@ export class ErrorLines {
   }
 }
 
+/** Four bytes at a time, since a flood passes through here: each LF becomes a zero byte, and then a one that is summed. */
 export function countLines(bytes: Buffer): number {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+  const wordsEnd = bytes.length & ~3
   let count = 0
-  let index = 0
-  // Four bytes at a time, since a flood passes through here: each LF becomes a zero byte, and then a one that is summed.
-  for (const last = bytes.length - 4; index <= last; index += 4) {
-    const word = view.getInt32(index, true) ^ 0x0a0a0a0a
-    const zeros = ~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) & 0x80808080
-    count += Math.imul(zeros >>> 7, 0x01010101) >>> 24
+  for (let index = 0; index < wordsEnd;) {
+    let sums = 0
+    for (const end = Math.min(index + SUMMED_BYTES, wordsEnd); index < end; index += 4) {
+      const word = view.getInt32(index, true) ^ 0x0a0a0a0a
+      sums = (sums + ((~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101)) | 0
+    }
+    count += Math.imul(sums, 0x01010101) >>> 24
   }
-  for (; index < bytes.length; index++) if (bytes[index] === LF) count++
+  for (let index = wordsEnd; index < bytes.length; index++) if (bytes[index] === LF) count++
   return count
 }
