@@ -1,8 +1,19 @@
 import type { Disposer } from '../base/disposers.ts'
 import { ROW_ID } from '../shared/names.ts'
+import type { Interceptor } from './agent-listeners.ts'
 import type { Host } from './host.ts'
 import { appendNotice, takesNotices, type Notice } from './notice.ts'
-import type { Agent, SystemPrompt, ToolCall, ToolDefinition, Tools, ToolSchema, ToolStages } from './types.ts'
+import type {
+  Agent,
+  SessionEvent,
+  SystemPrompt,
+  ToolCall,
+  ToolDefinition,
+  ToolResult,
+  Tools,
+  ToolSchema,
+  ToolStages,
+} from './types.ts'
 
 /** DSH 0.1 has no `getSectionOrder`, and puts both shells' sections here. */
 const LEGACY_SHELL_SECTION_ORDER = 105
@@ -96,10 +107,6 @@ export class HostAgent {
       .map(({ name, description, parameters }) => structuredClone({ name, description, parameters }))
   }
 
-  is(agent: Agent | undefined): boolean {
-    return agent === this.raw
-  }
-
   addTool(definition: ToolDefinition): Disposer {
     return this.tools.register(definition)
   }
@@ -123,17 +130,16 @@ export class HostAgent {
   }
 
   /** Stands in one stage of this agent's tool calls, ahead of the listeners that are already there. */
-  intercept<Stage extends keyof ToolStages>(
-    stage: Stage,
-    listener: (call: ToolCall, next: () => Promise<ToolStages[Stage]>) => Promise<ToolStages[Stage]>,
-  ): Disposer {
-    const stop = this.host.ctx.on(
-      stage,
-      (call: ToolCall, next: () => Promise<ToolStages[Stage]>) =>
-        call.agent === this.raw ? listener(call, next) : next(),
-      { prepend: true },
-    )
-    return () => void stop()
+  intercept<Stage extends keyof ToolStages>(stage: Stage, listener: Interceptor<ToolStages[Stage]>): Disposer {
+    return this.host.byAgent.stages[stage].add(this.raw, listener)
+  }
+
+  onResult(listener: (call: ToolCall, result: ToolResult) => void): Disposer {
+    return this.host.byAgent.results.add(this.raw, listener)
+  }
+
+  onEvent(listener: (event: SessionEvent) => void): Disposer {
+    return this.host.byAgent.events.add(this.id, listener)
   }
 
   /** Also fires for a message that is already waiting. A wait may outlive the plugin, so the agent holds the listener. */
@@ -164,8 +170,8 @@ export class HostAgent {
    * conversation: one sent through the inbox stays unseen until the next turn, or costs a model call.
    */
   noticeAfterTurn(compose: () => Notice | undefined): Disposer {
-    return this.host.on('session/event', (session, event) => {
-      const notice = event.type === 'turn/end' && session.id === this.id && takesNotices(session) && compose()
+    return this.onEvent(({ type }) => {
+      const notice = type === 'turn/end' && takesNotices(this.raw.session) && compose()
       // Deferred, because a session refuses to grow from inside one of its own events.
       if (notice) queueMicrotask(() => this.append(notice))
     })

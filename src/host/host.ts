@@ -1,6 +1,7 @@
 import type { Disposer } from '../base/disposers.ts'
 import { messageOf } from '../base/unknown.ts'
 import { PACKAGE_NAME } from '../shared/names.ts'
+import { createAgentListeners } from './agent-listeners.ts'
 import { PageLanguage } from './page-language.ts'
 import type { Agent, HostContext, HostEvents, HostServices, ProcessHandle, Subprocess } from './types.ts'
 
@@ -12,9 +13,10 @@ const REQUIRED_SEAMS = {
   shell: ['resolve'],
 } as const
 
-/** The running DSH. Services come and go, so each is looked up when it is needed. `ctx`, `find` and `require` are for this folder alone. */
+/** The running DSH. Services come and go, so each is looked up when it is needed. `ctx`, `byAgent`, `find` and `require` are for this folder alone. */
 export class Host {
   readonly language = new PageLanguage()
+  readonly byAgent = createAgentListeners(this)
 
   constructor(readonly ctx: HostContext) {}
 
@@ -82,14 +84,19 @@ export class Host {
     listener: (...args: HostEvents[Event]) => void,
     owner = this.ctx,
   ): Disposer {
-    const stop = owner.on(event, (...args) => {
+    const stop = owner.on(event, (...args) => this.tell(event, [listener], ...(args as unknown as HostEvents[Event])))
+    return () => void stop()
+  }
+
+  /** One that throws does not keep the event from the others. */
+  tell<Args extends unknown[]>(event: string, listeners: ((...args: Args) => void)[], ...args: Args): void {
+    for (const listener of listeners) {
       try {
-        listener(...(args as unknown as HostEvents[Event]))
+        listener(...args)
       } catch (error) {
         this.warn(`a listener for ${event} failed: ${String(error)}`)
       }
-    })
-    return () => void stop()
+    }
   }
 
   /** Runs `setUp` each time these optional services are all there. A throw would stop DSH 0.1, so it is only logged. */

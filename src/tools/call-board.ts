@@ -4,7 +4,6 @@ import { Machine } from '../base/machine.ts'
 import { RecordStore, type Topic } from '../base/record-store.ts'
 import { isRecord } from '../base/unknown.ts'
 import { HostAgent } from '../host/agent.ts'
-import { Host } from '../host/host.ts'
 import { hostShellName } from '../host/shell.ts'
 import type { SessionEvent, ToolCall, ToolResult } from '../host/types.ts'
 import type { Order } from '../services/shell/agent-shells.ts'
@@ -36,7 +35,7 @@ export function savedCalls(store: RecordStore, agentId: string): Map<string, Cal
 export function followCalls({ get, steps }: Scope): void {
   const [agent, board, hostTool] = [get(HostAgent), get(CallBoard), hostShellName(get(Machine))]
   steps.push(() => board.save())
-  steps.push(get(Host).on('session/event', ({ id }, event) => id === agent.id && board.noteEvent(event)))
+  steps.push(agent.onEvent((event) => board.noteEvent(event)))
   steps.push(agent.intercept('tools/execute', async (call, next) => board.close(call, await next(), hostTool)))
 }
 

@@ -1,7 +1,6 @@
 import type { Scope } from '../../base/injection.ts'
 import { isRecord } from '../../base/unknown.ts'
 import { HostAgent } from '../../host/agent.ts'
-import { Host } from '../../host/host.ts'
 import { JOB_TOOLS } from '../../host/job-tools.ts'
 import type { ToolCall, ToolResult } from '../../host/types.ts'
 import { RUN_SHELL_TOOL } from '../../shared/run-shell.ts'
@@ -10,19 +9,14 @@ const SHELL_TOOLS = ['bash', 'zsh', 'pwsh', RUN_SHELL_TOOL]
 
 /** A reply's later calls count on its earlier commands having ended. Once one has moved to a job unasked, they do not run. */
 export function holdLaterCalls({ get, steps }: Scope): void {
-  const [host, agent] = [get(Host), get(HostAgent)]
+  const agent = get(HostAgent)
   let unfinishedJob: string | undefined
   /** DSH logs each call of the model before it runs. Other plugins' calls belong to no reply. */
   const callsOfReply = new Set<unknown>()
 
+  steps.push(agent.onResult((call, result) => (unfinishedJob ??= jobMovedUnasked(call, result))))
   steps.push(
-    host.on('tools/result', (call, result) => {
-      if (agent.is(call.agent)) unfinishedJob ??= jobMovedUnasked(call, result)
-    }),
-  )
-  steps.push(
-    host.on('session/event', (session, { type, data }) => {
-      if (session.id !== agent.id) return
+    agent.onEvent(({ type, data }) => {
       if (type === 'tool/call' && isRecord(data)) callsOfReply.add(data.callId)
       if (type !== 'step/start' && type !== 'turn/start') return
       unfinishedJob = undefined

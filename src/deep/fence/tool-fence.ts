@@ -46,8 +46,8 @@ export class ToolFence {
     steps.push(this.agent.noticeAfterTurn(() => this.takeNotice()))
     steps.push(this.ledger.cleared.subscribe(() => this.reports.clear()))
     steps.push(
-      this.host.on('session/event', ({ id }, { type }) => {
-        if (id === this.agent.id && type.startsWith('step/')) this.reply = type === 'step/start' ? {} : undefined
+      this.agent.onEvent(({ type }) => {
+        if (type.startsWith('step/')) this.reply = type === 'step/start' ? {} : undefined
       }),
     )
   }

@@ -30,7 +30,7 @@ export class ProgramGuard {
         return reason ? { kind: 'deny', reason } : next()
       }),
     )
-    steps.push(this.host.on('tools/result', ({ agent, callId }) => this.agent.is(agent) && this.polls.delete(callId)))
+    steps.push(this.agent.onResult(({ callId }) => this.polls.delete(callId)))
   }
 
   private async timerRefusal({ arguments: args }: ToolCall): Promise<string | undefined> {
