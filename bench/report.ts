@@ -28,7 +28,7 @@ export function table(rows: Row[]): string {
   return [header, header.map(() => '---'), ...lines].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
 }
 
-const [LABEL_WIDTH, PEER_WIDTH, ROW_HEIGHT, TOP] = [370, 340, 26, 56]
+const [LABEL_WIDTH, PEER_WIDTH, ROW_HEIGHT, TOP] = [400, 340, 26, 56]
 
 /** A bar for each ratio, with a tick at its target and a line where the peer stands. */
 export function chart(allRows: Row[]): string {
