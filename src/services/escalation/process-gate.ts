@@ -83,11 +83,6 @@ export class ProcessGate {
     return check.ok ? undefined : check.reason
   }
 
-  /** The identity of the shell's file at its latest `recheck`. */
-  checkedIdentity(shell: Shell): string | undefined {
-    return this.checkedIdentities.get(JSON.stringify(shell))
-  }
-
   private refusal(shell: Shell, isConfined: boolean): Reason | undefined {
     const identity = this.machine.files.stat(shell.path)?.identity
     return this.recheck(shell, identity) ?? (isConfined ? undefined : this.distrust(shell.path, identity))

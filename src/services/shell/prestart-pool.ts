@@ -2,8 +2,6 @@ import { inject } from 'tsyringe'
 import type { DisposerStack } from '../../base/disposers.ts'
 import { perPlugin, type Scope } from '../../base/injection.ts'
 import { Machine } from '../../base/machine.ts'
-import { isConfined } from '../../shared/modes.ts'
-import { ProcessGate } from '../escalation/process-gate.ts'
 import { SettingsService } from '../settings/settings-service.ts'
 import { ShellLauncher, type Launch } from './launcher.ts'
 import type { ShellProcess } from './shell-process.ts'
@@ -32,7 +30,6 @@ export class PrestartPool {
 
   constructor(
     @inject(ShellLauncher) private readonly launcher: ShellLauncher,
-    @inject(ProcessGate) private readonly gate: ProcessGate,
     @inject(SettingsService) private readonly settings: SettingsService,
     @inject(Machine) private readonly machine: Machine,
   ) {}
@@ -52,7 +49,7 @@ export class PrestartPool {
   }
 
   prestart(agentId: string, launch: Launch): void {
-    const key = this.keyOf(launch, this.machine.files.stat(launch.shell.path)?.identity)
+    const key = this.keyOf(launch)
     if (!this.isEnabled || this.waiting.get(agentId)?.key === key) return
     this.discard(agentId)
     const { count, idleMs } = this.machine.isWindows
@@ -69,9 +66,7 @@ export class PrestartPool {
 
   async take(agentId: string, launch: Launch): Promise<ShellProcess | undefined> {
     const waiting = this.waiting.get(agentId)
-    // The call has just looked at the shell's file, and on Windows a second look is dear.
-    if (waiting && waiting.key === this.keyOf(launch, this.gate.checkedIdentity(launch.shell)))
-      return this.remove(agentId)?.process
+    if (waiting && waiting.key === this.keyOf(launch)) return this.remove(agentId)?.process
     this.discard(agentId)
     return undefined
   }
@@ -88,9 +83,9 @@ export class PrestartPool {
   }
 
   /** All that a shell takes in as it starts. A sandbox holds on to the workspace folder itself, not to its name. */
-  private keyOf({ shell, rights: { policy }, variables, passed }: Launch, program: string | undefined): string {
+  private keyOf({ shell, rights: { policy }, variables, passed }: Launch): string {
     const { files, environment } = this.machine
-    const workspace = policy?.workspaceRoot && isConfined(policy) && files.stat(policy.workspaceRoot)?.identity
-    return JSON.stringify([shell, program, policy, workspace, variables, passed, environment])
+    const identities = [shell.path, policy?.workspaceRoot].map((path) => path && files.stat(path)?.identity)
+    return JSON.stringify([shell, policy, variables, passed, identities, environment])
   }
 }
