@@ -209,15 +209,18 @@ export async function measureAgreement(
 ): Promise<{ share: number; report: string }> {
   const [count, seed] = [Number(process.env.DSH_TEST_PROGRAMS ?? usualCount), Number(process.env.DSH_TEST_SEED ?? 1)]
   const differences = []
+  let compared = 0
   for (const program of await samplePrograms(count, seed, persistent === 'always')) {
     const plain = await run.plain(program)
-    const ours = plain && (await run.ours(program))
+    if (!plain) continue
+    const ours = await run.ours(program)
+    compared++
     if (!isDeepStrictEqual(plain, ours)) differences.push(JSON.stringify({ program, plain, ours }))
   }
-  const total = `persistent: ${persistent}, seed ${seed}: ${count - differences.length} of ${count} agree`
+  const total = `persistent: ${persistent}, seed ${seed}: ${compared - differences.length} of ${compared} agree`
   const report = [total, ...differences].join('\n')
   if (process.env.DSH_TEST_PROGRAMS) console.log(report)
-  return { share: 1 - differences.length / count, report }
+  return { share: 1 - differences.length / compared, report }
 }
 /** A long run has no limit. */
 export const TIME_LIMIT_MS = process.env.DSH_TEST_PROGRAMS ? 0 : 300_000
