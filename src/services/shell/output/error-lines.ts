@@ -10,7 +10,7 @@ const EXCERPT_BYTES = { before: 200, after: 200 }
 
 // Text is searched as Latin-1, which costs no decoding and keeps its offsets.
 const asLatin1 = (source: string): string => Buffer.from(source).toString('latin1')
-/** Picks the lines to look at. Few first letters make the search twice as fast. */
+/** Picks the lines to look at. Some words lack their start, since few first letters make the search twice as fast. */
 const ERROR_WORD = new RegExp(
   asLatin1(
     String.raw`e(?:rr(?:or|!)|xception)|fa(?:il|tal)|panic|traceback|no(?:t ok|t found| such file)|de(?:nied|fined reference)|tation fault|\*\*\* |错误|失败|异常|✗|✖|✕`,
