@@ -1,19 +1,20 @@
 // Rules for oxlint that keep the layers of src/ apart. docs/architecture.md explains the layers.
 import { dirname, relative, resolve, sep } from 'node:path'
 
-const SERVICES = 'command kinds settings validation escalation paths discovery shell jobs prompt'.split(' ')
+const SERVICES = ['validation', 'escalation', 'discovery', 'jobs', 'prompt']
 /** Lowest first. A layer imports only from those before it, and the other files at the top of src/ from any. */
 const LAYERS = [
   'shared',
   'base',
   'host',
+  'settings',
+  'command',
+  'shell',
   ...SERVICES.map((name) => `services/${name}`),
   'tools',
   'agent',
-  'doctor',
-  'status',
   'container.ts',
-  'cli',
+  'diagnostics',
   'deep',
   'root',
 ]

@@ -64,9 +64,11 @@ export function createContainer(
     .registerInstance(Host, host)
     .registerInstance<WarningSink>(WARNING_SINK, (message) => host.warn(message))
   for (const [service, lifecycle] of LIFETIMES) container.register(service, { useClass: service }, { lifecycle })
-  for (const service of Object.values(services))
-    container.register(service, { useClass: service }, { lifecycle: Lifecycle.Singleton })
-
+  // Our code asks for a service by its class, and gets whatever stands under its name.
+  for (const [token, service] of Object.entries(services)) {
+    container.register(service, { useToken: token })
+    container.register(`real ${token}`, { useClass: service }, { lifecycle: Lifecycle.Singleton })
+  }
   // The last registration of a token wins.
   for (const [token, value] of [SYSTEM, services, overrides].flatMap((table) => Object.entries(table))) {
     if (!Object.hasOwn(Tokens, token))
@@ -74,8 +76,10 @@ export function createContainer(
     if (value === undefined) continue
     const real = services[token]
     const useFactory = instanceCachingFactory(() => {
+      const resolveReal = (): object => container.resolve(`real ${token}`)
+      if (value === real) return resolveReal()
       const given = typeof value === 'function' ? container.resolve(withInheritedInjection(value)) : value
-      return real && !(given instanceof real) ? completed(given, real, () => container.resolve(real)) : given
+      return real && !(given instanceof real) ? completed(given, real, resolveReal) : given
     })
     container.register(token, { useFactory })
   }

@@ -26,13 +26,13 @@ import { provideDiscovery, searchAtLoad } from './services/discovery/provider.ts
 import { EscalationService } from './services/escalation/escalation-service.ts'
 import { JobService } from './services/jobs/job-service.ts'
 import { PromptService } from './services/prompt/prompt-service.ts'
-import { followSettings, SETTINGS_SOURCE } from './services/settings/settings-service.ts'
-import { keepShellsWaiting } from './services/shell/prestart-pool.ts'
+import { followSettings, SETTINGS_SOURCE } from './settings/settings-service.ts'
+import { keepShellsWaiting } from './shell/prestart-pool.ts'
 import { ValidationService } from './services/validation/validation-service.ts'
 import { ROW_ID } from './shared/names.ts'
-import { DISABLED_TOOLS, statusRoutes } from './status/routes.ts'
-import { shellCommand } from './status/shell-command.ts'
-import { followCalls } from './tools/call-board.ts'
+import { DISABLED_TOOLS, statusRoutes } from './diagnostics/status/routes.ts'
+import { shellCommand } from './diagnostics/status/shell-command.ts'
+import { followCalls } from './tools/call-history.ts'
 
 /** The five services that the plugin is made of. `createPlugin(overrides)` puts a fake in the place of any of them. */
 const SERVICES = {

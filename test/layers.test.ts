@@ -7,11 +7,14 @@ import { ROOT } from './support/folders.ts'
 
 const PLANTED = {
   'base/up.ts': ["export { Host } from '../host/host.ts'", 'base must not import from host'],
-  'services/kinds/type.ts': [
+  'command/type.ts': [
     "import type { Run } from '../shell/execution.ts'\nexport type Same = Run",
-    'services/kinds must not import from services/shell',
+    'command must not import from shell',
   ],
-  'status/lazy.ts': ["export const deep = import('../deep/deep-mode.ts')", 'status must not import from deep'],
+  'diagnostics/lazy.ts': [
+    "export const deep = import('../deep/deep-mode.ts')",
+    'diagnostics must not import from deep',
+  ],
   'ui/server.ts': ["export * from '../base/machine.ts'", 'ui must not import from base'],
   'tools/new.ts': ["export * from '../services/eleventh/x.ts'", 'tools must not import from services/eleventh'],
   'agent/context.ts': ["export const jobs = host.find('jobs')", 'only src/host may touch DSH through .find'],
@@ -37,6 +40,12 @@ test("the project's lint rules refuse each planted violation of the layers, and 
   expect(status).toBe(1)
 })
 
-test('there are at most ten folders of services', () => {
-  expect(readdirSync(join(ROOT, 'src', 'services')).length).toBeLessThanOrEqual(10)
+test('src/services holds the five services and nothing else', () => {
+  expect(readdirSync(join(ROOT, 'src', 'services'))).toEqual([
+    'discovery',
+    'escalation',
+    'jobs',
+    'prompt',
+    'validation',
+  ])
 })

@@ -1,16 +1,15 @@
-import { inject, type DependencyContainer } from 'tsyringe'
-import { perPlugin, PLUGIN_CONTAINER, type Scope } from '../base/injection.ts'
-import { Tokens } from '../base/tokens.ts'
+import { type DependencyContainer } from 'tsyringe'
+import { inject, perPlugin, PLUGIN_CONTAINER, type Scope } from '../base/injection.ts'
 import { messageOf } from '../base/unknown.ts'
 import { HostAgent } from '../host/agent.ts'
 import { Host } from '../host/host.ts'
 import type { Agent } from '../host/types.ts'
-import type { DiscoveryService } from '../services/discovery/discovery-service.ts'
-import { SettingsService } from '../services/settings/settings-service.ts'
-import { StartFailures } from '../services/shell/start-failures.ts'
+import { DiscoveryService } from '../services/discovery/discovery-service.ts'
+import { SettingsService } from '../settings/settings-service.ts'
+import { StartFailures } from '../shell/start-failures.ts'
 import { AgentScope } from './agent-scope.ts'
 import { Conversation } from './conversation.ts'
-import { DecisionBoard } from './decision-board.ts'
+import { Decisions } from './decisions.ts'
 import { setUpFailed, unsupportedHost } from './reasons.ts'
 import { ShellSwap } from './shell-swap.ts'
 
@@ -28,7 +27,7 @@ export function serveAgents({ get, steps }: Scope): void {
       else if (type === 'request/header') scopes.of(id)?.get(Conversation).noteRequest(time)
     }),
   )
-  const discovery = get<DiscoveryService>(Tokens.discovery)
+  const discovery = get(DiscoveryService)
   for (const signal of [get(SettingsService).changed, discovery.changed, get(StartFailures).changed])
     steps.push(signal.subscribe(() => scopes.refreshAll()))
   for (const agent of host.agents) scopes.open(agent)
@@ -42,7 +41,7 @@ export class AgentScopes {
   constructor(
     @inject(PLUGIN_CONTAINER) private readonly container: DependencyContainer,
     @inject(Host) private readonly host: Host,
-    @inject(DecisionBoard) private readonly decisions: DecisionBoard,
+    @inject(Decisions) private readonly decisions: Decisions,
   ) {}
 
   of(agentId: string): AgentScope | undefined {

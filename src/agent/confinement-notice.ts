@@ -1,8 +1,8 @@
 import type { Scope } from '../base/injection.ts'
 import { HostAgent } from '../host/agent.ts'
-import { kindOf } from '../services/kinds/kinds.ts'
+import { kindOf } from '../shell/kinds/kinds.ts'
 import { SHELL_LABELS } from '../shared/shell.ts'
-import { DecisionBoard } from './decision-board.ts'
+import { Decisions } from './decisions.ts'
 import { isHeldBackBySandbox } from './reasons.ts'
 import { ShellSwap } from './shell-swap.ts'
 
@@ -13,7 +13,7 @@ export function confinementNotice({ get, steps }: Scope): void {
   if (agent.isSubagent || !choice.ok || kindOf(choice.shell).canBeConfined) return
   steps.push(
     agent.noticeAfterTurn(() => {
-      const { shell, reason } = get(DecisionBoard).of(agent.id) ?? {}
+      const { shell, reason } = get(Decisions).of(agent.id) ?? {}
       if (!shell || !reason || !isHeldBackBySandbox(reason) || swap.record.userWasTold) return undefined
       swap.remember({ userWasTold: true })
       const label = SHELL_LABELS[shell.kind]

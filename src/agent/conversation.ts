@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { inject } from 'tsyringe'
-import { perAgent } from '../base/injection.ts'
+import { inject, perAgent } from '../base/injection.ts'
 import { RecordStore, type Recalled, type Topic } from '../base/record-store.ts'
 import { HostAgent } from '../host/agent.ts'
 import { forkSources, noteFork, noteOrigin } from './origins.ts'

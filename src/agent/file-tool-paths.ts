@@ -5,9 +5,9 @@ import { HostAgent } from '../host/agent.ts'
 import { Host } from '../host/host.ts'
 import { isAutoReviewed } from '../host/permissions.ts'
 import type { ToolCall } from '../host/types.ts'
-import { PATH_ARGUMENTS } from '../services/paths/path-arguments.ts'
-import { PathService } from '../services/paths/path-service.ts'
-import { AgentShells } from '../services/shell/agent-shells.ts'
+import { PATH_ARGUMENTS } from './path-arguments.ts'
+import { PathService } from '../shell/paths/path-service.ts'
+import { AgentShells } from '../shell/agent-shells.ts'
 
 /** Spellings from which a reader can tell the file: a drive's, the home folder's and the temp folder's. */
 const SELF_EVIDENT = /^(?:~|\/tmp|(?:\/mnt|\/cygdrive)?\/[a-z])(?:\/|$)/i

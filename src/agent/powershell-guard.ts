@@ -4,7 +4,7 @@ import { isRecord } from '../base/unknown.ts'
 import { HostAgent } from '../host/agent.ts'
 import { parameterOf } from '../host/job-tools.ts'
 import type { ToolCall } from '../host/types.ts'
-import { mayBeFatal } from '../services/command/guard/calls.ts'
+import { mayBeFatal } from '../command/guard/calls.ts'
 import { SafetyGuard } from '../tools/safety-guard.ts'
 import { goesToPowerShell } from './waiting/sleep-guard.ts'
 

@@ -2,7 +2,7 @@ import type { Scope } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { HostAgent } from '../host/agent.ts'
 import { SHELL_LABELS } from '../shared/shell.ts'
-import { DecisionBoard } from './decision-board.ts'
+import { Decisions } from './decisions.ts'
 import { ShellSwap } from './shell-swap.ts'
 
 /** Tells the user, once in a conversation, that its shell turned out not to start inside the sandbox. */
@@ -11,7 +11,7 @@ export function sandboxFailureNotice({ get, steps }: Scope): void {
   if (agent.isSubagent || !get(Machine).isWindows) return
   steps.push(
     agent.noticeAfterTurn(() => {
-      const { shell, reason } = get(DecisionBoard).of(agent.id) ?? {}
+      const { shell, reason } = get(Decisions).of(agent.id) ?? {}
       if (!shell || reason?.code !== 'not-in-sandbox' || swap.record.userWasTold) return undefined
       swap.remember({ userWasTold: true })
       const label = SHELL_LABELS[shell.kind]

@@ -1,12 +1,11 @@
 // On Windows, `dialect: auto` has two shells to choose from: Git Bash, and BusyBox, which alone can be confined.
 import type { Scope } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
-import { Tokens } from '../base/tokens.ts'
-import type { DiscoveryService } from '../services/discovery/discovery-service.ts'
+import { DiscoveryService } from '../services/discovery/discovery-service.ts'
 import { INSTALL_BUSYBOX, UNICODE_BUILD } from '../services/discovery/reasons.ts'
-import { SettingsService } from '../services/settings/settings-service.ts'
-import { notInSandbox } from '../services/shell/sandbox-probe.ts'
-import { StartFailures } from '../services/shell/start-failures.ts'
+import { SettingsService } from '../settings/settings-service.ts'
+import { notInSandbox } from '../shell/sandbox-probe.ts'
+import { StartFailures } from '../shell/start-failures.ts'
 import { FULL_ACCESS } from '../shared/modes.ts'
 import type { Reason } from '../shared/reason.ts'
 import { describeShell, type Shell, type ShellCheck } from '../shared/shell.ts'
@@ -18,7 +17,7 @@ export function isInWindowsSandbox({ isWindows }: Machine, mode: string | undefi
 /** The BusyBox that the settings name or discovery finds, whether or not it has started. */
 export function findBusybox({ get }: Scope, workspace?: string): ShellCheck {
   const settings = { ...get(SettingsService).current, dialect: 'busybox' as const }
-  const check = get<DiscoveryService>(Tokens.discovery).choose(settings, workspace)
+  const check = get(DiscoveryService).choose(settings, workspace)
   const isOutOfReach = check.ok && check.shell.lacksUnicode && /\P{ASCII}/u.test(workspace ?? '')
   return isOutOfReach ? { ok: false, reason: cannotSpellWorkspace(check.shell) } : check
 }

@@ -1,15 +1,14 @@
 // From the settings to a shell, and from a shell to its place among an agent's tools.
 import type { Scope } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
-import { Tokens } from '../base/tokens.ts'
 import { Host } from '../host/host.ts'
 import { defaultPermission } from '../host/permissions.ts'
 import { hostShellName } from '../host/shell.ts'
-import type { DiscoveryService } from '../services/discovery/discovery-service.ts'
-import { kindOf } from '../services/kinds/kinds.ts'
-import { SettingsService } from '../services/settings/settings-service.ts'
-import { notInSandbox } from '../services/shell/sandbox-probe.ts'
-import { StartFailures } from '../services/shell/start-failures.ts'
+import { DiscoveryService } from '../services/discovery/discovery-service.ts'
+import { kindOf } from '../shell/kinds/kinds.ts'
+import { SettingsService } from '../settings/settings-service.ts'
+import { notInSandbox } from '../shell/sandbox-probe.ts'
+import { StartFailures } from '../shell/start-failures.ts'
 import type { Decision, Placement } from '../shared/decision.ts'
 import { FULL_ACCESS } from '../shared/modes.ts'
 import type { Reason } from '../shared/reason.ts'
@@ -40,7 +39,7 @@ export function chooseShell(
   if (shellProblem && !picked) return { ok: false, reason: shellProblem }
   if (dialect === 'host' || dialect === 'pwsh') return { ok: false, reason: hostChosen }
   if (dialect === 'busybox') return findBusybox(scope, workspace)
-  const named = scope.get<DiscoveryService>(Tokens.discovery).choose({ ...current, dialect }, workspace)
+  const named = scope.get(DiscoveryService).choose({ ...current, dialect }, workspace)
   if (dialect !== 'auto' || !machine.isWindows) return named
 
   if (isInWindowsSandbox(machine, mode)) {

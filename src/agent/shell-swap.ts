@@ -1,24 +1,22 @@
-import { inject } from 'tsyringe'
 import { Toggle, type DisposerStack } from '../base/disposers.ts'
-import { perAgent, type Scope } from '../base/injection.ts'
+import { inject, perAgent, type Scope } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
-import { Tokens } from '../base/tokens.ts'
 import { HostAgent } from '../host/agent.ts'
 import { Host } from '../host/host.ts'
 import { killsAtTimeout } from '../host/job-tools.ts'
 import { hostShellName } from '../host/shell.ts'
-import type { EscalationService } from '../services/escalation/escalation-service.ts'
+import { EscalationService } from '../services/escalation/escalation-service.ts'
 import { standingRights } from '../services/escalation/rights.ts'
-import type { JobService } from '../services/jobs/job-service.ts'
-import { kindOf } from '../services/kinds/kinds.ts'
-import type { PromptService } from '../services/prompt/prompt-service.ts'
-import { SettingsService } from '../services/settings/settings-service.ts'
-import { AgentShells } from '../services/shell/agent-shells.ts'
-import type { Offer } from '../services/shell/offer.ts'
-import { SandboxProbe } from '../services/shell/sandbox-probe.ts'
-import { StartFailures } from '../services/shell/start-failures.ts'
+import { JobService } from '../services/jobs/job-service.ts'
+import { kindOf } from '../shell/kinds/kinds.ts'
+import { PromptService } from '../services/prompt/prompt-service.ts'
+import { SettingsService } from '../settings/settings-service.ts'
+import { AgentShells } from '../shell/agent-shells.ts'
+import type { ToolSetup } from '../shell/tool-setup.ts'
+import { SandboxProbe } from '../shell/sandbox-probe.ts'
+import { StartFailures } from '../shell/start-failures.ts'
 import { Trust } from '../services/validation/trust.ts'
-import type { ValidationService } from '../services/validation/validation-service.ts'
+import { ValidationService } from '../services/validation/validation-service.ts'
 import type { Decision } from '../shared/decision.ts'
 import { JOB_INPUT_TOOL } from '../shared/job-input.ts'
 import type { Reason } from '../shared/reason.ts'
@@ -28,7 +26,7 @@ import { jobInputTool } from '../tools/job-input-tool.ts'
 import { runShellTool } from '../tools/run-shell-tool.ts'
 import { shellTool } from '../tools/shell-tool.ts'
 import { Conversation } from './conversation.ts'
-import { DecisionBoard } from './decision-board.ts'
+import { Decisions } from './decisions.ts'
 import { directoryMemory } from './last-directory.ts'
 import { bothKept, launchFailed, noHostShell, rivalTool, unreadableRecord } from './reasons.ts'
 import { findBusybox, isInWindowsSandbox } from './sandboxed-shell.ts'
@@ -65,11 +63,11 @@ export class ShellSwap {
     @inject(StartFailures) private readonly failures: StartFailures,
     @inject(SandboxProbe) private readonly probe: SandboxProbe,
     @inject(Trust) private readonly trust: Trust,
-    @inject(DecisionBoard) private readonly decisions: DecisionBoard,
-    @inject(Tokens.validation) private readonly validation: ValidationService,
-    @inject(Tokens.escalation) private readonly escalation: EscalationService,
-    @inject(Tokens.jobs) private readonly jobs: JobService,
-    @inject(Tokens.prompt) private readonly prompt: PromptService,
+    @inject(Decisions) private readonly decisions: Decisions,
+    @inject(ValidationService) private readonly validation: ValidationService,
+    @inject(EscalationService) private readonly escalation: EscalationService,
+    @inject(JobService) private readonly jobs: JobService,
+    @inject(PromptService) private readonly prompt: PromptService,
   ) {}
 
   attach(scope: Scope): void {
@@ -169,7 +167,7 @@ export class ShellSwap {
     const { agent, record } = this
     const parameters = this.hostTool?.parameters ?? []
     const isMinimal = !parameters.includes('description')
-    const offer: Offer = {
+    const offer: ToolSetup = {
       shell,
       isMinimal,
       persistent: record.persistent === 'auto' ? isMinimal : record.persistent === 'always',

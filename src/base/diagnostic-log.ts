@@ -1,13 +1,12 @@
 import { appendFile, mkdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
-import { inject } from 'tsyringe'
 import { DisposerStack } from './disposers.ts'
-import { perPlugin } from './injection.ts'
+import { inject, perPlugin, type Named } from './injection.ts'
 import { Machine } from './machine.ts'
 import { messageOf } from './unknown.ts'
 
 /** Where warnings go besides the file: DSH's log, or the terminal. */
-export const WARNING_SINK = Symbol('warning sink')
+export const WARNING_SINK: Named<WarningSink> = 'warning sink'
 export type WarningSink = (message: string) => void
 
 export const MAX_LOG_BYTES = 256 * 1024

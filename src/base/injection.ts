@@ -1,9 +1,27 @@
-import { injectable, Lifecycle, type DependencyContainer, type InjectionToken } from 'tsyringe'
+import { inject as injectUntyped, injectable, Lifecycle, type DependencyContainer, type InjectionToken } from 'tsyringe'
 import type { DisposerStack } from './disposers.ts'
 
 export type ServiceClass<Service = object> = Extract<InjectionToken<Service>, new () => unknown>
 
-export const PLUGIN_CONTAINER = Symbol('plugin container')
+declare const TYPE: unique symbol
+/** A name that stands for a value of this type. A class is its own token. */
+export type Named<Value> = string & { readonly [TYPE]?: Value }
+export type Token<Value> = Named<Value> | (abstract new (...args: never[]) => Value)
+
+type Constructor = abstract new (...args: never[]) => unknown
+
+/** tsyringe's `inject`, but the compiler refuses a token whose type is not the parameter's. */
+export function inject<Value>(
+  token: { readonly [TYPE]?: Value } | (abstract new (...args: never[]) => Value),
+): <Target extends Constructor, Index extends number>(
+  target: Target & ([Value] extends [ConstructorParameters<Target>[Index]] ? unknown : 'the type of its token'),
+  key: undefined,
+  index: Index,
+) => void {
+  return injectUntyped(token as InjectionToken)
+}
+
+export const PLUGIN_CONTAINER: Named<DependencyContainer> = 'plugin container'
 
 /** Every class that carries one of the two decorators below. Each container registers them all. */
 export const LIFETIMES = new Map<ServiceClass, Lifecycle>()

@@ -1,10 +1,9 @@
 import { homedir, tmpdir } from 'node:os'
 import { join, posix, resolve, win32, type PlatformPath } from 'node:path'
-import { inject } from 'tsyringe'
 import { ROW_ID } from '../shared/names.ts'
 import type { Clock } from './clock.ts'
 import type { FileSystem } from './file-system.ts'
-import { perPlugin } from './injection.ts'
+import { inject, perPlugin } from './injection.ts'
 import { Tokens } from './tokens.ts'
 
 export type Environment = Readonly<Record<string, string | undefined>>

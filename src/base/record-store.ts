@@ -1,9 +1,8 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { inject } from 'tsyringe'
 import { DiagnosticLog } from './diagnostic-log.ts'
-import { perPlugin } from './injection.ts'
+import { inject, perPlugin } from './injection.ts'
 import { Machine } from './machine.ts'
 import { isRecord, messageOf } from './unknown.ts'
 

@@ -1,31 +1,30 @@
 // One call of `bash`, `zsh` or `run_shell`, from its arguments to its value.
 import { DiagnosticLog } from '../base/diagnostic-log.ts'
 import type { Scope } from '../base/injection.ts'
-import { Tokens } from '../base/tokens.ts'
 import { HostAgent } from '../host/agent.ts'
 import { Host } from '../host/host.ts'
 import { jobRefusal } from '../host/jobs.ts'
 import { callLimits } from '../host/limits.ts'
 import { runInHostShell, variablesFor } from '../host/shell.ts'
 import type { ToolCall } from '../host/types.ts'
-import type { EscalationService } from '../services/escalation/escalation-service.ts'
+import { EscalationService } from '../services/escalation/escalation-service.ts'
 import { ProcessGate } from '../services/escalation/process-gate.ts'
 import { decideRights } from '../services/escalation/rights.ts'
-import type { JobService } from '../services/jobs/job-service.ts'
+import { JobService } from '../services/jobs/job-service.ts'
 import { WaitingRules } from '../services/jobs/waiting-rules.ts'
-import { kindOf } from '../services/kinds/kinds.ts'
-import { resolveDirectory } from '../services/paths/directory.ts'
-import { PathService } from '../services/paths/path-service.ts'
-import { AgentShells, type Order } from '../services/shell/agent-shells.ts'
-import { abortError } from '../services/shell/execution.ts'
-import type { Offer } from '../services/shell/offer.ts'
-import { Outputs } from '../services/shell/output/outputs.ts'
-import { findPlace } from '../services/shell/place.ts'
+import { kindOf } from '../shell/kinds/kinds.ts'
+import { resolveDirectory } from '../shell/paths/directory.ts'
+import { PathService } from '../shell/paths/path-service.ts'
+import { AgentShells, type Order } from '../shell/agent-shells.ts'
+import { abortError } from '../shell/execution.ts'
+import type { ToolSetup } from '../shell/tool-setup.ts'
+import { Outputs } from '../shell/output/outputs.ts'
+import { findPlace } from '../shell/place.ts'
 import type { CommandArguments } from '../services/validation/arguments.ts'
 import { Trust } from '../services/validation/trust.ts'
-import type { ValidationService } from '../services/validation/validation-service.ts'
+import { ValidationService } from '../services/validation/validation-service.ts'
 import { withHint } from './hint.ts'
-import { CallBoard } from './call-board.ts'
+import { CallHistory } from './call-history.ts'
 import type { Parameters } from './parameters.ts'
 import type { CommandValue } from './result.ts'
 import { SafetyGuard } from './safety-guard.ts'
@@ -43,19 +42,16 @@ export interface CallResult {
 /** Without an offer, the command runs in DSH's own shell. */
 export async function runCall(
   scope: Scope,
-  offer: Offer | undefined,
+  offer: ToolSetup | undefined,
   parameters: Parameters,
   rawArguments: unknown,
   call: ToolCall,
 ): Promise<CallResult> {
   const { get } = scope
-  const [host, agent, jobs] = [get(Host), get(HostAgent), get<JobService>(Tokens.jobs)]
+  const [host, agent, jobs] = [get(Host), get(HostAgent), get(JobService)]
 
   // 1. Check. Whatever can be refused is refused before the user is asked for anything.
-  const args = get<ValidationService>(Tokens.validation).checkArguments(
-    rawArguments,
-    Object.keys(parameters.properties),
-  )
+  const args = get(ValidationService).checkArguments(rawArguments, Object.keys(parameters.properties))
   if (call.signal.aborted) throw abortError()
   if (!offer) return runInDshShell(scope, args, call)
   const { shell } = offer
@@ -78,7 +74,7 @@ export async function runCall(
   const decide = async (): Promise<Order> => {
     const place = await findPlace(scope, offer, args, call.signal)
     const asked = { agent, call, shell, escalation, offersEscalation, subject: { command, directory: place.onHost } }
-    const rights = await decideRights(get(Tokens.escalation), asked)
+    const rights = await decideRights(get(EscalationService), asked)
     if (rights.isEscalated) {
       get(Trust).notePolicy(rights.policy)
       get(DiagnosticLog).record('escalation', { agent: agent.id, mode: rights.policy?.mode })
@@ -101,10 +97,10 @@ export async function runCall(
   const shells = get(AgentShells)
   const job = { agent, call, command, kind: kindOf(shell).toolName, offersEscalation }
   if (inBackground && !waitFor) {
-    const jobId = jobs.start(job, () => get(CallBoard).follow(call, shells.start(order, output)))
+    const jobId = jobs.start(job, () => get(CallHistory).follow(call, shells.start(order, output)))
     return { mode: order.rights.policy?.mode, value: { kind: 'background', cwd: order.place.onHost, jobId } }
   }
-  const execution = get(CallBoard).follow(call, shells.start(order, output))
+  const execution = get(CallHistory).follow(call, shells.start(order, output))
 
   // 4. Wait, until the command ends or moves to a job.
   const limits = { timeoutMs, capMs: get(WaitingRules).longestWaitMs, waitFor, killsAtTimeout: offer.killsAtTimeout }
@@ -133,7 +129,7 @@ async function runInDshShell(
   const base = await agent.currentDirectory(call.signal)
   const cwd = (await resolveDirectory(get(PathService), undefined, base, workdir)).onHost
   if (call.signal.aborted) throw abortError()
-  const sandboxPolicy = get<EscalationService>(Tokens.escalation).standingPolicy(agent)
+  const sandboxPolicy = get(EscalationService).standingPolicy(agent)
   const result = await runInHostShell(get(Host), call, {
     command,
     workdir: cwd,

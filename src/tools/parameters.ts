@@ -1,5 +1,5 @@
 import type { JsonSchema } from '../host/types.ts'
-import type { Offer } from '../services/shell/offer.ts'
+import type { ToolSetup } from '../shell/tool-setup.ts'
 import { ESCALATION_TARGETS } from '../shared/modes.ts'
 
 export interface Parameters extends JsonSchema {
@@ -16,7 +16,7 @@ export function workdirParameter(isPersistent: boolean): JsonSchema {
 }
 
 /** The host's parameters, less those that would not work for this agent. */
-export function shellParameters({ isMinimal, persistent, hasJobs, offersEscalation }: Offer): Parameters {
+export function shellParameters({ isMinimal, persistent, hasJobs, offersEscalation }: ToolSetup): Parameters {
   if (isMinimal) return { type: 'object', properties: { command: COMMAND }, required: ['command'] }
   const properties = {
     description: { type: 'string', description: 'What the command does, in 5-10 words. The user sees it.' },

@@ -1,5 +1,5 @@
 import type { JsonSchema, SandboxReport } from '../host/types.ts'
-import type { ResultStream } from '../services/shell/output/command-output.ts'
+import type { ResultStream } from '../shell/output/command-output.ts'
 
 export interface ForegroundValue {
   kind: 'foreground'

@@ -1,15 +1,14 @@
 import type { Scope } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
-import { Tokens } from '../base/tokens.ts'
 import { Host } from '../host/host.ts'
 import { hostShellName, powerShellPath } from '../host/shell.ts'
 import type { ToolDefinition } from '../host/types.ts'
-import type { PromptService } from '../services/prompt/prompt-service.ts'
-import type { Offer } from '../services/shell/offer.ts'
+import { PromptService } from '../services/prompt/prompt-service.ts'
+import type { ToolSetup } from '../shell/tool-setup.ts'
 import { FULL_ACCESS } from '../shared/modes.ts'
 import { RUN_SHELL_TOOL, type RanOn, type RunShellMeta } from '../shared/run-shell.ts'
 import { SHELL_LABELS } from '../shared/shell.ts'
-import { CallBoard } from './call-board.ts'
+import { CallHistory } from './call-history.ts'
 import { runCall } from './call.ts'
 import { COMMAND, workdirParameter, type Parameters } from './parameters.ts'
 import { presentCall, presentResult } from './presenters.ts'
@@ -30,7 +29,7 @@ const NOTES: Record<RanOn, RunShellMeta['note']> = {
 }
 
 /** `run_shell`: the chosen shell, or else DSH's own, behind two arguments and with a result that says where it ran. */
-export function runShellTool(scope: Scope, offer: Offer | undefined): ToolDefinition<RunShellValue> {
+export function runShellTool(scope: Scope, offer: ToolSetup | undefined): ToolDefinition<RunShellValue> {
   const hostShell = hostShellName(scope.get(Machine))
   const parameters: Parameters = {
     type: 'object',
@@ -39,7 +38,7 @@ export function runShellTool(scope: Scope, offer: Offer | undefined): ToolDefini
   }
   return {
     name: RUN_SHELL_TOOL,
-    description: scope.get<PromptService>(Tokens.prompt).runShellDescription(offer, hostShell),
+    description: scope.get(PromptService).runShellDescription(offer, hostShell),
     parameters,
     output: {
       schema: valueSchema(['foreground', 'promoted'], {
@@ -53,11 +52,11 @@ export function runShellTool(scope: Scope, offer: Offer | undefined): ToolDefini
           text: `[shell: ${value.shell} (${value.shellPath}); ran on: ${value.ranOn}]\n${renderValue(value, false)}`,
         },
       ],
-      presentationMeta: (args, value) => ({ ...scope.get(CallBoard).metaOf(args), ...metaOf(value) }),
+      presentationMeta: (args, value) => ({ ...scope.get(CallHistory).metaOf(args), ...metaOf(value) }),
     },
     async execute(args, call) {
       const { value, mode = FULL_ACCESS } = await runCall(scope, offer, parameters, args, call)
-      scope.get(CallBoard).report(call, value, mode)
+      scope.get(CallHistory).report(call, value, mode)
       const ranOn = mode === FULL_ACCESS ? 'direct (unsandboxed)' : 'host'
       // DSH finds its bash on PATH at each call, and does not say where.
       const shellPath = offer?.shell.path ?? powerShellPath(scope.get(Host)) ?? hostShell

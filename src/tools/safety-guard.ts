@@ -1,16 +1,15 @@
-import { inject } from 'tsyringe'
-import { perAgent } from '../base/injection.ts'
+import { inject, perAgent } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { HostAgent } from '../host/agent.ts'
-import { guardCommand, mayBeFatal, STAND_DOWN } from '../services/command/guard/calls.ts'
-import { judgePowerShell } from '../services/command/guard/powershell.ts'
-import { refusalOf, stakesOf, type Harm, type Stakes } from '../services/command/guard/stakes.ts'
-import type { PreparedCommand } from '../services/command/prepare.ts'
-import { kindOf } from '../services/kinds/kinds.ts'
-import { PathService } from '../services/paths/path-service.ts'
-import { SettingsService } from '../services/settings/settings-service.ts'
-import type { Outcome } from '../services/shell/execution.ts'
-import type { Offer } from '../services/shell/offer.ts'
+import { guardCommand, mayBeFatal, STAND_DOWN } from '../command/guard/calls.ts'
+import { judgePowerShell } from '../command/guard/powershell.ts'
+import { refusalOf, protectionOf, type Harm, type Protection } from '../command/guard/protection.ts'
+import type { PreparedCommand } from '../command/prepare.ts'
+import { kindOf } from '../shell/kinds/kinds.ts'
+import { PathService } from '../shell/paths/path-service.ts'
+import { SettingsService } from '../settings/settings-service.ts'
+import type { Outcome } from '../shell/execution.ts'
+import type { ToolSetup } from '../shell/tool-setup.ts'
 import type { Shell } from '../shared/shell.ts'
 
 /** How guard.sh ends a call. It cannot count on being heard on stderr, which such commands often throw away. */
@@ -36,7 +35,7 @@ export interface GuardedCall {
 @perAgent
 export class SafetyGuard {
   /** Set once a function in the persistent shell may call the guard. */
-  private lasting: Stakes | undefined
+  private lasting: Protection | undefined
 
   constructor(
     @inject(HostAgent) private readonly agent: HostAgent,
@@ -46,48 +45,48 @@ export class SafetyGuard {
   ) {}
 
   /** Throws where the text alone shows the harm. */
-  async arm({ shell, persistent }: Offer, prepared: PreparedCommand): Promise<GuardedCall> {
+  async arm({ shell, persistent }: ToolSetup, prepared: PreparedCommand): Promise<GuardedCall> {
     const isOn = this.settings.current.safetyGuard
     if (!isOn && this.lasting)
       return this.callOf({ ...prepared, prelude: `${prepared.prelude}\n${STAND_DOWN}` }, undefined)
     if (!isOn || !mayBeFatal(prepared.text)) return this.callOf(prepared, this.lasting)
 
-    const stakes = await this.stakesIn(shell)
-    const guarded = await guardCommand(prepared, stakes)
+    const protection = await this.protectionIn(shell)
+    const guarded = await guardCommand(prepared, protection)
     if (!guarded) return this.callOf(prepared, this.lasting)
     const refusal = guarded.powerShellLines.map((line) => this.refusalOfPowerShell(line, undefined)).find(Boolean)
     if (refusal) throw new Error(refusal)
-    if (persistent) this.lasting = stakes
-    return this.callOf(guarded, stakes)
+    if (persistent) this.lasting = protection
+    return this.callOf(guarded, protection)
   }
 
   /** `directory` is undefined where it is not known. */
   refusalOfPowerShell(command: string, directory: string | undefined): string | undefined {
     if (!this.settings.current.safetyGuard || !mayBeFatal(command)) return undefined
-    const stakes = stakesOf(this.machine, this.agent.workspace)
-    const harm = judgePowerShell(command, stakes, this.machine, directory)
-    return harm && `refused by safetyGuard, and nothing was run: ${refusalOf(harm, stakes, this.machine.isWindows)}`
+    const protection = protectionOf(this.machine, this.agent.workspace)
+    const harm = judgePowerShell(command, protection, this.machine, directory)
+    return harm && `refused by safetyGuard, and nothing was run: ${refusalOf(harm, protection, this.machine.isWindows)}`
   }
 
-  private callOf(prepared: PreparedCommand, stakes: Stakes | undefined): GuardedCall {
+  private callOf(prepared: PreparedCommand, protection: Protection | undefined): GuardedCall {
     return {
       prepared,
       refusalIn: (outcome) => {
         const harm = ENDINGS[outcome.signal ?? outcome.exitCode ?? '']
-        if (!harm || !stakes) return undefined
-        const why = refusalOf(harm, stakes, this.machine.isWindows)
+        if (!harm || !protection) return undefined
+        const why = refusalOf(harm, protection, this.machine.isWindows)
         const note = `refused by safetyGuard, which skipped a command and the rest of the call: ${why}`
         return { ...outcome, exitCode: REFUSED_EXIT_CODE, signal: null, notes: [note, ...outcome.notes] }
       },
     }
   }
 
-  private async stakesIn(shell: Shell): Promise<Stakes> {
+  private async protectionIn(shell: Shell): Promise<Protection> {
     const { paths, machine, agent } = this
     const home = await paths.toHost(shell, '~').catch(() => '~')
-    const stakes = stakesOf(machine, agent.workspace, home === '~' ? [] : [home])
-    if (!kindOf(shell).hasOwnFiles) return stakes
-    const folders = await Promise.all(stakes.folders.map((folder) => paths.toShell(shell, folder).catch(() => '/')))
-    return { ...stakes, folders }
+    const protection = protectionOf(machine, agent.workspace, home === '~' ? [] : [home])
+    if (!kindOf(shell).hasOwnFiles) return protection
+    const folders = await Promise.all(protection.folders.map((folder) => paths.toShell(shell, folder).catch(() => '/')))
+    return { ...protection, folders }
   }
 }

@@ -1,10 +1,9 @@
 import type { Scope } from '../base/injection.ts'
-import { Tokens } from '../base/tokens.ts'
 import type { ToolCall, ToolDefinition } from '../host/types.ts'
-import { kindOf } from '../services/kinds/kinds.ts'
-import type { PromptService } from '../services/prompt/prompt-service.ts'
-import type { Offer } from '../services/shell/offer.ts'
-import { CallBoard } from './call-board.ts'
+import { kindOf } from '../shell/kinds/kinds.ts'
+import { PromptService } from '../services/prompt/prompt-service.ts'
+import type { ToolSetup } from '../shell/tool-setup.ts'
+import { CallHistory } from './call-history.ts'
 import { runCall } from './call.ts'
 import { shellParameters } from './parameters.ts'
 import { presentCall, presentResult } from './presenters.ts'
@@ -14,17 +13,17 @@ import { valueSchema, type CommandValue } from './result.ts'
 const VALUE_SCHEMA = valueSchema(['foreground', 'promoted', 'background'])
 
 /** The `bash` or `zsh` tool, in the shape of the host's tool that it replaces. */
-export function shellTool(scope: Scope, offer: Offer): ToolDefinition<CommandValue> | ToolDefinition<string> {
+export function shellTool(scope: Scope, offer: ToolSetup): ToolDefinition<CommandValue> | ToolDefinition<string> {
   const parameters = shellParameters(offer)
   const run = async (args: unknown, call: ToolCall): Promise<CommandValue> => {
     const { value, mode } = await runCall(scope, offer, parameters, args, call)
-    scope.get(CallBoard).report(call, value, mode)
+    scope.get(CallHistory).report(call, value, mode)
     return value
   }
-  const presentationMeta = (args: unknown): object => scope.get(CallBoard).metaOf(args) ?? {}
+  const presentationMeta = (args: unknown): object => scope.get(CallHistory).metaOf(args) ?? {}
   const common = {
     name: kindOf(offer.shell).toolName,
-    description: scope.get<PromptService>(Tokens.prompt).toolDescription(offer),
+    description: scope.get(PromptService).toolDescription(offer),
     parameters,
     presentCall,
     presentResult,

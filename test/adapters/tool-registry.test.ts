@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { deepHost } from '../deep/deep-host.ts'
-import { statusHost } from '../status/status-host.ts'
+import { statusHost } from '../diagnostics/status/status-host.ts'
 import { FULL, pluginHost } from '../tools/plugin-host.ts'
 
 describe.each([false, true])('DSH 0.2 with root registries: %s', (rootRegistries) => {

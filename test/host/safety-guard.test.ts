@@ -1,7 +1,7 @@
 // Every fatal command here names a stand-in by its path, which no shell can take for a builtin or for a tool of its own.
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { writeStandIns } from '../services/command/guard/stand-ins.ts'
+import { writeStandIns } from '../command/guard/stand-ins.ts'
 import { bash, startDsh, type Dsh } from '../support/index.ts'
 
 let dsh: Dsh

@@ -41,7 +41,7 @@ export async function openRig({ isWine }: Target, config: object = {}) {
     spillFolder,
     /** The running processes that this DSH started, directly or not. */
     started,
-    shells: () => started().filter(({ command }) => command.includes('__shell_switch_frame')),
+    shells: () => started().filter(({ command }) => command.includes('__dsh_frame')),
     spillFiles,
     /** Everything that must be back where it was once the agents have ended. */
     holdings: async () => ({

@@ -22,7 +22,7 @@ export function processes(): RunningProcess[] {
 
 /** The plugin's shells under that DSH, waiting or running: one entry each, even inside a sandbox runner. */
 export function shellsOf(dshPid: number): RunningProcess[] {
-  return processes().filter(({ parent, command }) => parent === dshPid && command.includes('__shell_switch_frame'))
+  return processes().filter(({ parent, command }) => parent === dshPid && command.includes('__dsh_frame'))
 }
 
 /** A long `sleep` that no other test runs, and a count of its running copies. */

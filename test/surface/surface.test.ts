@@ -6,7 +6,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import * as entry from '../../src/index.ts'
 import { FETCH_TRANSPORT, OPERATIONS, RPC_CHANNEL, RPC_TRANSPORT } from '../../src/shared/routes.ts'
 import { DEFAULT_SETTINGS, DIALECTS, PERSISTENCE_CHOICES } from '../../src/shared/settings.ts'
-import { run } from '../cli/run.ts'
+import { run } from '../diagnostics/cli/run.ts'
 import { FULL, GENERATIONS, pluginHost } from '../tools/plugin-host.ts'
 
 const MAX_SCHEMA_BYTES = 2400

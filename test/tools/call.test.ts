@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { IDLE_LIMIT_MS, MAX_WAITING_SHELLS } from '../../src/services/shell/prestart-pool.ts'
-import { START_LIMIT_MS } from '../../src/services/shell/fresh-shell.ts'
+import { IDLE_LIMIT_MS, MAX_WAITING_SHELLS } from '../../src/shell/prestart-pool.ts'
+import { START_LIMIT_MS } from '../../src/shell/fresh-shell.ts'
 import { FULL, GENERATIONS, pluginHost, settle } from './plugin-host.ts'
 
 const aliveIn = ({ spawns }) => spawns.filter(({ child }) => child.alive())

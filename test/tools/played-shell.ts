@@ -40,7 +40,7 @@ export function playShell(spawn: Spawn, onCommand: (command: PlayedCommand) => v
     const command: PlayedCommand = {
       text:
         wordAfter('(?:_EXECUTION_STRING|_command)=', request) +
-        (wordAfter('(?:fi; BASH_EXECUTION_STRING\\+=|=\\$__shell_switch_command)', request) ?? ''),
+        (wordAfter('(?:fi; BASH_EXECUTION_STRING\\+=|=\\$__dsh_command)', request) ?? ''),
       directory: wordAfter('cd -P -- ', request),
       spawn,
       setUp,

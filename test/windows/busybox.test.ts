@@ -3,7 +3,7 @@ import { appendFileSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { longestPowerShellPause } from '../../src/services/command/pauses/powershell.ts'
+import { longestPowerShellPause } from '../../src/command/pauses/powershell.ts'
 import { busyboxContract, clickTest, deniedWrite } from '../support/busybox-contract.ts'
 import { bash, runNode, startDsh, tool, USES_WINE, type Dsh } from '../support/index.ts'
 import { profileFolder } from '../support/install/home.ts'

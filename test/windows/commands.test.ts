@@ -88,7 +88,7 @@ describe.each(['never', 'always'])('persistent: %s', (persistent) => {
     const passThrough = `#!/usr/bin/bash\nexec node -e 'process.stdin.pipe(process.stdout)'\n`
     if (USES_WINE) writeFileSync(join(home, 'temp', 'cat'), passThrough)
     await textOf('PATH=/tmp:$PATH')
-    const command = 'echo a >/dev/stdout; echo b >/dev/stderr; wait; echo ${!__shell*}; (exit 2)'
+    const command = 'echo a >/dev/stdout; echo b >/dev/stderr; wait; echo ${!__dsh*}; (exit 2)'
     for (let call = 0; call < 2; call++) expect(await textOf(command)).toBe('a\n\n[stderr]\nb\n[exit code: 2]')
   })
 

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { AGREEMENT, answerOf, measureAgreement, TIME_LIMIT_MS } from '../services/shell/programs.ts'
+import { AGREEMENT, answerOf, measureAgreement, TIME_LIMIT_MS } from '../shell/programs.ts'
 import { startDsh, type Agent, type Dsh } from '../support/index.ts'
 import { nativeWaiter } from './support.ts'
 

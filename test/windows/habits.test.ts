@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { writeStandIns } from '../services/command/guard/stand-ins.ts'
+import { writeStandIns } from '../command/guard/stand-ins.ts'
 import { startDsh, USES_WINE, type Agent, type Dsh } from '../support/index.ts'
 
 let dsh: Dsh

@@ -7,7 +7,7 @@ import { movesToBackground } from '../../host/job-tools.ts'
 import { callLimits } from '../../host/limits.ts'
 import type { ToolCall } from '../../host/types.ts'
 import { WaitingRules } from '../../services/jobs/waiting-rules.ts'
-import { AgentShells } from '../../services/shell/agent-shells.ts'
+import { AgentShells } from '../../shell/agent-shells.ts'
 
 /** Applies `foregroundSeconds` to DSH's own shell tool, as a shorter timeout, where a timeout does not kill. */
 export function hostShellCap(scope: Scope): void {

@@ -4,10 +4,10 @@ import { isRecord } from '../../base/unknown.ts'
 import { HostAgent } from '../../host/agent.ts'
 import { JOB_OUTPUT_TOOL, parameterOf } from '../../host/job-tools.ts'
 import type { ToolCall } from '../../host/types.ts'
-import { longestBashPause } from '../../services/command/pauses/bash.ts'
-import { longestPowerShellPause } from '../../services/command/pauses/powershell.ts'
+import { longestBashPause } from '../../command/pauses/bash.ts'
+import { longestPowerShellPause } from '../../command/pauses/powershell.ts'
 import { WaitingRules } from '../../services/jobs/waiting-rules.ts'
-import { AgentShells } from '../../services/shell/agent-shells.ts'
+import { AgentShells } from '../../shell/agent-shells.ts'
 import { RUN_SHELL_TOOL } from '../../shared/run-shell.ts'
 
 const MAX_PAUSE_SECONDS = 5

@@ -1,6 +1,5 @@
-import { inject } from 'tsyringe'
 import type { DisposerStack } from '../../base/disposers.ts'
-import { perAgent } from '../../base/injection.ts'
+import { inject, perAgent } from '../../base/injection.ts'
 import { isRecord } from '../../base/unknown.ts'
 import { HostAgent } from '../../host/agent.ts'
 import { Host } from '../../host/host.ts'

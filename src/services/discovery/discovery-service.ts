@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { inject, injectable } from 'tsyringe'
+import { injectable } from 'tsyringe'
+import { inject } from '../../base/injection.ts'
 import { DiagnosticLog } from '../../base/diagnostic-log.ts'
 import { Machine } from '../../base/machine.ts'
 import { Signal } from '../../base/signal.ts'
@@ -8,9 +9,9 @@ import { messageOf } from '../../base/unknown.ts'
 import type { Reason } from '../../shared/reason.ts'
 import type { ShellCheck } from '../../shared/shell.ts'
 import { ProcessGate } from '../escalation/process-gate.ts'
-import type { LanguageName } from '../kinds/language.ts'
+import type { LanguageName } from '../../shell/kinds/language.ts'
 import { Trust } from '../validation/trust.ts'
-import type { ValidationService } from '../validation/validation-service.ts'
+import { ValidationService } from '../validation/validation-service.ts'
 import type { DiscoveryReport, ShellCandidate } from './candidate.ts'
 import { confirmFinding, findShells, reportOn, type Checks, type Finding } from './findings.ts'
 import type { Lead } from './places.ts'
@@ -45,7 +46,7 @@ export class DiscoveryService {
 
   constructor(
     @inject(Machine) private readonly machine: Machine,
-    @inject(Tokens.validation) private readonly validation: ValidationService,
+    @inject(ValidationService) private readonly validation: ValidationService,
     @inject(Trust) trust: Trust,
     @inject(ProcessGate) private readonly gate: ProcessGate,
     @inject(Tokens.registry) private readonly registry: Registry,

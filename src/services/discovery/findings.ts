@@ -1,7 +1,7 @@
 // Follows leads to shells. Reads files only.
 import { pathKey, type Machine } from '../../base/machine.ts'
 import type { ShellCheck } from '../../shared/shell.ts'
-import type { LanguageName } from '../kinds/language.ts'
+import type { LanguageName } from '../../shell/kinds/language.ts'
 import type { Trust } from '../validation/trust.ts'
 import type { ValidationService } from '../validation/validation-service.ts'
 import { SHELL_SOURCES, type DiscoveryReport } from './candidate.ts'

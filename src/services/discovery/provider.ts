@@ -1,17 +1,16 @@
 import { DiagnosticLog } from '../../base/diagnostic-log.ts'
 import type { Scope } from '../../base/injection.ts'
-import { Tokens } from '../../base/tokens.ts'
 import { messageOf } from '../../base/unknown.ts'
 import { Host } from '../../host/host.ts'
-import { PathService } from '../paths/path-service.ts'
-import { SettingsService } from '../settings/settings-service.ts'
-import type { ValidationService } from '../validation/validation-service.ts'
-import { settledChoice, type DiscoveryService, type ShellSettings } from './discovery-service.ts'
+import { PathService } from '../../shell/paths/path-service.ts'
+import { SettingsService } from '../../settings/settings-service.ts'
+import { ValidationService } from '../validation/validation-service.ts'
+import { settledChoice, DiscoveryService, type ShellSettings } from './discovery-service.ts'
 import type { ShellDiscovery } from './shell-discovery.ts'
 
 /** Starts the slow probes at load. An agent that comes before their answers gets what the files show. */
 export function searchAtLoad({ get }: Scope): void {
-  const discovery = get<DiscoveryService>(Tokens.discovery)
+  const discovery = get(DiscoveryService)
   discovery.refresh().catch((error: unknown) => get(DiagnosticLog).warn('discovery', `failed: ${messageOf(error)}`))
   if (get(SettingsService).current.dialect === 'wsl') void discovery.wslDistributions()
 }
@@ -19,8 +18,8 @@ export function searchAtLoad({ get }: Scope): void {
 /** Offers discovery to other plugins as `ctx.shellDiscovery`. */
 export function provideDiscovery({ get, steps }: Scope): void {
   const [host, settings, paths] = [get(Host), get(SettingsService), get(PathService)]
-  const discovery = get<DiscoveryService>(Tokens.discovery)
-  const validation = get<ValidationService>(Tokens.validation)
+  const discovery = get(DiscoveryService)
+  const validation = get(ValidationService)
   const service: ShellDiscovery = {
     list: () => discovery.list(),
     resolve: async () =>

@@ -1,6 +1,6 @@
-import { inject } from 'tsyringe'
 import { iconv } from '../../base/encoding.ts'
-import { perPlugin } from '../../base/injection.ts'
+import { inject, perPlugin } from '../../base/injection.ts'
+import type { Registry } from '../../base/registry.ts'
 import { Machine } from '../../base/machine.ts'
 import { readRegistryText } from '../../host/windows-registry.ts'
 import { ProcessGate } from '../escalation/process-gate.ts'
@@ -9,13 +9,7 @@ const TIMEOUT_MS = 10_000
 const CODE_PAGE_KEY = 'HKLM\\SYSTEM\\CurrentControlSet\\Control\\Nls\\CodePage'
 const UTF8_CODE_PAGE = '65001'
 
-/** The Windows registry. */
-export interface Registry {
-  /** The text values of a key such as `HKCU\SOFTWARE\GitForWindows`, by name; empty if it is missing. */
-  values(key: string): Promise<Record<string, string>>
-  /** One text value, unexpanded, at once and without a process. */
-  text?(key: string, name: string): string | undefined
-}
+export type { Registry }
 
 /** Reads the registry through `reg.exe`, which prints in the OEM code page. */
 @perPlugin

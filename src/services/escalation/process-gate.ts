@@ -1,5 +1,4 @@
-import { inject } from 'tsyringe'
-import { perPlugin } from '../../base/injection.ts'
+import { inject, perPlugin } from '../../base/injection.ts'
 import { isScrubbed, Machine } from '../../base/machine.ts'
 import type { ProgramOptions, ProgramResult, Programs } from '../../base/programs.ts'
 import { Tokens } from '../../base/tokens.ts'
@@ -7,11 +6,11 @@ import { Host } from '../../host/host.ts'
 import type { Confinement, ProcessHandle } from '../../host/types.ts'
 import type { Reason } from '../../shared/reason.ts'
 import type { Shell } from '../../shared/shell.ts'
-import { kindOf, startingEnvironment } from '../kinds/kinds.ts'
-import { SettingsService } from '../settings/settings-service.ts'
+import { kindOf, startingEnvironment } from '../../shell/kinds/kinds.ts'
+import { SettingsService } from '../../settings/settings-service.ts'
 import { Trust } from '../validation/trust.ts'
-import type { ValidationService } from '../validation/validation-service.ts'
-import type { EscalationService } from './escalation-service.ts'
+import { ValidationService } from '../validation/validation-service.ts'
+import { EscalationService } from './escalation-service.ts'
 import type { Rights } from './rights.ts'
 
 /** How long the host waits, after a shell has exited, for a child to let go of the pipes. */
@@ -29,8 +28,8 @@ export class ProcessGate {
     @inject(Host) private readonly host: Host,
     @inject(Machine) private readonly machine: Machine,
     @inject(Tokens.programs) private readonly programs: Programs,
-    @inject(Tokens.escalation) private readonly escalation: EscalationService,
-    @inject(Tokens.validation) private readonly validation: ValidationService,
+    @inject(EscalationService) private readonly escalation: EscalationService,
+    @inject(ValidationService) private readonly validation: ValidationService,
     @inject(Trust) private readonly trust: Trust,
     @inject(SettingsService) private readonly settings: SettingsService,
   ) {}

@@ -2,8 +2,8 @@ import type { Machine } from '../../base/machine.ts'
 import type { ProgramResult } from '../../base/programs.ts'
 import type { Reason } from '../../shared/reason.ts'
 import { describeShell, type Shell } from '../../shared/shell.ts'
-import { fill } from '../command/script.ts'
-import { kindOf, startingEnvironment } from '../kinds/kinds.ts'
+import { fill } from '../../command/script.ts'
+import { kindOf, startingEnvironment } from '../../shell/kinds/kinds.ts'
 import type { ProcessGate } from './process-gate.ts'
 
 export type ProbeAnswer = { ok: true; lines: string[]; ms: number } | { ok: false; reason: Reason }

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Scope } from '../../base/injection.ts'
-import { Tokens } from '../../base/tokens.ts'
 import { HostAgent } from '../../host/agent.ts'
 import { Host } from '../../host/host.ts'
 import { askApproval } from '../../host/permissions.ts'
 import type { SandboxPolicy, ToolCall } from '../../host/types.ts'
 import { FULL_ACCESS, isConfined, isWider } from '../../shared/modes.ts'
-import type { EscalationService } from '../escalation/escalation-service.ts'
+import { EscalationService } from '../escalation/escalation-service.ts'
 import { standingRights, type Rights } from '../escalation/rights.ts'
 import type { InputArguments } from '../validation/input-arguments.ts'
 import type { RunningJob } from './running-jobs.ts'
@@ -24,7 +23,7 @@ export async function decideInputRights(
   call: ToolCall,
 ): Promise<Rights> {
   const agent = get(HostAgent)
-  const { policy: standing, confirm } = standingRights(get<EscalationService>(Tokens.escalation), agent)
+  const { policy: standing, confirm } = standingRights(get(EscalationService), agent)
   if (isWithin(policy, standing)) return { policy, isEscalated: false, confirm }
 
   const mode = policy?.mode ?? FULL_ACCESS

@@ -2,9 +2,9 @@ import { messageOf } from '../../base/unknown.ts'
 import type { JobOutcome, JobWork } from '../../host/jobs.ts'
 import type { OutputStream } from '../../host/types.ts'
 import { denialMarkers } from '../escalation/sandbox-report.ts'
-import type { Execution, Outcome } from '../shell/execution.ts'
-import type { CommandOutput } from '../shell/output/command-output.ts'
-import { bothStreams, joinLines, noteLines } from '../shell/output/text.ts'
+import type { Execution, Outcome } from '../../shell/execution.ts'
+import type { CommandOutput } from '../../shell/output/command-output.ts'
+import { bothStreams, joinLines, noteLines } from '../../shell/output/text.ts'
 
 /** A command as a job sees it. */
 export function jobWorkOf({ output, finished, stop }: Execution, offersEscalation: boolean): JobWork {

@@ -1,7 +1,7 @@
 import type { Disposer } from '../../base/disposers.ts'
 import type { HostJob, JobWork } from '../../host/jobs.ts'
 import type { OutputStream } from '../../host/types.ts'
-import type { CommandOutput, StreamOutput, Streams } from '../shell/output/command-output.ts'
+import type { CommandOutput, StreamOutput, Streams } from '../../shell/output/command-output.ts'
 
 const MAX_PREVIEW_LENGTH = 64 * 1024
 

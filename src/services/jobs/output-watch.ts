@@ -4,7 +4,7 @@ import type { Clock } from '../../base/clock.ts'
 import type { Disposer } from '../../base/disposers.ts'
 import { messageOf } from '../../base/unknown.ts'
 import { CHANNELS } from '../../host/jobs.ts'
-import type { CommandOutput, Streams } from '../shell/output/command-output.ts'
+import type { CommandOutput, Streams } from '../../shell/output/command-output.ts'
 
 /** How far back a match may begin, in text that has been searched before. */
 const CONTEXT_LENGTH = 8 * 1024

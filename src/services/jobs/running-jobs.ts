@@ -1,6 +1,6 @@
 import type { HostAgent } from '../../host/agent.ts'
 import type { HostJob, JobOutcome } from '../../host/jobs.ts'
-import type { Execution } from '../shell/execution.ts'
+import type { Execution } from '../../shell/execution.ts'
 
 export interface RunningJob {
   listed: HostJob

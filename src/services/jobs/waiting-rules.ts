@@ -1,8 +1,7 @@
-import { inject } from 'tsyringe'
 import type { Disposer } from '../../base/disposers.ts'
-import { perAgent } from '../../base/injection.ts'
+import { inject, perAgent } from '../../base/injection.ts'
 import type { Settings } from '../../shared/settings.ts'
-import { SettingsService } from '../settings/settings-service.ts'
+import { SettingsService } from '../../settings/settings-service.ts'
 
 type WaitingSettings = Pick<Settings, 'foregroundSeconds' | 'sleepGuard'>
 

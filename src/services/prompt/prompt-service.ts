@@ -2,14 +2,14 @@ import { injectable } from 'tsyringe'
 import type { Disposer } from '../../base/disposers.ts'
 import type { HostAgent } from '../../host/agent.ts'
 import { SHELL_LABELS } from '../../shared/shell.ts'
-import { kindOf } from '../kinds/kinds.ts'
-import type { Offer } from '../shell/offer.ts'
+import { kindOf } from '../../shell/kinds/kinds.ts'
+import type { ToolSetup } from '../../shell/tool-setup.ts'
 
 /** What the model is told. No path or other outside text goes in: DSH would interpolate a `{{` in it. */
 @injectable()
 export class PromptService {
   /** Holds the essentials, since the minimal preset drops every prompt section. */
-  toolDescription(offer: Offer): string {
+  toolDescription(offer: ToolSetup): string {
     const { shell, persistent, hasJobs, killsAtTimeout, isMinimal } = offer
     return sentences(
       `Run a command in ${SHELL_LABELS[shell.kind]} and return its stdout and stderr.`,
@@ -27,7 +27,7 @@ export class PromptService {
   }
 
   /** Without an offer, `run_shell` uses DSH's own shell, which is called `hostShell`. */
-  runShellDescription(offer: Offer | undefined, hostShell: string): string {
+  runShellDescription(offer: ToolSetup | undefined, hostShell: string): string {
     const kind = offer && kindOf(offer.shell)
     return sentences(
       `Run a command in ${offer ? SHELL_LABELS[offer.shell.kind] : hostShell}.`,
@@ -41,7 +41,7 @@ export class PromptService {
   }
 
   /** `reasonCode` gives that of the agent's latest decision. */
-  addGuidance(agent: HostAgent, offer: Offer, reasonCode: () => string | undefined): Disposer {
+  addGuidance(agent: HostAgent, offer: ToolSetup, reasonCode: () => string | undefined): Disposer {
     const { toolName, guidance } = kindOf(offer.shell)
     return agent.setShellSection(toolName, () =>
       sentences(
@@ -60,7 +60,7 @@ export class PromptService {
     return agent.setShellSection(toolName, '')
   }
 
-  private sandboxEssentials({ shell, offersEscalation }: Offer): string | undefined {
+  private sandboxEssentials({ shell, offersEscalation }: ToolSetup): string | undefined {
     if (!kindOf(shell).canBeConfined) {
       const approval = offersEscalation
         ? ', or ask approval for one call with `sandbox_permissions: "danger-full-access"`'
@@ -71,7 +71,7 @@ export class PromptService {
     return '`[sandbox: file access denied …]` is policy, not a bug: do not work around it. If the command is needed, retry it once with `sandbox_permissions` and `justification`, which asks the user; a rejection is final.'
   }
 
-  private whichTool({ shell }: Offer, reasonCode: string | undefined, hasPwsh: boolean): string | undefined {
+  private whichTool({ shell }: ToolSetup, reasonCode: string | undefined, hasPwsh: boolean): string | undefined {
     if (kindOf(shell).canBeConfined && !hasPwsh) return undefined
     const label = SHELL_LABELS[shell.kind]
     switch (reasonCode) {

@@ -2,7 +2,7 @@
 import type { Machine } from '../../base/machine.ts'
 import type { Reason } from '../../shared/reason.ts'
 import type { ShellCheck } from '../../shared/shell.ts'
-import type { Language } from '../kinds/language.ts'
+import type { Language } from '../../shell/kinds/language.ts'
 import {
   gitWithoutBash,
   misnamed,

@@ -1,5 +1,5 @@
 import type { Reason } from '../../shared/reason.ts'
-import type { Language } from '../kinds/language.ts'
+import type { Language } from '../../shell/kinds/language.ts'
 
 export const MAX_PATH_LENGTH = 4096
 

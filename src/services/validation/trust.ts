@@ -1,5 +1,4 @@
-import { inject } from 'tsyringe'
-import { perPlugin } from '../../base/injection.ts'
+import { inject, perPlugin } from '../../base/injection.ts'
 import { isFullPath, Machine, pathKey } from '../../base/machine.ts'
 import { Host } from '../../host/host.ts'
 import type { SandboxPolicy } from '../../host/types.ts'

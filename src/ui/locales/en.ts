@@ -65,7 +65,7 @@ export const en = {
   'persistent.never': 'Never',
   loadProfile: 'Load the login profile',
   'loadProfile.help': 'Take the variables that your profile exports, once. Zsh and WSL always do.',
-  runShellTool: 'Offer run_shell',
+  runShellTool: 'ToolSetup run_shell',
   'runShellTool.help': 'A second tool that also reports which shell ran the command, and where.',
   deepMode: 'Deep mode',
   'deepMode.help': 'For new conversations: plugin tools first, broken tools fenced off, short working rules.',

@@ -5,8 +5,8 @@ import { scopeOf } from '../../../src/base/injection.ts'
 import { createContainer, type Overrides } from '../../../src/container.ts'
 import { Host } from '../../../src/host/host.ts'
 import { DiscoveryService, EscalationService, ValidationService } from '../../../src/index.ts'
-import { PathService } from '../../../src/services/paths/path-service.ts'
-import { SETTINGS_SOURCE } from '../../../src/services/settings/settings-service.ts'
+import { PathService } from '../../../src/shell/paths/path-service.ts'
+import { SETTINGS_SOURCE } from '../../../src/settings/settings-service.ts'
 
 const SERVICES = { discovery: DiscoveryService, validation: ValidationService, escalation: EscalationService }
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { GENERATIONS, settle } from '../../tools/plugin-host.ts'
-import { chunked, cuts } from '../shell/output/chunks.ts'
+import { chunked, cuts } from '../../shell/output/chunks.ts'
 import { jobHost } from './job-host.ts'
 
 describe.each(GENERATIONS)('DSH %s', (generation) => {

@@ -1,0 +1,41 @@
+import type { Check } from '../doctor/check.ts'
+import type { DiscoveryReport } from '../../services/discovery/candidate.ts'
+import type { Reason } from '../../shared/reason.ts'
+import { SHELL_LABELS } from '../../shared/shell.ts'
+
+const INDENT = ' '.repeat(6)
+
+export function renderJson(value: object): string {
+  return `${JSON.stringify(value, undefined, 2)}\n`
+}
+
+export function renderChecks(checks: Check[]): string {
+  return lines(
+    checks.flatMap(({ status, message, fix }) => [
+      `${(status === 'fail' ? 'FAIL' : status).padEnd(INDENT.length)}${message}`,
+      ...(fix?.split('\n').map((line) => `${INDENT}${line}`) ?? []),
+    ]),
+  )
+}
+
+/** `refusal` is why none of them would be used. */
+export function renderDiscovery({ candidates, rejected }: DiscoveryReport, refusal: Reason | undefined): string {
+  const section = (title: string, rows: string[]): string[] =>
+    rows.length > 0 ? [title, ...rows.map((row) => `  ${row}`)] : []
+  return lines([
+    ...section(
+      'Usable, best first:',
+      candidates.map(({ kind, path, source }) => `${path}  (${SHELL_LABELS[kind]}, from ${source})`),
+    ),
+    ...section(
+      'Rejected:',
+      rejected.map(({ source, reason }) => `${reason.en}  (from ${source})`),
+    ),
+    ...(refusal ? [refusal.en] : []),
+  ])
+}
+
+/** File names, logs and a server's answers must not be able to steer the terminal. */
+function lines(texts: string[]): string {
+  return texts.map((text) => `${text.replace(/\p{Cc}+/gu, ' ')}\n`).join('')
+}

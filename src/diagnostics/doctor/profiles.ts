@@ -1,0 +1,99 @@
+import { join, sep } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { FileSystem } from '../../base/file-system.ts'
+import type { Scope } from '../../base/injection.ts'
+import { Machine } from '../../base/machine.ts'
+import { Tokens } from '../../base/tokens.ts'
+import { isRecord } from '../../base/unknown.ts'
+import { PACKAGE_NAME } from '../../shared/names.ts'
+import { ConfigFiles, recordAt } from './config-files.ts'
+import { composeRows, type Row } from './rows.ts'
+
+const DEFAULT_PROFILE = 'web'
+export const PATCH_FILE = 'cordis.patch.yml'
+
+/** A DSH profile, as far as its files tell. */
+export interface Profile {
+  name: string
+  folder: string
+  exists: boolean
+  /** What pnpm was told to install, by package. */
+  dependencies: Record<string, unknown>
+  bundles: unknown[]
+  /** Without those of DSH's own bundles, which are not in the profile. */
+  rows: Row[]
+  /** What DSH 0.1's settings page saved, by namespace. */
+  savedSettings: Record<string, unknown>
+  /** One sentence for each file that could not be parsed. */
+  faults: string[]
+}
+
+/** Reads profiles without DSH, which may be the thing that does not start. */
+export function profilesFolder({ get }: Scope): string {
+  return join(get(Machine).dshHome, 'profiles')
+}
+
+export function profileNames(scope: Scope): string[] {
+  const files = scope.get<FileSystem>(Tokens.fileSystem)
+  return (files.list(profilesFolder(scope)) ?? []).filter((name) =>
+    files.stat(join(profilesFolder(scope), name, 'package.json')),
+  )
+}
+
+/** Without a name, the profile that this plugin is installed in. */
+export async function readProfile(scope: Scope, wanted?: string): Promise<Profile> {
+  const name = wanted === undefined ? ownName(scope) : spelled(scope, wanted.trim())
+  const [home, folder] = [scope.get(Machine).dshHome, join(profilesFolder(scope), name)]
+  const config = await ConfigFiles.open(scope.get<FileSystem>(Tokens.fileSystem))
+  const manifest = config.json(join(folder, 'package.json'))
+  const listed = recordAt(manifest, 'dsh', 'profile').bundles
+  const bundles = Array.isArray(listed) ? listed : []
+  const bundlePatches = bundles.flatMap((bundle) => patchFilesOf(join(folder, 'node_modules', String(bundle)), config))
+  const patches = [...bundlePatches, join(folder, PATCH_FILE), join(home, PATCH_FILE)]
+  return {
+    name,
+    folder,
+    exists: isRecord(manifest),
+    dependencies: recordAt(manifest, 'dependencies'),
+    bundles,
+    rows: composeRows(patches.map((file) => config.yaml(file))),
+    savedSettings: recordAt(config.yaml(join(home, 'settings.yaml'))),
+    faults: config.faults,
+  }
+}
+
+function spelled(scope: Scope, wanted: string): string {
+  const names = profileNames(scope)
+  return names.includes(wanted) ? wanted : (names.find((name) => name.toLowerCase() === wanted.toLowerCase()) ?? wanted)
+}
+
+/** `dsh plugin exec` runs in the profile's folder. Failing that, the profile that holds this file, or links to it. */
+function ownName(scope: Scope): string {
+  const files = scope.get<FileSystem>(Tokens.fileSystem)
+  const names = profileNames(scope)
+  const holds = (path: string, ...folder: string[]): boolean => {
+    const real = files.realPath(join(profilesFolder(scope), ...folder))
+    return real !== undefined && `${files.realPath(path)}${sep}`.startsWith(`${real}${sep}`)
+  }
+  return (
+    names.find((name) => holds(process.cwd(), name)) ??
+    names.find((name) => holds(fileURLToPath(import.meta.url), name, 'node_modules', PACKAGE_NAME)) ??
+    names.find((name) => files.stat(join(profilesFolder(scope), name, 'node_modules', PACKAGE_NAME))) ??
+    DEFAULT_PROFILE
+  )
+}
+
+/** A plugin's settings as DSH would give them: the settings page's over the row's `config:`. */
+export function settingsOf(
+  { rows, savedSettings }: Profile,
+  packageName: string,
+  namespace?: string,
+): Record<string, unknown> {
+  const row = rows.find(({ name }) => name === packageName)
+  return { ...recordAt(row?.config), ...recordAt(savedSettings, namespace ?? String(row?.id)) }
+}
+
+function patchFilesOf(packageFolder: string, config: ConfigFiles): string[] {
+  const { patch } = recordAt(config.json(join(packageFolder, 'package.json')), 'dsh', 'bundle')
+  return [patch].flat().flatMap((file) => (typeof file === 'string' ? [join(packageFolder, file)] : []))
+}

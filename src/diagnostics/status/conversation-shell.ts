@@ -1,0 +1,116 @@
+// One conversation's shell as the user sees and chooses it, in the chip or with `/shell`.
+import type { AgentScope } from '../../agent/agent-scope.ts'
+import { AgentScopes } from '../../agent/agent-scopes.ts'
+import { Conversation } from '../../agent/conversation.ts'
+import { Decisions } from '../../agent/decisions.ts'
+import { chooseShell } from '../../agent/shell-choice.ts'
+import { pickDialect, pickedDialect } from '../../agent/shell-pick.ts'
+import type { Scope } from '../../base/injection.ts'
+import { Machine } from '../../base/machine.ts'
+import { HostAgent } from '../../host/agent.ts'
+import { Host } from '../../host/host.ts'
+import { policyOf } from '../../host/permissions.ts'
+import { kindOf } from '../../shell/kinds/kinds.ts'
+import { READERS } from '../../settings/readers.ts'
+import { ValidationService } from '../../services/validation/validation-service.ts'
+import { isAsChosen, type ConversationShell, type ShellPick } from '../../shared/conversation-shell.ts'
+import type { AgentDecision } from '../../shared/decision.ts'
+import { isConfined } from '../../shared/modes.ts'
+import { dialectFitsPlatform, DIALECTS } from '../../shared/settings.ts'
+import { SHELL_LABELS, type Shell } from '../../shared/shell.ts'
+import type { Words } from '../../shared/words.ts'
+import { finishSearch, programSource } from './status.ts'
+
+const NAMES_BY_REASON: Record<string, Words> = {
+  'rival-tool': { en: "Another plugin's shell", zh: '其他插件的 shell' },
+  'no-host-shell': { en: 'No shell', zh: '没有 shell' },
+}
+const PICKED: Words = { en: 'Chosen for this conversation.', zh: '为此会话单独选择。' }
+const FROM_SETTINGS: Words = {
+  en: 'Follows Settings → General → Terminal tool.',
+  zh: '跟随“设置 → 通用设置 → 终端工具”。',
+}
+const STARTED: Words = {
+  en: 'This conversation has started, so it keeps its shell. Choose another in a new one, before its first message.',
+  zh: '此会话已经开始，因此保持现有的 shell。如需更换，请在新会话中发送第一条消息之前选择。',
+}
+export const UNDECIDED: Words = {
+  en: 'No shell was decided for this conversation. Settings → General → Terminal tool says why.',
+  zh: '尚未为此会话确定 shell。原因见“设置 → 通用设置 → 终端工具”。',
+}
+
+/** Nothing for a conversation that DSH has not opened. */
+export function describeConversation({ get }: Scope, agentId: string): ConversationShell | undefined {
+  const [board, machine, scope] = [get(Decisions), get(Machine), get(AgentScopes).of(agentId)]
+  const decidedOn = board.of(agentId)?.shell
+  // No event tells of a shell that is deleted.
+  if (decidedOn && !get(ValidationService).recheck(decidedOn).ok) scope?.refresh()
+  const decision = board.of(agentId)
+  if (!decision) return undefined
+  const { shell, reason } = decision
+  const pick = scope && pickedDialect(scope)
+  const lock = scope ? lockOf(scope) : reason
+  const origin = pick ? PICKED : lock ? undefined : FROM_SETTINGS
+  return {
+    decision,
+    platform: machine.platform,
+    name: NAMES_BY_REASON[reason.code] ?? nameOf(shellInUse(decision), machine),
+    sandbox: scope && !(reason.code in NAMES_BY_REASON) ? sandboxOf(scope, shellInUse(decision)) : undefined,
+    isAmiss: !isAsChosen(decision),
+    pick: pick ?? 'default',
+    // The settings may have changed since a conversation began.
+    source: [origin ?? [], (scope && shell && !lock && programSource(scope, shell)) || []].flat(),
+    lock,
+  }
+}
+
+/** Gives the reason if it refuses, and then changes nothing. */
+export async function pickShell({ get }: Scope, agentId: string, typed: string): Promise<Words | undefined> {
+  const { platform } = get(Machine)
+  const pick = readPick(typed)
+  if (!pick || (pick !== 'default' && !dialectFitsPlatform(pick, platform))) return notAPick(typed, platform)
+  const dialect = pick === 'default' ? undefined : pick
+  const scope = get(AgentScopes).of(agentId)
+  if (!scope) return UNDECIDED
+  if (dialect && !lockOf(scope)) await finishSearch(scope, dialect)
+  const lock = lockOf(scope)
+  if (lock) return lock
+  const agent = scope.get(HostAgent)
+  const choice = dialect && chooseShell(scope, agent.workspace, dialect, policyOf(get(Host), agent)?.mode)
+  if (choice && !choice.ok && choice.reason.code !== 'host-chosen') return choice.reason
+  pickDialect(scope, dialect)
+  scope.refresh()
+  return undefined
+}
+
+function readPick(typed: string): ShellPick | undefined {
+  return /^["'“‘]?(default|默认)["'”’]?$/i.test(typed.normalize('NFKC')) ? 'default' : READERS.dialect.read(typed)
+}
+
+function notAPick(typed: string, platform: string): Words {
+  const names = [...DIALECTS.filter((name) => dialectFitsPlatform(name, platform)), 'default']
+  return {
+    en: `"${typed}" is not a shell that can be chosen here. Type /shell and one of ${names.join(', ')}.`,
+    zh: `这里不能选择 "${typed}"。请输入 /shell，后接 ${names.join('、')} 之一。`,
+  }
+}
+
+function lockOf({ get }: AgentScope): Words | undefined {
+  return get(Conversation).started || get(HostAgent).isSubagent ? STARTED : undefined
+}
+
+/** Where ours stands beside DSH's tool after a failure, it is DSH's that works. */
+function shellInUse(decision: AgentDecision): Shell | undefined {
+  const isUsable = isAsChosen(decision) || decision.reason.code === 'needs-approval'
+  return isUsable && decision.placement !== 'none' ? decision.shell : undefined
+}
+
+function nameOf(shell: Shell | undefined, { isWindows }: Machine): Words {
+  const label = shell ? SHELL_LABELS[shell.kind] : isWindows ? 'PowerShell' : undefined
+  return label ? { en: label, zh: label } : { en: "DSH's bash", zh: 'DSH 自带的 bash' }
+}
+
+function sandboxOf({ get }: AgentScope, shell: Shell | undefined): ConversationShell['sandbox'] {
+  if (!isConfined(policyOf(get(Host), get(HostAgent)))) return 'off'
+  return shell && !kindOf(shell).canBeConfined ? 'on-approval' : 'on'
+}

@@ -1,0 +1,59 @@
+import type { Scope } from '../../base/injection.ts'
+import { registerCommand, type CommandResult } from '../../host/commands.ts'
+import { Host } from '../../host/host.ts'
+import type { ConversationShell } from '../../shared/conversation-shell.ts'
+import { SHELL_LABELS } from '../../shared/shell.ts'
+import { MODE_NAMES, type Language } from '../../shared/words.ts'
+import { describeConversation, pickShell, UNDECIDED } from './conversation-shell.ts'
+
+const TEXTS = {
+  en: {
+    names: ['Shell: ', 'Path: ', 'Distribution: ', 'Permission: ', 'Why: ', 'Source: '],
+    hostTool: "DSH's own tool",
+    beside: ", beside DSH's own tool",
+    persistent: ' (persistent)',
+  },
+  zh: {
+    names: ['Shell：', '路径：', '发行版：', '权限：', '原因：', '来源：'],
+    hostTool: 'DSH 自带的工具',
+    beside: '，与 DSH 自带的工具并存',
+    persistent: '（持久）',
+  },
+}
+
+/** `/shell`: which shell this conversation has, and why. `/shell <dialect>` chooses it. */
+export function shellCommand(scope: Scope): void {
+  registerCommand(scope.get(Host), {
+    name: 'shell',
+    description: {
+      en: "Show this conversation's shell, or choose it before the first message",
+      zh: '查看此会话的 shell，或在发送第一条消息之前选择',
+    },
+    hint: '[dialect | default]',
+    run: (agentId, input) => answer(scope, agentId, input),
+  })
+}
+
+async function answer(scope: Scope, agentId: string, input: string): Promise<CommandResult> {
+  const refusal = input === '' ? undefined : await pickShell(scope, agentId, input)
+  const conversation = refusal ? undefined : describeConversation(scope, agentId)
+  if (!conversation) return { kind: 'error', text: refusal ?? UNDECIDED }
+  return { kind: 'success', text: { en: describe(conversation, 'en'), zh: describe(conversation, 'zh') } }
+}
+
+function describe({ decision, name, source }: ConversationShell, language: Language): string {
+  const { placement, shell, mode, persistent, reason } = decision
+  const texts = TEXTS[language]
+  const ours = placement === 'none' ? undefined : shell
+  const extras = `${persistent ? texts.persistent : ''}${placement === 'beside' ? texts.beside : ''}`
+  const other = ['rival-tool', 'no-host-shell'].includes(reason.code) ? name[language] : texts.hostTool
+  const facts = [
+    ours ? `${SHELL_LABELS[ours.kind]}${extras}` : other,
+    ours?.path,
+    ours?.distribution,
+    mode && (MODE_NAMES[mode] ?? mode),
+    reason[language],
+    source.map((words) => words[language]).join(' '),
+  ]
+  return facts.flatMap((fact, index) => (fact ? `${texts.names[index]}${fact}` : [])).join('\n')
+}

@@ -1,0 +1,74 @@
+import type { Clock } from '../base/clock.ts'
+import type { ProcessExit } from '../host/types.ts'
+import type { Language } from './kinds/language.ts'
+import type { Run } from './execution.ts'
+import { START_LIMIT_MS } from './fresh-shell.ts'
+import { Marker, persistentRequest, readState, STATE_FIELD_COUNT, type ShellState } from './protocol.ts'
+import type { ShellProcess } from './shell-process.ts'
+
+/** How long an interrupted command may take to end before the whole shell is killed. */
+const INTERRUPT_LIMIT_MS = 1000
+const ANSWER_LIMIT_MS = 10_000
+/** What bash exits with after an error in an expansion, such as `${x:?}`. */
+const FATAL_ERROR_EXIT_CODE = 127
+
+/** One process of a persistent shell, which runs command after command. */
+export class CommandLoop {
+  state: ShellState | undefined
+  private readonly relayed = new Set<1 | 2>()
+
+  constructor(
+    readonly process: ShellProcess,
+    private readonly language: Language,
+    private readonly clock: Clock,
+  ) {}
+
+  /** `undefined` if the command never ran, and the shell is then gone. */
+  async run({ launch, request, sinks, signal }: Run, onSent: () => void): Promise<ProcessExit | undefined> {
+    const { process, language } = this
+    const [acknowledgement, completion] = [new Marker(), new Marker()]
+    const relayed = request.relayed?.filter((descriptor) => !this.relayed.has(descriptor)) ?? []
+    for (const descriptor of relayed) this.relayed.add(descriptor)
+    process.isRelayed = this.relayed.size > 0
+
+    const frames = persistentRequest(language, { ...request, relayed }, [acknowledgement, completion], this.state)
+    const acknowledged = process.request(launch.rights, frames, acknowledgement, sinks)
+    const limitMs = this.state ? ANSWER_LIMIT_MS : START_LIMIT_MS
+    void acknowledged.then(this.clock.after(limitMs, () => void process.kill()))
+    const completed = process.untilMarker(completion, STATE_FIELD_COUNT, 'ends there')
+    onSent()
+
+    let interrupting: Promise<void> | undefined
+    const interrupt = (): void => void (interrupting = this.interrupt(acknowledged, completed))
+    signal.addEventListener('abort', interrupt)
+    const [hasRun, fields] = await Promise.all([acknowledged, completed])
+    signal.removeEventListener('abort', interrupt)
+    // Or the helper could still signal the next command.
+    await interrupting
+
+    if (!hasRun) return undefined
+    if (!fields) return process.exited
+    this.state = readState(fields, this.state)
+    if (this.state.isLeaving && !interrupting && asksToExit(request.text, this.state)) {
+      process.endInput()
+      await process.exited
+    }
+    return interrupting ? { exitCode: null, signal: 'SIGTERM' } : { exitCode: this.state.exitCode, signal: null }
+  }
+
+  private async interrupt(acknowledged: Promise<boolean>, completed: Promise<unknown>): Promise<void> {
+    const { process } = this
+    // A shell that is still starting has no state to keep.
+    if (process.innerPid === undefined || !(await acknowledged)) return process.kill()
+    await process.interrupt(this.state?.backgroundPids ?? [])
+    const cancelTimer = this.clock.after(INTERRUPT_LIMIT_MS, () => void process.kill())
+    await completed
+    cancelTimer()
+    if (process.hasExited) await process.kill()
+  }
+}
+
+/** As it leaves, bash cannot tell an `exit` from an error, which must not cost the shell. */
+function asksToExit(command: string, { exitCode }: ShellState): boolean {
+  return exitCode !== FATAL_ERROR_EXIT_CODE && /\bexit\b/.test(command)
+}

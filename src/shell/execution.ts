@@ -1,0 +1,52 @@
+import type { Confinement, ProcessExit, SandboxReport } from '../host/types.ts'
+import type { Launch } from './launcher.ts'
+import type { ByteSink, CommandOutput, Streams } from './output/command-output.ts'
+import type { Place } from './place.ts'
+import type { ShellRequest } from './protocol.ts'
+import type { ShellProcess } from './shell-process.ts'
+
+export const CHILD_STILL_RUNNING =
+  'a child process is still running; its further output is not shown, and it ends with this agent'
+
+/** One attempt to run a command. */
+export interface Run {
+  launch: Launch
+  request: ShellRequest
+  place?: Place
+  sinks: Streams<ByteSink>
+  /** Stops the command. */
+  signal: AbortSignal
+  /** Is given the process, and answers for ending it should it or a child outlast the command. */
+  adopt(process: ShellProcess): void
+  /** Is given a fresh shell once the command has begun in it. */
+  onBegin?(process: ShellProcess): void
+}
+
+/** How a command ended. */
+export interface Ending extends ProcessExit {
+  /** For the model, ahead of the exit marker. */
+  notes: string[]
+  confinement: Confinement | undefined
+}
+
+export interface Outcome extends ProcessExit {
+  notes: string[]
+  sandbox?: SandboxReport
+}
+
+/** A command from the moment that it may run, whether a call or a job is waiting for it. */
+export interface Execution {
+  output: CommandOutput
+  /** Rejects only if the command never ran. */
+  finished: Promise<Outcome>
+  /** Set if the command keeps its stdin. Resolves once it has begun, which may be never. */
+  input?: Promise<ShellProcess>
+  stop(): void
+  /** Tells it that it now belongs to a job. Returns notes for the model. */
+  handOver(): string[]
+}
+
+/** DSH knows a cancelled call by this name and code. */
+export function abortError(): Error {
+  return Object.assign(new Error('tool call aborted'), { name: 'AbortError', code: 'ABORTED' })
+}

@@ -1,0 +1,57 @@
+import type { Machine } from '../base/machine.ts'
+import { readPlainCommand } from '../command/plain-command.ts'
+import { parseCommand } from '../command/syntax.ts'
+import { kindOf } from './kinds/kinds.ts'
+import { CHILD_STILL_RUNNING, type Ending, type Run } from './execution.ts'
+import type { ShellLauncher } from './launcher.ts'
+import { watchNewProcesses } from './linux-processes.ts'
+import { freshRequest, Marker } from './protocol.ts'
+import type { ShellProcess } from './shell-process.ts'
+import { notStartedError } from './start-failures.ts'
+
+/** Generous, because WSL may have a virtual machine to boot. */
+export const START_LIMIT_MS = 60_000
+/** A prestarted shell that takes longer is stale. */
+const ANSWER_LIMIT_MS = 5000
+
+/** Runs a command in a process of its own: the prestarted one, or a new one if that does not answer. */
+export async function runInFreshShell(launcher: ShellLauncher, run: Run, prestarted?: ShellProcess): Promise<Ending> {
+  const { machine } = launcher
+  const ending = prestarted && (await runIn(prestarted, run, machine, ANSWER_LIMIT_MS))
+  if (ending) return ending
+  const process = await launcher.start(run.launch, 'fresh_shell', run.signal)
+  const coldEnding = await runIn(process, run, machine, START_LIMIT_MS)
+  if (coldEnding) return coldEnding
+  run.signal.throwIfAborted()
+  throw await notStartedError(process, run.launch.shell)
+}
+
+/** `undefined` if the command never ran. */
+async function runIn(process: ShellProcess, run: Run, machine: Machine, limitMs: number): Promise<Ending | undefined> {
+  const { launch, request, sinks, signal } = run
+  run.adopt(process)
+  const { language } = kindOf(launch.shell)
+  const syntax = language.scripts.run_and_report && (await parseCommand(request.text))
+  const plain = syntax && readPlainCommand(syntax, (name) => machine.variable(`BASH_FUNC_${name}%%`) !== undefined)
+  if (signal.aborted) return void (await process.kill())
+
+  const [acknowledgement, completion] = [new Marker(), new Marker()]
+  const frames = freshRequest(language, request, acknowledgement, plain && { ...plain, completion })
+  const leftNoChild = plain?.startsProgram ? watchNewProcesses(machine) : () => true
+  process.isRelayed = Boolean(request.relayed?.length)
+  const acknowledged = process.request(launch.rights, frames, acknowledgement, sinks)
+  const kill = (): void => void process.kill()
+  void acknowledged.then(machine.clock.after(limitMs, kill))
+  void acknowledged.then((hasBegun) => hasBegun && run.onBegin?.(process))
+  signal.addEventListener('abort', kill)
+  const [hasRun, fields] = await Promise.all([acknowledged, plain && process.untilMarker(completion, 1, 'goes on')])
+  // Otherwise only the shell's exit shows whether a child holds the pipes.
+  const isOver = fields && !signal.aborted && leftNoChild()
+  if (isOver) process.endOutput()
+  const exit = isOver ? { exitCode: Number(fields[0]), signal: null } : await process.exited
+  signal.removeEventListener('abort', kill)
+  if (signal.aborted) await process.kill()
+  if (!hasRun) return undefined
+  const notes = process.hasExited && process.holdsPipes ? [CHILD_STILL_RUNNING] : []
+  return { ...exit, notes, confinement: process.sandbox.confinement }
+}

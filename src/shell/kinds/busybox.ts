@@ -1,0 +1,71 @@
+import type { Shell } from '../../shared/shell.ts'
+import { refuseBashOnly, refuseNonAscii } from '../../command/bash-only.ts'
+import { prepareWindowsAsh, type PreparedCommand } from '../../command/prepare.ts'
+import { fill, quote, readScripts } from '../../command/script.ts'
+import { ASH_LIBRARY } from '../../command/switches/prelude.ts'
+import type { ShellKind } from './kind.ts'
+import { LANGUAGES } from './language.ts'
+import ashFile from '../scripts/ash.sh'
+
+const SCRIPTS = readScripts<'set_up_on_windows'>(ashFile)
+/** A Linux build may look these up on PATH, as any shell would. */
+const OWN_TOOLS = ['grep', 'sed', 'awk', 'find']
+/** Where PATH has one of these, a build means that one and not BusyBox's small copy. */
+const BUILD_TOOLS = 'make,ar,link,strings'
+/** `kill` ends a process with the signal's number in the top byte of its exit code. */
+const SIGNALS: Record<number, string> = { 1: 'SIGHUP', 2: 'SIGINT', 3: 'SIGQUIT', 9: 'SIGKILL', 15: 'SIGTERM' }
+
+const NOT_BASH = 'This is ash, not bash: write POSIX sh, with no arrays, `{a,b}`, `(( ))`, `[[ ]]` or `<<<`.'
+const SMALL_TOOLS = "grep, sed, awk and find are BusyBox's, with fewer options than GNU's: `grep -E`, not `-P`."
+
+export const busybox: ShellKind = {
+  toolName: 'bash',
+  language: LANGUAGES.busybox,
+  canBeConfined: true,
+  alwaysLoadsProfile: false,
+  needsInteractiveLogin: false,
+  prepare: prepareAsh,
+  argv: (shell, script) => [shell.path, 'ash', '-c', script, 'ash'],
+  setUp: ({ path }) => `alias ${OWN_TOOLS.map((tool) => `${tool}=${quote(`${quote(path)} ${tool}`)}`).join(' ')}`,
+  essentials: NOT_BASH,
+  guidance: SMALL_TOOLS,
+}
+
+const onWindows: ShellKind = {
+  ...busybox,
+  prepare: (command, situation) => prepareWindowsAsh(command, situation, (text) => refuseBashOnly(text, true)),
+  // Without -X it turns every backslash in the environment into a slash.
+  argv: (shell, script) => [shell.path, 'ash', '-X', '-c', script, 'ash'],
+  setUp: () => `${fill(SCRIPTS.set_up_on_windows)}\n${ASH_LIBRARY}`,
+  environment: (_shell, machine) => ({
+    BB_OVERRIDE_APPLETS: machine.variable('BB_OVERRIDE_APPLETS') ?? `;${BUILD_TOOLS}`,
+  }),
+  pathView: (_shell, machine) => ({
+    home: async () => machine.variable('HOME') ?? machine.home,
+    // As for any Windows program, `/x` is on the current drive.
+    toWindows: async (path) => path,
+    toPosix: async (path) => path.replaceAll('\\', '/'),
+  }),
+  signalIn: (exitCode) => SIGNALS[exitCode / 2 ** 24],
+  essentials: `${NOT_BASH} Write \`C:\\x\` as \`C:/x\`; there is no \`/c/x\`, and \`$TMPDIR\` stands for \`/tmp\`.`,
+  guidance: `${SMALL_TOOLS} \`sed\` keeps CRLF only with \`-b\`. Windows programs run directly, and get their arguments unchanged. \`bash\` and every script run in ash too: where a tool's Unix script fails, call its \`.cmd\` or \`.bat\`.`,
+}
+
+const withoutUnicode: ShellKind = {
+  ...onWindows,
+  async prepare(command, situation) {
+    await refuseNonAscii(command)
+    return onWindows.prepare(command, situation)
+  },
+  guidance: `${onWindows.guidance} This build takes only ASCII in file names and arguments: use \`pwsh\` for others.`,
+}
+
+/** The Windows port is a program of its own, in two builds. */
+export function busyboxFor({ path, lacksUnicode }: Shell): ShellKind {
+  return path.startsWith('/') ? busybox : lacksUnicode ? withoutUnicode : onWindows
+}
+
+async function prepareAsh(command: string): Promise<PreparedCommand> {
+  await refuseBashOnly(command)
+  return { text: command, prelude: '' }
+}

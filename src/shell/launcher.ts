@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto'
+import { inject, perPlugin } from '../base/injection.ts'
+import { Machine } from '../base/machine.ts'
+import { isConfined } from '../shared/modes.ts'
+import type { Shell } from '../shared/shell.ts'
+import { fill, readScripts } from '../command/script.ts'
+import { ProcessGate } from '../services/escalation/process-gate.ts'
+import type { Rights } from '../services/escalation/rights.ts'
+import { kindOf } from './kinds/kinds.ts'
+import { processTreeOf } from './process-tree.ts'
+import { frame, freshRequest, Marker } from './protocol.ts'
+import setUpFile from './scripts/set-up.sh'
+import { ShellProcess } from './shell-process.ts'
+
+const HELPER_LIMIT_MS = 10_000
+const SET_UP = readScripts<'set_up' | 'set_up_on_windows' | 'edit_for_git'>(setUpFile)
+
+/** All that is fixed when a shell starts. It holds nothing of any command. */
+export interface Launch {
+  shell: Shell
+  rights: Rights
+  /** What the login profile exported. */
+  variables: Record<string, string>
+  /** The secrets that `passEnv` allows. Only a shell for the model's commands gets them. */
+  passed?: Record<string, string>
+}
+
+/** Starts a shell through the gate, and sets it up. */
+@perPlugin
+export class ShellLauncher {
+  constructor(
+    @inject(ProcessGate) private readonly gate: ProcessGate,
+    @inject(Machine) readonly machine: Machine,
+  ) {}
+
+  async start(launch: Launch, role: 'fresh_shell' | 'persistent_shell', signal?: AbortSignal): Promise<ShellProcess> {
+    const { shell, rights, variables, passed = {} } = launch
+    const { isWindows, platform } = this.machine
+    const kind = kindOf(shell)
+    const tag =
+      role === 'persistent_shell' && platform === 'linux' && isConfined(rights.policy) ? randomUUID() : undefined
+    const bootstrap = [fill(kind.language.scripts[role]), tag].filter(Boolean).join(' # ')
+    const { handle, confinement } = await this.gate.spawn(shell, bootstrap, rights, signal)
+    const tree = processTreeOf(handle, kind, isWindows, (script) => this.runHelper(launch, script), tag)
+    const setUp = fill(isWindows ? SET_UP.set_up_on_windows : SET_UP.set_up, {
+      KIND_SET_UP: kind.setUp?.(shell),
+      PROFILE_VARIABLES: variables,
+      PASSED_VARIABLES: passed,
+      PASSED_PREFIXES:
+        Object.keys(passed)
+          .map((name) => `${name}=`)
+          .join(';') || undefined,
+      EDIT_FOR_GIT: fill(SET_UP.edit_for_git),
+      LOCALE: platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
+    })
+    return new ShellProcess(handle, tree, { policy: rights.policy, confinement }, frame(kind.language, setUp))
+  }
+
+  /**
+   * Signals the processes of the shell that `launch` started. The helper gets that shell's policy, whatever the
+   * conversation has now: with less it could not end them, and with more a pid from inside could reach outside.
+   */
+  private async runHelper({ shell, rights }: Launch, script: string): Promise<void> {
+    await this.runScript({ shell, rights: { ...rights, confirm() {} }, variables: {} }, script)
+  }
+
+  /** Runs a script of our own to its end, and tells whether the shell took it. Never rejects. */
+  async runScript(launch: Launch, text: string): Promise<boolean> {
+    try {
+      const process = await this.start(launch, 'fresh_shell')
+      const cancelTimer = this.machine.clock.after(HELPER_LIMIT_MS, () => void process.kill())
+      const marker = new Marker()
+      const frames = freshRequest(kindOf(launch.shell).language, { variables: {}, prelude: '', text }, marker)
+      const ignored = { write() {} }
+      const hasRun = process.request(launch.rights, frames, marker, { stdout: ignored, stderr: ignored })
+      await process.exited
+      cancelTimer()
+      process.release()
+      return await hasRun
+    } catch {
+      return false
+    }
+  }
+}

@@ -1,0 +1,173 @@
+import { isDeepStrictEqual } from 'node:util'
+import { inject, perAgent } from '../base/injection.ts'
+import { HostAgent } from '../host/agent.ts'
+import { FULL_ACCESS } from '../shared/modes.ts'
+import { mayUpsetLoops } from '../command/outer-loops.ts'
+import { kindOf } from './kinds/kinds.ts'
+import { CommandLoop } from './command-loop.ts'
+import { CHILD_STILL_RUNNING, type Ending, type Run } from './execution.ts'
+import { ShellLauncher, type Launch } from './launcher.ts'
+import { mayInherit, notRunError } from './place.ts'
+import { NO_DIRECTORY_EXIT_CODE } from './protocol.ts'
+import { notStartedError } from './start-failures.ts'
+
+const NEXT_CALL = 'the next call gets a new shell in the last directory, without the old variables and functions'
+const NOTES = {
+  ended: `the shell has ended; ${NEXT_CALL}`,
+  reset: `the shell had to be reset to stop the command; ${NEXT_CALL}`,
+  handedOver: `the shell went to the job with this command; ${NEXT_CALL}`,
+  ownShell: 'the job runs in a new shell of its own, without the variables and functions from earlier calls',
+  replaced: 'this is a new shell: variables and functions from earlier calls are gone',
+}
+
+/** One agent's lasting shell, and its successors. */
+@perAgent
+export class PersistentShell {
+  private live: CommandLoop | undefined
+  /** What `sandboxOf` gave for the last command. */
+  private sandbox: unknown
+  /** Whether the model may count on state that it has not been told is lost. */
+  private isStateExpected: boolean
+  /** Whether a shell was replaced, and no result has said so yet. */
+  private isLossUntold = false
+  private queue: Promise<unknown> = Promise.resolve()
+  private isBusy = false
+  /** Counts the calls of `close`. A command from before one keeps no shell after it. */
+  private era = 0
+
+  constructor(
+    @inject(HostAgent) agent: HostAgent,
+    @inject(ShellLauncher) private readonly launcher: ShellLauncher,
+  ) {
+    this.isStateExpected = agent.hasHistory
+  }
+
+  /** Commands take turns. One that is handed over to a job takes its shell along, and lets the next one go. */
+  enqueue(attempt: (runIn: (run: Run) => Promise<Ending>) => Promise<Ending>): {
+    ending: Promise<Ending>
+    handOver(): string[]
+  } {
+    const turn = new Turn(this.era)
+    const ending = this.queue.then(() => attempt((run) => this.runInTurn(run, turn)))
+    const previous = this.queue
+    this.queue = Promise.race([ending.catch(() => {}), turn.handedOver.then(() => previous)])
+    return {
+      ending,
+      handOver: () => {
+        turn.handOver()
+        if (turn.shell) this.giveUp(turn.shell)
+        return [turn.shell ? NOTES.handedOver : NOTES.ownShell]
+      },
+    }
+  }
+
+  close(): void {
+    this.era++
+    this.retire()
+  }
+
+  /** Ends the present process. A command that is running is left to finish first, also if it moves to a job meanwhile. */
+  retire(): void {
+    if (!this.isBusy) void this.live?.process.kill()
+    this.live = undefined
+  }
+
+  private async runInTurn(run: Run, turn: Turn): Promise<Ending> {
+    const request = { ...run.request, mayUpsetLoops: await mayUpsetLoops(run.request.text) }
+    run.signal.throwIfAborted()
+    // Outdated rights would otherwise cost the shell that is ready under the present ones.
+    run.launch.rights.confirm()
+    const trail = run.place?.trail
+    const last = trail?.staysPut ? trail.memory.read() : undefined
+    const lastPath = last && mayInherit(last, run.launch.rights.policy?.mode) ? last.path : undefined
+    const runAt = (directory: string | undefined): Run => ({ ...run, request: { ...request, directory } })
+    // A turn that became a job while it queued must not take the shell that later calls are using.
+    if (!turn.isHandedOver) {
+      const sandbox = this.sandboxOf(run.launch)
+      if (!isDeepStrictEqual(this.sandbox, sandbox)) this.retire()
+      this.sandbox = sandbox
+      const ending = this.live && (await this.runIn(this.live, runAt(lastPath ? undefined : request.directory), turn))
+      if (ending) return ending
+      if (!this.live) this.isLossUntold ||= this.isStateExpected
+    }
+    const process = await this.launcher.start(run.launch, 'persistent_shell', run.signal)
+    run.adopt(process)
+    const shell = new CommandLoop(process, kindOf(run.launch.shell).language, this.launcher.machine.clock)
+    const ending = await this.runIn(shell, runAt(lastPath ?? request.directory), turn)
+    if (ending) return ending
+    run.signal.throwIfAborted()
+    const error = await notStartedError(process, run.launch.shell)
+    if (!trail || !lastPath || (await process.exited).exitCode !== NO_DIRECTORY_EXIT_CODE) throw error
+    trail.memory.write(undefined)
+    throw notRunError(
+      `a new shell cannot enter the last directory, ${lastPath} (${process.startUpText.split(': ').at(-1)}), so the next one starts in ${trail.base}`,
+    )
+  }
+
+  private async runIn(shell: CommandLoop, run: Run, turn: Turn): Promise<Ending | undefined> {
+    const { process } = shell
+    if (run.signal.aborted) return void (shell.state ?? (await process.kill()))
+    if (!turn.isHandedOver) {
+      this.live = turn.shell = shell
+      this.isBusy = true
+    }
+    // A job's shell has no state worth an interrupt.
+    run.signal.addEventListener('abort', () => turn.isHandedOver && void process.kill())
+    const exit = await shell
+      .run(run, () => turn.isHandedOver && process.endInput())
+      .finally(() => {
+        turn.shell = undefined
+        if (!turn.isHandedOver) this.isBusy = false
+      })
+    const { confinement } = process.sandbox
+
+    if (turn.isHandedOver) {
+      await process.exited
+      return exit && { ...exit, notes: process.holdsPipes ? [CHILD_STILL_RUNNING] : [], confinement }
+    }
+    const isRetired = turn.era !== this.era || this.live !== shell
+    if (isRetired) void process.kill()
+    if (isRetired || process.hasExited) this.live = undefined
+    if (!exit) return undefined
+    const [path, trail] = [shell.state?.directory, run.place?.trail]
+    if (path) trail?.memory.write({ path, base: trail.base, mode: run.launch.rights.policy?.mode })
+    const notes = this.isLossUntold ? [NOTES.replaced] : []
+    // A cancelled call has no result to carry the news, so the next one does.
+    this.isLossUntold &&= run.signal.aborted
+    this.isStateExpected = !process.hasExited || run.signal.aborted
+    if (process.hasExited) notes.push(run.signal.aborted ? NOTES.reset : NOTES.ended)
+    if (process.hasExited && process.holdsPipes) notes.push(CHILD_STILL_RUNNING)
+    return { ...exit, notes, confinement }
+  }
+
+  /** What a shell must not outlive. A sandbox holds on to the workspace folder itself, not to its name. */
+  private sandboxOf({ rights: { policy }, passed }: Launch): unknown {
+    return [
+      policy,
+      passed,
+      policy && policy.mode !== FULL_ACCESS && this.launcher.machine.files.stat(policy.workspaceRoot)?.identity,
+    ]
+  }
+
+  private giveUp(shell: CommandLoop): void {
+    if (this.live === shell) this.live = undefined
+    this.isBusy = this.isStateExpected = this.isLossUntold = false
+    // It then exits by itself after the command.
+    shell.process.endInput()
+  }
+}
+
+class Turn {
+  /** Set while the command runs in the agent's shell. */
+  shell: CommandLoop | undefined
+  isHandedOver = false
+  private readonly event = Promise.withResolvers<void>()
+  readonly handedOver = this.event.promise
+
+  constructor(readonly era: number) {}
+
+  handOver(): void {
+    this.isHandedOver = true
+    this.event.resolve()
+  }
+}

@@ -1,0 +1,133 @@
+# What we say to BusyBox's ash. bash.sh explains each function; only the differences are explained here.
+# There is no "builtin": "command" passes over a function, and keeps an error in eval from ending the shell.
+# shellcheck shell=bash disable=SC2016,SC2104,SC2153,SC2154,SC2163,SC2317,SC2329
+
+# read takes a byte at a time, so a long frame is worth the start of a dd.
+read_frame() {
+  IFS= command read -r -n 8 __dsh_frame || exit
+  case $__dsh_frame in
+    0000*) IFS= command read -r -n "$__dsh_frame" __dsh_frame ;;
+    *) __dsh_frame=$__dsh_frame$(command -p dd bs="$((10#$__dsh_frame))" count=1 iflag=fullblock status=none) &&
+      command test "$((${#__dsh_frame} - 8))" -eq "${__dsh_frame:0:8}" &&
+      __dsh_frame=${__dsh_frame:8} ;;
+  esac || exit
+}
+
+open_frame() {
+  unset __dsh_frame
+}
+
+take_command() {
+  export "$VARIABLES"
+  eval "$PRELUDE"
+  __dsh_command="$COMMAND"
+}
+
+fresh_shell() {
+  read_frame
+  eval "$__dsh_frame"
+  read_frame
+  eval "$__dsh_frame"
+  eval "$__dsh_command"
+}
+
+fresh_request() {
+  exec <"$NO_INPUT"
+  cd -P -- "$DIRECTORY" || exit "$NO_DIRECTORY"
+  unset OLDPWD
+  take_command
+  __dsh_command=$__dsh_command"$FROM_LAST_PROGRAM"
+  command printf '\036%s%s\000' "$MARKER" "$$"
+  command printf '\036%s' "$MARKER" >&2
+  eval "$RUN_AND_REPORT"
+}
+
+run_and_report() {
+  eval "$__dsh_command"
+  set -- "$?"
+  command printf '\036%s%s\000' "$MARKER" "$1"
+  command printf '\036%s' "$MARKER" >&2
+  exit "$1"
+}
+
+# Where set -e would end the shell, the ERR trap ends only the command. In ash, continue leaves functions too.
+persistent_shell() {
+  read_frame
+  command eval "$__dsh_frame" && :
+  exec 98>&1 99>&2 >/dev/null 2>&1
+  set -E
+  trap 'case $- in *e*) { __dsh_status=$? __dsh_errexit=1; set +e; continue 9999; } 2>/dev/null; esac' ERR
+  until ! :; do
+    until ! :; do
+      read_frame
+      command eval "$__dsh_frame" && :
+      command eval "$__dsh_command" </dev/null >&98 2>&99 98>&- 99>&-
+      __dsh_status=$?
+    done
+  done
+}
+
+persistent_request() {
+  command cd -P -- "$DIRECTORY" 2>&99 || exit "$NO_DIRECTORY"
+  take_command
+  export -n __dsh_command
+  # Windows has no such signal, so there a command is stopped by ending its shell.
+  trap '{ __dsh_status=${__dsh_abandon-126}; continue 9999; } 2>/dev/null' USR2
+  IFS= command read -r __dsh_frame </proc/loadavg || __dsh_frame=
+  command printf '\036%s%s\000' "$MARKER" "$$${__dsh_frame:+ }${__dsh_frame##* }" >&98
+  unset __dsh_frame
+  command printf '\036%s' "$MARKER" >&99
+  command test . -ef "${PWD:-.}" || /bin/pwd -P || command cd -- "$PWD"
+  command cd -P -- "$DIRECTORY" 2>&99 || __dsh_command=false
+  __dsh_status() { unset -f __dsh_status; return "$LAST_STATUS"; }
+  __dsh_status
+}
+
+epilogue() {
+  trap : USR2
+  __dsh_frame=
+  command test "${!-}" = "$LAST_PID" || __dsh_frame=$(jobs -l)
+  __dsh_frame=${__dsh_frame//$'\n'/;}
+  __dsh_directory=${PWD-}
+  command test . -ef "${PWD-}" || __dsh_directory=$(/bin/pwd -P || command pwd)
+  command printf '\036%s%s\000%s\000%s\000%s\000' "$MARKER" "${__dsh_status-0}" "$__dsh_directory" "${!-}" "$__dsh_frame" >&98
+  command printf '\036%s' "$MARKER" >&99
+  command test -z "${__dsh_errexit-}" || set -e
+  unset __dsh_status __dsh_abandon __dsh_errexit __dsh_command __dsh_directory
+  continue
+}
+
+print_exports() {
+  command printf %s "$SEPARATOR"
+  command -p env -0
+  command printf %s "$SEPARATOR"
+}
+
+capture_login() {
+  print_exports
+  "$PROGRAM" ash "$LOGIN_OPTIONS" -c "$AFTER_LOGIN"
+}
+
+# Only the program's banner has it. On Windows, busybox is one of the shell's own tools.
+print_version() {
+  if [ -n "${SYSTEMROOT-}" ]; then banner=$(busybox); else banner=$(exec -a busybox /proc/$$/exe); fi
+  banner=${banner#BusyBox v}
+  echo "${banner%% *}"
+}
+
+# Under the Windows sandbox TEMP is the conversation's own folder. There is no /tmp.
+set_up_on_windows() {
+  TMPDIR=${TEMP:-$TMP}
+  export TMPDIR="${TMPDIR//\\//}"
+}
+
+# What commands need of the sandbox: the null device, a pipe, and a second process.
+probe_sandbox() {
+  : </dev/null >/dev/null && echo "$MARKER" "$(echo started | cat)"
+}
+
+# The path comes from the shell's own environment, which every build can spell.
+write_outside() {
+  file=${HOME:?}/.shell-switch-probe-"$MARKER"
+  if (: >"$file"); then rm "$file"; else echo "$MARKER" denied; fi
+}

@@ -1,9 +1,0 @@
-import 'reflect-metadata'
-import { runCommandLine } from '../../src/cli/program.ts'
-
-export async function run(args: string[], machine = { overrides: {} }) {
-  let [stdout, stderr] = ['', '']
-  const terminal = { out: (text: string) => void (stdout += text), error: (text: string) => void (stderr += text) }
-  const exitCode = await runCommandLine(args, terminal, machine.overrides)
-  return { exitCode, stdout, stderr }
-}
