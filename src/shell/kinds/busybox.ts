@@ -1,5 +1,5 @@
 import type { Shell } from '../../shared/shell.ts'
-import { refuseBashOnly, refuseNonAscii } from '../../command/bash-only.ts'
+import { refuseBashOnly } from '../../command/bash-only.ts'
 import { prepareWindowsAsh, type PreparedCommand } from '../../command/prepare.ts'
 import { fill, quote, readScripts } from '../../command/script.ts'
 import { ASH_LIBRARY } from '../../command/switches/prelude.ts'
@@ -51,18 +51,9 @@ const onWindows: ShellKind = {
   guidance: `${SMALL_TOOLS} \`sed\` keeps CRLF only with \`-b\`. Windows programs run directly, and get their arguments unchanged. \`bash\` and every script run in ash too: where a tool's Unix script fails, call its \`.cmd\` or \`.bat\`.`,
 }
 
-const withoutUnicode: ShellKind = {
-  ...onWindows,
-  async prepare(command, situation) {
-    await refuseNonAscii(command)
-    return onWindows.prepare(command, situation)
-  },
-  guidance: `${onWindows.guidance} This build takes only ASCII in file names and arguments: use \`pwsh\` for others.`,
-}
-
-/** The Windows port is a program of its own, in two builds. */
-export function busyboxFor({ path, lacksUnicode }: Shell): ShellKind {
-  return path.startsWith('/') ? busybox : lacksUnicode ? withoutUnicode : onWindows
+/** The Windows port is a program of its own. */
+export function busyboxFor({ path }: Shell): ShellKind {
+  return path.startsWith('/') ? busybox : onWindows
 }
 
 async function prepareAsh(command: string): Promise<PreparedCommand> {
