@@ -12,6 +12,8 @@ export const TEMP = `${HOME}\\AppData\\Local\\Temp`
 
 export const BASH = 'binary GNU bash, version %s'
 export const ZSH = 'binary ZSH_VERSION'
+/** The build that is supported on Windows. */
+export const BUSYBOX = 'binary BusyBox v1.39.0 UTF-8</activeCodePage>'
 const GIT_FSTAB = 'none / cygdrive binary,posix=0,noacl,user 0 0\nnone /tmp usertemp binary,posix=0,noacl 0 0\n'
 
 type Reply = { exitCode?: number | null; failure?: string; stdout?: string | Buffer; stderr?: string }

@@ -12,7 +12,6 @@ export const SHELL_SOURCES = [
   'cygwin',
   'PATH',
   'github-desktop',
-  'winget',
 ] as const
 export type ShellSource = (typeof SHELL_SOURCES)[number]
 

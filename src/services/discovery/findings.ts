@@ -1,7 +1,9 @@
 // Follows leads to shells. Reads files only.
 import { pathKey, type Machine } from '../../base/machine.ts'
+import type { Reason } from '../../shared/reason.ts'
 import type { ShellCheck } from '../../shared/shell.ts'
 import type { LanguageName } from '../../shell/kinds/language.ts'
+import { UNSUPPORTED_BUILD } from '../validation/reasons.ts'
 import type { Trust } from '../validation/trust.ts'
 import type { ValidationService } from '../validation/validation-service.ts'
 import { SHELL_SOURCES, type DiscoveryReport } from './candidate.ts'
@@ -26,10 +28,7 @@ export function findShells({ machine, validation }: Checks, language: LanguageNa
     ...(named ? [{ path: named, source: 'DSH_GIT_BASH' as const }] : []),
     ...(machine.isWindows ? onWindows() : posixLeads(machine, language)),
   ]
-  const rank = ({ check }: Finding): number => (check.ok && check.shell.lacksUnicode ? 1 : 0)
-  return leads
-    .map((lead) => ({ ...lead, check: validation.checkPath(lead.path, language) }))
-    .sort((a, b) => rank(a) - rank(b))
+  return leads.map((lead) => ({ ...lead, check: validation.checkPath(lead.path, language) }))
 }
 
 /** A finding as it stands now: its file may have gone, and its folder may have become a workspace. */
@@ -41,6 +40,11 @@ export function confirmFinding(
   if (!check.ok) return check
   const objection = source === 'DSH_GIT_BASH' ? undefined : trust.objection(check.shell.path, workspace)
   return objection ? { ok: false, reason: objection } : validation.recheck(check.shell)
+}
+
+/** Whether a shell that was passed over for this reason says more to the user than "none was found". */
+export function isWorthTelling({ code }: Reason): boolean {
+  return code === 'untrusted-folder' || code === UNSUPPORTED_BUILD
 }
 
 /** A shell that several leads reach is listed once, under the best of them. */

@@ -1,7 +1,6 @@
 // The leads that files alone give.
-import { win32 } from 'node:path'
+import { join, win32 } from 'node:path'
 import { isFullPath, type Machine } from '../../base/machine.ts'
-import { installRoot, programsUnder } from '../validation/windows-layout.ts'
 import type { ShellSource } from './candidate.ts'
 
 /** A file or folder that may lead to a shell. */
@@ -41,26 +40,15 @@ export function windowsLeads(machine: Machine): Lead[] {
   ]
 }
 
-/** An install's own folder is searched too, because a running DSH still has the PATH from before the install. */
+/** Where Install BusyBox puts it. */
+export function installedBusybox({ stateFolder }: Machine): string {
+  return join(stateFolder, 'bin', 'busybox.exe')
+}
+
+/** Ours comes first. On PATH it may have the name that its author gives the Unicode build for x64 or arm64. */
 export function busyboxLeads(machine: Machine): Lead[] {
-  const wingets = [
-    ...under([machine.variable('LOCALAPPDATA')], 'Microsoft\\WinGet\\Packages'),
-    ...under([machine.variable('ProgramFiles')], 'WinGet\\Packages'),
-  ].flatMap((folder) =>
-    (machine.files.list(folder) ?? [])
-      .filter((name) => name.startsWith('frippery.busybox'))
-      .map((name) => win32.join(folder, name)),
-  )
-  const gits = onPath(machine, 'git.exe').map((git) => installRoot(win32.dirname(git)))
-  const minGits = [...gits, ...under(scoopFolders(machine), 'apps\\mingit-busybox\\current')]
-  const programsIn = (folders: string[]): string[] =>
-    existing(machine, folders).flatMap((folder) => programsUnder(folder, 'busybox', machine.files))
-  return [
-    ...leads('PATH', [...onPath(machine, 'busybox64u.exe'), ...onPath(machine, 'busybox.exe')]),
-    ...leads('scoop', programsIn(under(scoopFolders(machine), 'apps\\busybox\\current'))),
-    ...leads('winget', programsIn(wingets)),
-    ...leads('git', programsIn(minGits)),
-  ]
+  const others = ['busybox64u.exe', 'busybox64a.exe', 'busybox.exe'].flatMap((name) => onPath(machine, name))
+  return [...leads('known-folder', existing(machine, [installedBusybox(machine)])), ...leads('PATH', others)]
 }
 
 function scoopFolders(machine: Machine): (string | undefined)[] {

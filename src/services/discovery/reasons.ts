@@ -1,3 +1,4 @@
+import { HOW_TO_INSTALL } from '../../shared/busybox.ts'
 import type { Reason } from '../../shared/reason.ts'
 
 const GIT_DOWNLOAD = 'https://git-scm.com/download/win'
@@ -28,10 +29,10 @@ export function noBusybox(isWindows: boolean): Reason {
   return {
     code: 'no-busybox',
     en: isWindows
-      ? `No BusyBox was found. Install it (${INSTALL_BUSYBOX}), or set busyboxPath.`
+      ? `No BusyBox was found. ${HOW_TO_INSTALL.en}`
       : 'No BusyBox was found on PATH. Install busybox with your package manager, or set busyboxPath.',
     zh: isWindows
-      ? `未找到 BusyBox。请安装（${INSTALL_BUSYBOX}），或设置 busyboxPath。`
+      ? `未找到 BusyBox。${HOW_TO_INSTALL.zh}`
       : 'PATH 中没有 BusyBox。请用包管理器安装 busybox，或设置 busyboxPath。',
   }
 }

@@ -4,6 +4,7 @@ import type { Reason } from '../../shared/reason.ts'
 import type { ShellCheck } from '../../shared/shell.ts'
 import type { Language } from '../../shell/kinds/language.ts'
 import {
+  codePageBuild,
   gitWithoutBash,
   misnamed,
   noRuntime,
@@ -11,18 +12,21 @@ import {
   notExecutable,
   notFound,
   notThatShell,
+  oldBuild,
   wslLauncher,
 } from './reasons.ts'
 import { bashFilesMeantBy, describeBash, programsUnder, shimTarget, startsWsl } from './windows-layout.ts'
 
 /** In the manifest of a Windows program that takes names and arguments as UTF-8. */
 const UTF8_MANIFEST = 'UTF-8</activeCodePage>'
+/** Before it, BusyBox for Windows loses the output of background jobs, and ends a listing at a long Chinese name. */
+const OLDEST_BUSYBOX = '1.39'
 
 export interface Search {
   machine: Machine
   language: Language
-  /** Whether this very file is a compiled program with that text in it. */
-  holds(path: string, text: string): boolean
+  /** The few characters that follow that text, if this very file is a compiled program that holds it. */
+  textAfter(path: string, text: string): string | undefined
 }
 
 /** A link that works is kept: Scoop's and Homebrew's outlive an upgrade, and their targets do not. */
@@ -46,7 +50,7 @@ function locateNative(path: string, search: Search): ShellCheck {
     const file = inside.find((each) => machine.files.stat(each)?.isDirectory === false)
     return file ? locateNative(file, search) : refuse(noShellInFolder(path, language))
   }
-  if (!search.holds(path, language.signature)) return refuse(notThatShell(path, language))
+  if (!isThatShell(path, search)) return refuse(notThatShell(path, language))
   if (!info.isExecutable) return refuse(notExecutable(path))
   // Under the name sh, bash and zsh change their language.
   const isMisnamed = (file: string): boolean => language.fileName?.test(machine.path.basename(file)) === false
@@ -61,14 +65,15 @@ function locateAlone(path: string, search: Search): ShellCheck {
   if (!info) return machine.files.stat(`${path}.exe`) ? locateAlone(`${path}.exe`, search) : refuse(notFound(path))
   if (info.isDirectory) {
     const checks = programsUnder(path, language.name, machine.files).map((file) => locateAlone(file, search))
-    const usable = checks.filter((check) => check.ok)
-    return usable.find(({ shell }) => !shell.lacksUnicode) ?? usable[0] ?? refuse(noShellInFolder(path, language))
+    return checks.find((check) => check.ok) ?? checks[0] ?? refuse(noShellInFolder(path, language))
   }
-  if (!search.holds(path, language.signature)) return refuse(notThatShell(path, language))
+  if (!isThatShell(path, search)) return refuse(notThatShell(path, language))
   if (language.fileName?.test(machine.path.basename(path)) === false) return refuse(misnamed(path, language))
+  const version = /^\d+\.\d+/.exec(search.textAfter(path, language.signature) ?? '')?.[0] ?? '0'
+  if (version.localeCompare(OLDEST_BUSYBOX, 'en', { numeric: true }) < 0) return refuse(oldBuild(path, OLDEST_BUSYBOX))
+  if (search.textAfter(path, UTF8_MANIFEST) === undefined) return refuse(codePageBuild(path))
   const program = inTrueCase(path, machine)
-  const shell = { kind: language.name, path: program, root: machine.path.parse(program).root }
-  return { ok: true, shell: search.holds(path, UTF8_MANIFEST) ? shell : { ...shell, lacksUnicode: true } }
+  return { ok: true, shell: { kind: language.name, path: program, root: machine.path.parse(program).root } }
 }
 
 function locateInInstall(path: string, search: Search): ShellCheck {
@@ -80,11 +85,15 @@ function locateInInstall(path: string, search: Search): ShellCheck {
   if (startsWsl(path)) return refuse(wslLauncher(path))
   const info = files.stat(path)
   if (!info) return files.stat(`${path}.exe`) ? locateInInstall(`${path}.exe`, search) : refuse(notFound(path))
-  const file = bashFilesMeantBy(path, info.isDirectory).find((each) => search.holds(each, language.signature))
+  const file = bashFilesMeantBy(path, info.isDirectory).find((each) => isThatShell(each, search))
   if (!file && info.isDirectory) return refuse(noShellInFolder(path, language))
   if (!file) return refuse(/\\git\.exe$/i.test(path) ? gitWithoutBash(path) : notThatShell(path, language))
   const shell = describeBash(inTrueCase(file, search.machine), files)
   return shell ? { ok: true, shell } : refuse(noRuntime(file))
+}
+
+function isThatShell(path: string, { textAfter, language }: Search): boolean {
+  return textAfter(path, language.signature) !== undefined
 }
 
 function inTrueCase(file: string, { files }: Machine): string {

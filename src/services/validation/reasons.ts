@@ -1,7 +1,9 @@
+import { HOW_TO_INSTALL } from '../../shared/busybox.ts'
 import type { Reason } from '../../shared/reason.ts'
 import type { Language } from '../../shell/kinds/language.ts'
 
 export const MAX_PATH_LENGTH = 4096
+export const UNSUPPORTED_BUILD = 'unsupported-build'
 
 export const emptyPath: Reason = { code: 'empty-path', en: 'No path was given.', zh: '没有填写路径。' }
 
@@ -65,6 +67,22 @@ export function misnamed(path: string, { name, title }: Language): Reason {
     code: 'misnamed',
     en: `${path} is ${title}, but works as a shell only under a file name that begins with "${name}".`,
     zh: `${path} 是 ${title}，但文件名必须以 "${name}" 开头才能用作 shell。`,
+  }
+}
+
+export function oldBuild(path: string, oldest: string): Reason {
+  return {
+    code: UNSUPPORTED_BUILD,
+    en: `${path} is older than BusyBox ${oldest}, and loses output and Chinese file names. ${HOW_TO_INSTALL.en}`,
+    zh: `${path} 早于 BusyBox ${oldest}，会丢失输出和中文文件名。${HOW_TO_INSTALL.zh}`,
+  }
+}
+
+export function codePageBuild(path: string): Reason {
+  return {
+    code: UNSUPPORTED_BUILD,
+    en: `${path} is a BusyBox without Unicode, and garbles Chinese names and arguments. ${HOW_TO_INSTALL.en}`,
+    zh: `${path} 是不支持 Unicode 的 BusyBox，中文文件名和参数会变成乱码。${HOW_TO_INSTALL.zh}`,
   }
 }
 

@@ -9,10 +9,13 @@ import { locateShell } from './locate.ts'
 import { cleanPastedPath } from './pasted-path.ts'
 import { anotherShellNow, controlCharacter, emptyPath, MAX_PATH_LENGTH, notFullPath, pathTooLong } from './reasons.ts'
 
+/** Enough for the version that follows a shell's name in its file. */
+const VERSION_LENGTH = 16
+
 /** Checks what comes from outside: a shell's path and file, and the arguments of a call. */
 @injectable()
 export class ValidationService {
-  private readonly verdicts = new Map<string, boolean>()
+  private readonly verdicts = new Map<string, string | undefined>()
 
   constructor(@inject(Machine) private readonly machine: Machine) {}
 
@@ -33,7 +36,7 @@ export class ValidationService {
     return locateShell(machine.path.resolve(path), {
       machine,
       language,
-      holds: (file, text) => this.holds(file, text),
+      textAfter: (file, text) => this.textAfter(file, text),
     })
   }
 
@@ -53,17 +56,19 @@ export class ValidationService {
   }
 
   /** Tells a shell by what its file holds. Running an unknown program to ask it would already be too late. */
-  private holds(path: string, signature: string): boolean {
+  private textAfter(path: string, signature: string): string | undefined {
     const { files } = this.machine
     const info = files.stat(path)
-    if (!info || info.isDirectory) return false
+    if (!info || info.isDirectory) return undefined
     const key = `${signature} ${info.identity}`
     // A file that could not be read is tried again: a virus scanner may only have been holding it.
     const content = this.verdicts.has(key) ? undefined : files.read(path)
     if (content) {
       const isScript = content.toString('latin1', 0, 2) === '#!' || files.isCompiled?.(path) === false
-      this.verdicts.set(key, !isScript && content.includes(signature))
+      const at = isScript ? -1 : content.indexOf(signature)
+      const end = at + signature.length
+      this.verdicts.set(key, at < 0 ? undefined : content.toString('latin1', end, end + VERSION_LENGTH))
     }
-    return this.verdicts.get(key) ?? false
+    return this.verdicts.get(key)
   }
 }

@@ -24,7 +24,7 @@ export function bashFilesMeantBy(path: string, isFolder: boolean): string[] {
 }
 
 /** The install that has this folder as one of its program folders, or else the folder itself. */
-export function installRoot(folder: string): string {
+function installRoot(folder: string): string {
   return win32.resolve(`${win32.resolve(folder).replace(PROGRAM_FOLDER, '')}\\`)
 }
 
@@ -32,10 +32,9 @@ function bashFilesIn(root: string): string[] {
   return BASH_FILES.map((file) => win32.join(root, file))
 }
 
-/** The programs in a folder whose names begin with `name`, also where MinGit keeps its own. */
+/** The programs in a folder, or in its `bin`, whose names begin with `name`. */
 export function programsUnder(folder: string, name: string, files: FileSystem): string[] {
-  const folders = ['.', 'bin', 'mingw64\\bin', 'mingw32\\bin'].map((each) => win32.join(folder, each))
-  return folders.flatMap((each) =>
+  return [folder, win32.join(folder, 'bin')].flatMap((each) =>
     (files.list(each) ?? [])
       .filter((file) => file.toLowerCase().startsWith(name) && /\.exe$/i.test(file))
       .map((file) => win32.join(each, file)),

@@ -39,6 +39,16 @@ export const en = {
   'wslDistribution.default': 'Default distribution',
   'wslDistribution.missing': '{name} (not installed)',
 
+  install: 'Install BusyBox',
+  'install.offer':
+    "BusyBox runs bash commands inside DSH's sandbox, with no approvals. This downloads version {version} ({size} KB, GPLv2) from its author at {site}, and checks its SHA-256.",
+  'install.replaces': 'The BusyBox path that is set now is then cleared.',
+  'install.progress': 'Downloading: {received} of {size} KB',
+  'install.done': 'BusyBox is installed: {path}',
+  'install.byHand': 'Or download this file yourself, and then choose it here:',
+  'install.choose': 'Choose the downloaded file',
+  cancel: 'Cancel',
+
   forecast: 'New conversations: {reason}',
   'forecast.hostTool': "New conversations get DSH's own tool. {reason}",
   'forecast.loading': 'Asking DSH…',
@@ -65,7 +75,7 @@ export const en = {
   'persistent.never': 'Never',
   loadProfile: 'Load the login profile',
   'loadProfile.help': 'Take the variables that your profile exports, once. Zsh and WSL always do.',
-  runShellTool: 'ToolSetup run_shell',
+  runShellTool: 'Offer run_shell',
   'runShellTool.help': 'A second tool that also reports which shell ran the command, and where.',
   deepMode: 'Deep mode',
   'deepMode.help': 'For new conversations: plugin tools first, broken tools fenced off, short working rules.',

@@ -40,6 +40,16 @@ export const zh: Record<TextKey, string> = {
   'wslDistribution.default': '默认发行版',
   'wslDistribution.missing': '{name}（未安装）',
 
+  install: '安装 BusyBox',
+  'install.offer':
+    'BusyBox 可在 DSH 的沙箱内运行 bash 命令，无需审批。将从作者的网站 {site} 下载 {version} 版（{size} KB，GPLv2 许可），并校验 SHA-256。',
+  'install.replaces': '安装后会清空现在设置的 BusyBox 路径。',
+  'install.progress': '正在下载：{received} / {size} KB',
+  'install.done': 'BusyBox 已安装：{path}',
+  'install.byHand': '也可以自行下载这个文件，然后在这里选择它：',
+  'install.choose': '选择已下载的文件',
+  cancel: '取消',
+
   forecast: '新会话：{reason}',
   'forecast.hostTool': '新会话将使用 DSH 自带的工具。{reason}',
   'forecast.loading': '正在询问 DSH…',

@@ -1,5 +1,6 @@
 import { useEffect, type PointerEvent, type ReactNode } from 'react'
 import { usePage } from '../context.tsx'
+import { InstallBusybox } from '../install/install-busybox.tsx'
 import { usePolled } from '../use-polled.ts'
 import { Advanced } from './advanced.tsx'
 import { BashPath } from './bash-path.tsx'
@@ -29,6 +30,7 @@ export function Row(): ReactNode {
       {(settings.dialect === 'auto' || settings.dialect === 'bash') && <BashPath />}
       {settings.dialect === 'wsl' && <DistributionMenu />}
       {mayUseBusybox && <Typed setting="busyboxPath" format={String} parse={parseText} size="wide" />}
+      {mayUseBusybox && <InstallBusybox />}
       <StatusLine />
       {(access === 'read-only' || access === 'unavailable') && <Note tone="warning">{t(`access.${access}`)}</Note>}
       <Advanced />

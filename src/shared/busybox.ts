@@ -1,0 +1,37 @@
+// Installing BusyBox for Windows, as the page sees it.
+import { PACKAGE_NAME } from './names.ts'
+import type { Reason } from './reason.ts'
+import type { Words } from './words.ts'
+
+export const HOW_TO_INSTALL: Words = {
+  en: `Click Install BusyBox on the shell chip or in Settings, or run "${PACKAGE_NAME} install-busybox".`,
+  zh: `请在 shell 标签或设置中点击“安装 BusyBox”，或运行 "${PACKAGE_NAME} install-busybox"。`,
+}
+
+/** The one file that may be installed on this CPU. */
+export interface BusyboxRelease {
+  version: string
+  url: string
+  bytes: number
+  sha256: string
+}
+
+export type InstallOutcome = { step: 'installed'; path: string } | { step: 'failed'; reason: Reason }
+export type InstallProgress = { step: 'idle' } | { step: 'downloading'; receivedBytes: number } | InstallOutcome
+
+export interface BusyboxOffer {
+  release: BusyboxRelease
+  /** No usable BusyBox is found or named. */
+  isNeeded: boolean
+  progress: InstallProgress
+}
+
+type Answer = { offer: BusyboxOffer | null }
+
+/** Each answers at once. `offer` is `null` where there is no release to install. */
+export interface InstallOperations {
+  busybox: { request: Record<string, never>; response: Answer }
+  /** Downloads the release, or takes it from `file`, which is in base64. */
+  'busybox-install': { request: { file?: string }; response: Answer }
+  'busybox-cancel': { request: Record<string, never>; response: Answer }
+}
