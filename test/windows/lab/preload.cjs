@@ -25,3 +25,7 @@ fs.symlinkSync = (target, path, type) => {
   if (!String(path).includes('\\profiles\\node_modules\\')) symlinkSync(target, path, type)
 }
 syncBuiltinESMExports()
+
+const [, script = ''] = process.argv
+if (require('node:worker_threads').isMainThread && script.endsWith('\\@deepseek-ai\\dsh\\lib\\bin.js'))
+  require('./sandbox.cjs').imitateSandbox(script)
