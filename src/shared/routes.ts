@@ -33,6 +33,8 @@ export type Discovered = { ok: true; shells: Shell[] } | { ok: false; reason: Re
 
 export type TestResult = { ok: true; shell: Shell; version: string; ms: number } | { ok: false; reason: Reason }
 
+export type PathSetting = 'bashPath' | 'busyboxPath'
+
 type Nothing = Record<string, never>
 
 /** No request carries a command. Only `test` and `doctor` start a shell, and only the one that the saved settings choose. */
@@ -41,7 +43,7 @@ export interface Operations {
   /** With `keepHooks`, the hooks are as they were last read. */
   status: { request: { keepHooks?: boolean }; response: Status }
   discover: { request: Nothing; response: Discovered }
-  check: { request: { path: string }; response: ShellCheck }
+  check: { request: { path: string; setting?: PathSetting }; response: ShellCheck }
   distributions: { request: Nothing; response: string[] }
   test: { request: Nothing; response: TestResult }
   language: { request: { language: Language; terms?: Terms }; response: Nothing }

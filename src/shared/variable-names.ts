@@ -13,3 +13,11 @@ export function readVariableNames(saved: unknown): string[] | undefined {
   const names = words.map((word) => NAME.exec(word)?.[1])
   return names.every((name) => name !== undefined) ? [...new Set(names)] : undefined
 }
+
+/** Many tokens are valid names. What gives them away is a stretch that is not made of words. */
+export function looksLikeSecret(name: string): boolean {
+  const isRandom = (part: string): boolean =>
+    part.length >= 16 &&
+    (/\d\D+\d+\D+\d/.test(part) || ((part.match(/[A-Z]/g) ?? []).length / part.length > 0.25 && /[a-z]/.test(part)))
+  return /^A[KS]IA[A-Z\d]{16}$/.test(name) || name.split('_').some(isRandom)
+}

@@ -5,13 +5,14 @@ import type { Disposer } from './host.ts'
 import { write, type FormSnapshot, type SettingsForm } from './settings-form.ts'
 
 /** Empty text means the default. Removing the key would bring back the value from the row's `config:`. */
-export type Saved<Key extends SettingKey> =
-  Exclude<Settings[Key], undefined> | (undefined extends Settings[Key] ? '' : never)
+export type Saved<Key extends SettingKey> = Exclude<Settings[Key], undefined> | ''
 
 /** Text that was typed and is not saved, and why if it was refused. */
 export interface Draft {
   text: string
   error?: string
+  /** Once it was refused: the saved text that it failed to replace. */
+  refusedOver?: string
 }
 
 /** One of our slash commands, run from this page. */

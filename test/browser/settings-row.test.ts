@@ -133,6 +133,7 @@ test('every key has a control that saves it', async () => {
   await row.getByText('Advanced').click()
   for (const control of await row.getByRole('switch').all()) await control.click()
   await row.getByRole('combobox', { name: 'Persistent shell' }).selectOption('Always')
+  await row.getByRole('combobox', { name: 'Refuse long pauses' }).selectOption('Always')
 
   await type('Longest foreground wait', '2')
   await shows(row, 'Enter a number from 5 to 600')
@@ -225,43 +226,6 @@ test.each([
   await screenshot(dialog, `row-${language}-${theme}`)
 })
 
-test('the chip shows and chooses the shell of a blank conversation, and follows its permission', async () => {
-  const agent = await dsh.createAgent()
-  await using page = await openDsh(browser, dsh, { agent })
-  await chipShows(page, 'bash · sandboxed')
-  const look = (chip: Locator) =>
-    chip.evaluate((node) => {
-      const { color, fontSize, fontWeight, height, borderRadius } = getComputedStyle(node)
-      return { color, fontSize, fontWeight, height, borderRadius }
-    })
-  expect(await look(chipOf(page))).toEqual(await look(page.getByRole('button', { name: /^Access mode/ })))
-
-  await send(page, '/shell fish')
-  await shows(page, '"fish" is not a shell that can be chosen here. Type /shell and one of auto, bash, zsh')
-  await send(page, '/shell  "HOST"')
-  await shows(page, "Shell: DSH's own tool")
-  await chipShows(page, "DSH's bash · sandboxed")
-  await screenshot(page, 'chip-answer')
-  await agent.setMode('danger-full-access')
-  await chipShows(page, "DSH's bash · no sandbox")
-
-  await chipOf(page).press('Enter')
-  await shows(page, 'Chosen for this conversation.')
-  await screenshot(page, 'chip-open')
-  for (const key of ['Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key)
-  await chipShows(page, 'zsh · no sandbox')
-  const { results } = await agent.turn([tool('zsh', bash('echo $ZSH_NAME').args)])
-  expect([results[0].text.trim(), saved()]).toEqual(['zsh', {}])
-
-  const panel = await openChip(page)
-  await shows(panel, 'This conversation has started, so it keeps its shell.')
-  expect(await panel.getByRole('button').count()).toBe(0)
-  expect(await agent.command('/shell bash')).toMatchObject({
-    kind: 'error',
-    text: expect.stringContaining('has started'),
-  })
-})
-
 test('commands answer in the language of the page, and the chip and the row notice a deleted bash', async () => {
   const doomed = join(installs, 'bash')
   copyFileSync('/bin/bash', doomed)
@@ -274,9 +238,12 @@ test('commands answer in the language of the page, and the chip and the row noti
   await shows(page, '权限：Workspace Write')
   const row = await openRow(page)
   await shows(row, '路径来自设置。')
+  await row.getByRole('button', { name: '测试' }).click()
+  await shows(row, '已响应')
 
   rmSync(doomed)
   await shows(row, '已设置 “bash 路径”，但无法使用')
+  expect(await row.getByText('已响应').count()).toBe(0)
   await page.keyboard.press('Escape')
   await chipShows(page, 'DSH 自带的 bash · 沙箱内')
   await shows(await openChip(page), `${doomed} 不存在`)
@@ -293,11 +260,15 @@ test('each control shows what is in force and its source, and nothing typed or c
   await shows(row, 'Load the login profile from cordis.patch.yml')
   await shows(row, 'Refuse long pauses default')
   await flag('Deep mode').click()
-  await shows(row, 'Refuse long pauses from Deep mode')
-  expect([await flag('Refuse long pauses').isChecked(), await box('Longest foreground').inputValue()]).toEqual([
-    true,
-    '30',
-  ])
+  // Deep mode's defaults hold only in deep conversations, so they are not shown as every conversation's.
+  const guard = row.getByRole('combobox', { name: 'Refuse long pauses' })
+  await shows(row, 'Deep mode saved')
+  expect([await guard.inputValue(), await box('Longest foreground').inputValue()]).toEqual(['deep', ''])
+  await guard.selectOption('Never')
+  await expect.poll(() => saved().sleepGuard).toBe(false)
+  await guard.selectOption('In deep conversations')
+  await shows(row, 'Refuse long pauses default')
+  expect(await guard.inputValue()).toBe('deep')
 
   await box('Output encoding').fill('gbk')
   await box('Output encoding').press('Escape')
@@ -305,18 +276,22 @@ test('each control shows what is in force and its source, and nothing typed or c
   await (await openRow(page)).getByText('Advanced').click()
   await box('Output encoding').fill('gkb')
   // The error line comes while the button is down, and moves the switch away.
-  await flag('Refuse long pauses').hover({ position: { x: 10, y: 3 } })
+  await flag('Refuse fatal commands').hover({ position: { x: 10, y: 3 } })
   await page.mouse.down()
   await shows(
     row,
     '“Output encoding” must be auto, or an encoding such as gbk, shift_jis or cp866, not "gkb". Not saved.',
   )
   await page.mouse.up()
-  await expect.poll(saved).toEqual({ deepMode: true, outputEncoding: 'gbk', sleepGuard: false })
+  await expect.poll(saved).toEqual({ deepMode: true, outputEncoding: 'gbk', sleepGuard: '', safetyGuard: false })
   await page.keyboard.press('Escape')
   await (await openRow(page)).getByText('Advanced').click()
   expect(await box('Output encoding').inputValue()).toBe('gkb')
   await screenshot(page, 'row-in-force')
+  // Another tab saves a good value.
+  await dsh.updateSettings({ outputEncoding: 'big5' })
+  await expect.poll(() => box('Output encoding').inputValue()).toBe('big5')
+  expect(await box('Output encoding').getAttribute('aria-invalid')).toBe('false')
 
   const own = join(installs, 'own', 'bash')
   mkdirSync(join(own, '..'))

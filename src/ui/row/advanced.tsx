@@ -3,7 +3,6 @@ import { PERSISTENCE_CHOICES, type SettingKey, type Settings } from '../../share
 import { Chevron } from '../chevron.tsx'
 import { usePage } from '../context.tsx'
 import { Field } from './field.tsx'
-import { inForce } from './in-force.ts'
 import { Menu } from './menu.tsx'
 import { Report } from './report.tsx'
 import { formatPreferences, parseNames, parsePreferences, parseSeconds, parseText } from './typed-values.ts'
@@ -30,7 +29,7 @@ export function Advanced(): ReactNode {
         <Switch setting="prestart" />
         <Typed setting="outputEncoding" format={String} parse={parseText} />
         <Typed setting="foregroundSeconds" format={(seconds) => String(seconds ?? '')} parse={parseSeconds} />
-        <Switch setting="sleepGuard" />
+        <SleepGuard />
         <Switch setting="safetyGuard" />
         <Typed setting="passEnv" format={(names) => names.join(', ')} parse={parseNames} size="wide" />
         <Switch setting="commandCard" />
@@ -70,9 +69,28 @@ function Persistence(): ReactNode {
   )
 }
 
+/** Unset, it is on in deep conversations and off in the others, which no switch can show. */
+function SleepGuard(): ReactNode {
+  const { t, store, settings, origins } = usePage()
+  const saved: unknown = settings.sleepGuard
+  const isUnset = !origins.sleepGuard || saved === ''
+  const choices = (['deep', 'always', 'never'] as const).map((value) => ({ value, label: t(`sleepGuard.${value}`) }))
+  return (
+    <Field setting="sleepGuard" label={t('sleepGuard')} help={t('sleepGuard.help')}>
+      {(control) => (
+        <Menu
+          {...control}
+          value={isUnset ? 'deep' : saved ? 'always' : 'never'}
+          choices={choices}
+          onChoose={(choice) => void store.save('sleepGuard', choice === 'deep' ? '' : choice === 'always')}
+        />
+      )}
+    </Field>
+  )
+}
+
 function Switch({ setting }: { setting: FlagKey }): ReactNode {
-  const page = usePage()
-  const { t, store } = page
+  const { t, store, settings } = usePage()
   return (
     <Field setting={setting} label={t(setting)} help={t(`${setting}.help`)}>
       {(control) => (
@@ -81,7 +99,7 @@ function Switch({ setting }: { setting: FlagKey }): ReactNode {
           type="checkbox"
           role="switch"
           className="ssw-switch"
-          checked={inForce(page, setting).value}
+          checked={settings[setting]}
           onChange={(event) => void store.save(setting, event.target.checked)}
         />
       )}

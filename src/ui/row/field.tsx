@@ -1,7 +1,6 @@
 import { useId, type ReactNode } from 'react'
 import type { SettingKey } from '../../shared/settings.ts'
 import { usePage } from '../context.tsx'
-import { inForce } from './in-force.ts'
 import { Note, SaveFailure } from './note.tsx'
 
 /** What ties a control to its label and its help. */
@@ -52,7 +51,7 @@ export function Label({ setting, htmlFor, text }: { setting: SettingKey; htmlFor
   return (
     <div className="ssw-label">
       <label htmlFor={htmlFor}>{text}</label>{' '}
-      {page.status && <span className="ssw-origin">{page.t(`origin.${inForce(page, setting).origin}`)}</span>}
+      {page.status && <span className="ssw-origin">{page.t(`origin.${page.origins[setting] ?? 'default'}`)}</span>}
     </div>
   )
 }

@@ -3,12 +3,10 @@ import { usePage } from '../context.tsx'
 import { InstallBusybox } from '../install/install-busybox.tsx'
 import { usePolled } from '../use-polled.ts'
 import { Advanced } from './advanced.tsx'
-import { BashPath } from './bash-path.tsx'
 import { DialectMenu, DistributionMenu } from './shell-menus.tsx'
+import { ShellPath } from './shell-path.tsx'
 import { Note } from './note.tsx'
 import { StatusLine } from './status-line.tsx'
-import { parseText } from './typed-values.ts'
-import { Typed } from './typed.tsx'
 
 const POLL_MS = 3000
 
@@ -27,9 +25,9 @@ export function Row(): ReactNode {
   return (
     <div className="ssw-row" role="group" aria-label={t('title')} data-access={access} onPointerDown={holdClick}>
       <DialectMenu />
-      {(settings.dialect === 'auto' || settings.dialect === 'bash') && <BashPath />}
+      {(settings.dialect === 'auto' || settings.dialect === 'bash') && <ShellPath setting="bashPath" />}
       {settings.dialect === 'wsl' && <DistributionMenu />}
-      {mayUseBusybox && <Typed setting="busyboxPath" format={String} parse={parseText} size="wide" />}
+      {mayUseBusybox && <ShellPath setting="busyboxPath" />}
       {mayUseBusybox && <InstallBusybox />}
       <StatusLine />
       {(access === 'read-only' || access === 'unavailable') && <Note tone="warning">{t(`access.${access}`)}</Note>}

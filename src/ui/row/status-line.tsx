@@ -1,36 +1,43 @@
 import { useState, type ReactNode } from 'react'
 import { isAsChosen } from '../../shared/conversation-shell.ts'
 import type { TestResult } from '../../shared/routes.ts'
-import type { Settings } from '../../shared/settings.ts'
 import { SHELL_LABELS } from '../../shared/shell.ts'
+import { causeOf } from '../ask.ts'
 import { usePage, type Page } from '../context.tsx'
-import { problemText } from './in-force.ts'
+import type { SettingsState } from '../settings-store.ts'
+import { problemText } from './problem-text.ts'
 import { Note, type Message } from './note.tsx'
-import { useAnswer, type Answer } from './use-answer.ts'
+import type { Answer } from './use-answer.ts'
 
 /** What a new conversation gets and why, the Test button, and whatever else is wrong. */
 export function StatusLine(): ReactNode {
   const page = usePage()
-  const { t, store, settings, drafts, status, statusFailure } = page
-  const choice = choiceIn(settings)
-  // A result stays only as long as the choice that was tested.
-  const [pressed, setPressed] = useState({ choice: '', times: 0 })
-  if (pressed.choice !== choice) setPressed({ choice, times: 0 })
-  const question = pressed.times > 0 ? JSON.stringify(pressed) : undefined
-  const test = useAnswer(question, () => store.ask('test', {}).finally(() => void store.refresh()))
+  const { t, say, store, drafts, status, statusFailure } = page
+  const [tested, setTested] = useState<Answer<TestResult> & { subject: string }>()
+  if (tested && tested.subject !== subjectOf(page) && (tested.value || tested.failure)) setTested(undefined)
   async function press(): Promise<void> {
     // The click has just left the path field, whose text is the choice that the user means.
     await store.settled()
-    setPressed(({ times }) => ({ choice: choiceIn(store.getSnapshot().settings), times: times + 1 }))
+    const choice = choiceIn(store.getSnapshot())
+    setTested({ subject: choice })
+    const answer = await store.ask('test', {}).then(
+      (value) => ({ value }),
+      (error) => ({ failure: causeOf(error) }),
+    )
+    // The test can itself change the forecast.
+    await store.refresh()
+    const state = store.getSnapshot()
+    setTested(choiceIn(state) === choice ? { ...answer, subject: subjectOf(state) } : undefined)
   }
   const forecast = forecastMessage(page)
-  const result = question === undefined ? undefined : testMessage(test, page)
+  const result = tested && testMessage(tested, page)
   const warnings = status ? [...status.problems.map(({ reason }) => reason), ...status.silencedHooks] : []
   return (
     <div>
       <div className="ssw-line">
         <p className="ssw-forecast" role="status" data-tone={forecast.tone}>
           {forecast.text}
+          {statusFailure === undefined && status?.source && <span> {say(status.source)}</span>}
         </p>
         {statusFailure === undefined ? (
           <button
@@ -59,16 +66,21 @@ export function StatusLine(): ReactNode {
   )
 }
 
-function choiceIn(settings: Settings): string {
+function choiceIn({ settings }: SettingsState): string {
   return JSON.stringify([settings.dialect, settings.bashPath, settings.busyboxPath, settings.wslDistribution])
 }
 
+/** A result stays only as long as what was tested: the choice, the program that it leads to, and the permission. */
+function subjectOf(state: SettingsState): string {
+  return JSON.stringify([choiceIn(state), state.status?.forecast])
+}
+
 function forecastMessage(page: Page): Message {
-  const { t, say, status, statusFailure } = page
+  const { t, status, statusFailure } = page
   if (statusFailure !== undefined) return { tone: 'error', text: t('statusFailed', { cause: statusFailure }) }
   if (!status) return { tone: 'plain', text: t('forecast.loading') }
   const { reason, shell } = status.forecast
-  const values = { reason: [problemText(page, reason), status.source && say(status.source)].join(t('space')).trim() }
+  const values = { reason: problemText(page, reason) }
   if (reason.code === 'host-chosen') return { tone: 'plain', text: t('forecast', values) }
   if (!shell) return { tone: 'error', text: t('forecast.hostTool', values) }
   return { tone: isAsChosen(status.forecast) ? 'success' : 'warning', text: t('forecast', values) }

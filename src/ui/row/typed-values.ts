@@ -1,6 +1,6 @@
 // Turns what people type under Advanced into values to save.
 import { MAX_FOREGROUND_SECONDS, MIN_FOREGROUND_SECONDS, type ToolPreference } from '../../shared/settings.ts'
-import { readVariableNames } from '../../shared/variable-names.ts'
+import { looksLikeSecret, readVariableNames } from '../../shared/variable-names.ts'
 import type { TextKey } from '../locales/en.ts'
 
 export type Parsed<Value> = { value: Value } | { error: TextKey; details: Record<string, number> }
@@ -12,7 +12,8 @@ export function parseText(text: string): Parsed<string> {
 /** The error does not repeat the text, since people paste a secret along with its name. */
 export function parseNames(text: string): Parsed<string[]> {
   const value = readVariableNames(text)
-  return value ? { value } : { error: 'passEnv.invalid', details: {} }
+  if (!value) return { error: 'passEnv.invalid', details: {} }
+  return value.some(looksLikeSecret) ? { error: 'passEnv.secret', details: {} } : { value }
 }
 
 export function parseSeconds(text: string): Parsed<number | ''> {
@@ -26,6 +27,7 @@ export function parsePreferences(text: string): Parsed<ToolPreference[]> {
   const value: ToolPreference[] = []
   for (const [index, line] of halfWidth(text).split('\n').entries()) {
     const [, prefer, over] = /^([^\s>》]+)\s*[>》]\s*([^\s>》]+)$/.exec(line.trim()) ?? []
+    if (prefer && prefer === over) return { error: 'toolPreferences.same', details: { line: index + 1 } }
     if (prefer && over) value.push({ prefer, over })
     else if (line.trim()) return { error: 'toolPreferences.invalid', details: { line: index + 1 } }
   }

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react'
-import type { Settings } from '../../shared/settings.ts'
+import { DEEP_MODE_DEFAULTS, type Settings } from '../../shared/settings.ts'
 import { causeOf } from '../ask.ts'
 import { usePage } from '../context.tsx'
 import type { Saved } from '../settings-store.ts'
 import { Field } from './field.tsx'
-import { inForce, problemText } from './in-force.ts'
+import { problemText } from './problem-text.ts'
 import type { Parsed } from './typed-values.ts'
 import { useDraft } from './use-draft.ts'
 
-type TypedKey = 'busyboxPath' | 'passEnv' | 'outputEncoding' | 'foregroundSeconds' | 'toolPreferences'
+type TypedKey = 'passEnv' | 'outputEncoding' | 'foregroundSeconds' | 'toolPreferences'
 
 interface TypedProps<Key extends TypedKey> {
   setting: Key
@@ -21,7 +21,7 @@ interface TypedProps<Key extends TypedKey> {
 export function Typed<Key extends TypedKey>({ setting, format, parse, size }: TypedProps<Key>): ReactNode {
   const page = usePage()
   const { t, store } = page
-  const draft = useDraft(setting, format(inForce(page, setting).value), async (typed) => {
+  const draft = useDraft(setting, format(page.settings[setting]), async (typed) => {
     const parsed = parse(typed)
     if ('error' in parsed) return t(parsed.error, parsed.details)
     try {
@@ -34,7 +34,12 @@ export function Typed<Key extends TypedKey>({ setting, format, parse, size }: Ty
   })
   const Input = size === 'lines' ? 'textarea' : 'input'
   return (
-    <Field setting={setting} label={t(setting)} help={t(`${setting}.help`)} error={draft.error}>
+    <Field
+      setting={setting}
+      label={t(setting)}
+      help={t(`${setting}.help`, { deepSeconds: DEEP_MODE_DEFAULTS.foregroundSeconds })}
+      error={draft.error}
+    >
       {(control) => <Input {...control} {...draft.inputProps} className="ssw-input" data-size={size} />}
     </Field>
   )

@@ -1,4 +1,4 @@
-import type { ChangeEvent, KeyboardEvent } from 'react'
+import { useEffect, type ChangeEvent, type KeyboardEvent } from 'react'
 import type { SettingKey } from '../../shared/settings.ts'
 import { usePage } from '../context.tsx'
 
@@ -24,14 +24,19 @@ export type Commit = (text: string) => Promise<boolean | string>
 /** Text that is saved on Enter or on leaving the field. Until then the store keeps it, also while the dialog is shut. */
 export function useDraft(key: SettingKey, saved: string, commit: Commit): DraftField {
   const { store, drafts } = usePage()
-  const { text, error } = drafts[key] ?? {}
+  const { text, error, refusedOver = saved } = drafts[key] ?? {}
+  // A good value that was saved elsewhere must not stay hidden behind a refused one.
+  useEffect(() => {
+    if (refusedOver !== saved) store.setDraft(key, undefined)
+  }, [refusedOver, saved])
 
   function submit(): void {
     if (text === undefined) return
     const settle = (outcome: boolean | string): void => {
       if (store.getSnapshot().drafts[key]?.text !== text) return
-      store.setDraft(key, outcome === true ? undefined : { text, error: outcome || undefined })
+      store.setDraft(key, outcome === true ? undefined : { text, error: outcome || undefined, refusedOver: saved })
     }
+    store.setDraft(key, { text, error })
     store.waitFor(commit(text).then(settle))
   }
 

@@ -1,4 +1,5 @@
 import { useId, useRef, useState, type ReactNode } from 'react'
+import type { PathSetting } from '../../shared/routes.ts'
 import { SHELL_LABELS, type Shell, type ShellCheck } from '../../shared/shell.ts'
 import { causeOf } from '../ask.ts'
 import { usePage, type Page } from '../context.tsx'
@@ -10,18 +11,19 @@ import { useDraft } from './use-draft.ts'
 
 const TYPING_PAUSE_MS = 300
 
-/** The path field, its list of what was found, and Discover. */
-export function BashPath(): ReactNode {
+/** The field for a shell's path. That of bash also has Discover, and the list of what it found. */
+export function ShellPath({ setting }: { setting: PathSetting }): ReactNode {
   const page = usePage()
   const { t, store, settings, access } = page
   const noteId = useId()
   const [outcome, setOutcome] = useState<Message>()
   // Typing, leaving the field, the list and Discover can overlap, and what the user did last must win.
   const latestAction = useRef(0)
-  const draft = useDraft('bashPath', settings.bashPath, (text) => act((isLatest) => saveTyped(text.trim(), isLatest)))
+  const draft = useDraft(setting, settings[setting], (text) => act((isLatest) => saveTyped(text.trim(), isLatest)))
   const typed = draft.text?.trim() || undefined
-  const check = useAnswer(typed, () => store.ask('check', { path: typed ?? '' }), TYPING_PAUSE_MS)
+  const check = useAnswer(typed, () => store.ask('check', { path: typed ?? '', setting }), TYPING_PAUSE_MS)
   const message = outcome ?? checkMessage(check, page)
+  const canDiscover = setting === 'bashPath'
   const disabled = access !== 'editable'
 
   function supersede(): number {
@@ -40,8 +42,8 @@ export function BashPath(): ReactNode {
   }
 
   async function saveTyped(path: string, isLatest: () => boolean): Promise<boolean> {
-    const isUsable = path === '' || (await store.ask('check', { path })).ok
-    return isUsable && isLatest() && store.save('bashPath', path)
+    const isUsable = path === '' || (await store.ask('check', { path, setting })).ok
+    return isUsable && isLatest() && store.save(setting, path)
   }
 
   async function replaceTyped(path: string): Promise<boolean> {
@@ -84,7 +86,7 @@ export function BashPath(): ReactNode {
 
   return (
     <div>
-      <Label setting="bashPath" htmlFor={`${noteId}path`} text={t('bashPath')} />
+      <Label setting={setting} htmlFor={`${noteId}path`} text={t(setting)} />
       <div className="ssw-line">
         <div className="ssw-path">
           <input
@@ -92,12 +94,12 @@ export function BashPath(): ReactNode {
             onInput={supersede}
             className="ssw-input"
             disabled={disabled}
-            placeholder={t('bashPath.placeholder')}
+            placeholder={t('path.placeholder')}
             id={`${noteId}path`}
             aria-describedby={noteId}
             aria-invalid={check.value?.ok === false}
           />
-          {settings.bashCandidates.length > 1 && (
+          {canDiscover && settings.bashCandidates.length > 1 && (
             <Menu
               aria-label={t('bashPath.candidates')}
               disabled={disabled}
@@ -107,14 +109,16 @@ export function BashPath(): ReactNode {
             />
           )}
         </div>
-        <button type="button" className="ssw-button" disabled={disabled} onClick={() => void act(discover)}>
-          {t('discover')}
-        </button>
+        {canDiscover && (
+          <button type="button" className="ssw-button" disabled={disabled} onClick={() => void act(discover)}>
+            {t('discover')}
+          </button>
+        )}
       </div>
       <Note id={noteId} tone={message?.tone}>
         {message?.text}
       </Note>
-      <SaveFailure of={page.unsaved.bashPath === undefined ? 'bashCandidates' : 'bashPath'} />
+      <SaveFailure of={canDiscover && page.unsaved.bashPath === undefined ? 'bashCandidates' : setting} />
     </div>
   )
 }
@@ -125,6 +129,6 @@ function checkMessage({ value, failure }: Answer<ShellCheck>, { t, say }: Page):
   if (!value.ok) return { tone: 'error', text: t('notSaved', { cause: say(value.reason) }) }
   return {
     tone: 'success',
-    text: t('bashPath.usable', { name: SHELL_LABELS[value.shell.kind], path: value.shell.path }),
+    text: t('path.usable', { name: SHELL_LABELS[value.shell.kind], path: value.shell.path }),
   }
 }
