@@ -19,6 +19,11 @@ export interface BusyboxRelease {
 export type InstallOutcome = { step: 'installed'; path: string } | { step: 'failed'; reason: Reason }
 export type InstallProgress = { step: 'idle' } | { step: 'downloading'; receivedBytes: number } | InstallOutcome
 
+/** False where the right bytes had come, and the trouble is with where they go. */
+export function wouldFileHelp({ code }: Reason): boolean {
+  return !['disk-full', 'not-written', 'removed', 'untrusted-folder'].includes(code)
+}
+
 export interface BusyboxOffer {
   release: BusyboxRelease
   /** No usable BusyBox is found or named. */

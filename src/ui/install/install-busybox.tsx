@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react'
-import type { BusyboxOffer, InstallOperations } from '../../shared/busybox.ts'
+import { wouldFileHelp, type BusyboxOffer, type InstallOperations } from '../../shared/busybox.ts'
 import { causeOf } from '../ask.ts'
 import { usePage } from '../context.tsx'
 import { usePolled } from '../use-polled.ts'
@@ -68,7 +68,7 @@ export function InstallBusybox(): ReactNode {
       <p ref={outcome} tabIndex={-1} aria-live="polite" data-outcome={failure ? 'failed' : 'installed'}>
         {failure ?? (isInstalledNow && progress.step === 'installed' && t('install.done', { path: progress.path }))}
       </p>
-      {failure && (
+      {progress.step === 'failed' && wouldFileHelp(progress.reason) && (
         <div className="ssw-install-line">
           <p>
             {t('install.byHand')}{' '}
