@@ -1,7 +1,8 @@
 // Bash drops the backslashes of an unquoted `C:\proj\out.txt`. This keeps them, or refuses where they could be escapes.
 import type { SyntaxNode, Word } from 'unbash'
-import { applyEdits, hasOwnSource, type Edit } from './edits.ts'
-import { literalOf, programOf, type Syntax } from './syntax.ts'
+import { ancestorsOf } from './analysis.ts'
+import { replace } from './edits.ts'
+import type { Edit, Pass, SimpleCall } from './pass.ts'
 
 /** What a word is for. `text` may well be a pattern or a message, so it takes more to count as a path. */
 type Role = 'program' | 'target' | 'file' | 'windows' | 'argument' | 'text'
@@ -31,32 +32,38 @@ const PLAIN_WORDS = /^(?: [\p{L}\p{N}_][^\s\\/:;&|<>()'"`$]*){1,4}(\\[\p{L}\p{N}
 /** Looking at the disk holds up DSH. */
 const MAX_LOOKS = 16
 
-export function mayHaveBarePath(command: string): boolean {
-  return /[^\s\\]\\/.test(command)
+const ADVICE =
+  'the shell would take a backslash for an escape, or a space for the end of the path. Put a path in quotes, with forward slashes: "C:/My Project/src"/*.txt, "$HOME/x". Put other text in single quotes.'
+
+export const backslashes: Pass = (analysis, { windows, exists }) => {
+  const { text, calls } = analysis
+  if (!windows || !text.includes('\\')) return undefined
+  let looks = 0
+  const look = (path: string): boolean => looks++ < MAX_LOOKS && exists?.(path) === true
+  const words = [...calls.flatMap(wordsOfCall), ...analysis.nodes.flatMap(wordsIn)].filter(
+    ([word]) => !ancestorsOf(analysis, word).some(({ type }) => type === 'HereDoc'),
+  )
+  const results = words.flatMap<Edit | string>(([word, role]) => editOf(word, role, text, look) ?? [])
+  return {
+    edits: results.filter((result) => typeof result !== 'string'),
+    refusals: results
+      .filter((result) => typeof result === 'string')
+      .map((unclear) => ({ text: unclear, advice: ADVICE })),
+  }
 }
 
-/** Throws a refusal for the model. `exists` takes a full Windows path. */
-export function keepBackslashes(syntax: Syntax, exists: (path: string) => boolean): string {
-  let looks = 0
-  const look = (path: string): boolean => looks++ < MAX_LOOKS && exists(path)
-  const nodes = syntax.nodesOf(syntax.script, (node) => node.type !== 'HereDoc' && !hasOwnSource(node))
-  const edits = nodes.flatMap((node) => {
-    // Backticks have escapes of their own, which are gone from what was parsed.
-    if (hasOwnSource(node) && /(?:^|[\s=>])[a-z]:\\\w/i.test(node.text)) throw unclear(node.text)
-    return wordsIn(node).flatMap(([word, role]) => editOf(word, role, syntax.source, look) ?? [])
-  })
-  return applyEdits(syntax.source, edits)
+function wordsOfCall({ node, launchers, name, program = '', args }: SimpleCall): [Word, Role][] {
+  const role = ROLES.find(([, names]) => names.test(program))?.[0] ?? 'argument'
+  const options = launchers.flatMap((launcher) => launcher.args)
+  return [...all([...new Set([node.name, name])], 'program'), ...all(options, 'text'), ...all(args, role)]
+}
+
+function all(words: readonly (SyntaxNode | undefined)[], role: Role): [Word, Role][] {
+  return words.flatMap((word) => (word?.type === 'Word' && word.text.includes('\\') ? [[word, role]] : []))
 }
 
 function wordsIn(node: SyntaxNode): [Word, Role][] {
-  const all = (words: readonly (SyntaxNode | undefined)[], role: Role): [Word, Role][] =>
-    words.flatMap((word) => (word?.type === 'Word' && word.text.includes('\\') ? [[word, role]] : []))
   switch (node.type) {
-    case 'Command': {
-      const program = programOf(literalOf(node.name) ?? '')
-      const role = ROLES.find(([, names]) => names.test(program))?.[0] ?? 'argument'
-      return [...all([node.name], 'program'), ...all(node.args, role)]
-    }
     case 'Redirect':
       return all([node.target], 'target')
     case 'Assignment':
@@ -70,13 +77,19 @@ function wordsIn(node: SyntaxNode): [Word, Role][] {
   }
 }
 
-function editOf(word: Word, role: Role, source: string, exists: (path: string) => boolean): Edit | undefined {
+/** A text is the part that cannot be read with certainty. */
+function editOf(
+  word: Word,
+  role: Role,
+  source: string,
+  exists: (path: string) => boolean,
+): Edit[] | string | undefined {
   const whole = shapeOf(word)
   const start = HEAD.exec(whole)?.[0].length ?? 0
   const shape = whole.slice(start)
   const reading = readingOf(shape, role)
   if (reading === 'not a path') return undefined
-  if (reading === 'unclear') throw unclear(word.text)
+  if (reading === 'unclear') return word.text
 
   const text = word.text.slice(start)
   const rest = PLAIN_WORDS.exec(source.slice(word.end, word.end + 200))
@@ -84,20 +97,21 @@ function editOf(word: Word, role: Role, source: string, exists: (path: string) =
     const names = rest[0].split('\\', 1).join('').split(' ')
     const goesOn = rest[1] && !EXTENSION.test(shape) && !exists(text)
     if (goesOn || names.some((_, index) => index > 0 && exists(text + names.slice(0, index + 1).join(' '))))
-      throw unclear(`${word.text}${rest[0]}…`)
+      return `${word.text}${rest[0]}…`
   }
 
   // Bash looks for programs, matches wildcards and expands `~` only between slashes.
   const needsSlashes = role === 'program' || shape.startsWith('~') || (role !== 'windows' && /[*?]/.test(shape))
   const separator = needsSlashes ? '/' : '\\\\'
-  let [spelt, from] = [SHARE.test(shape) ? separator : '', 0]
+  const edits: Edit[] = []
   for (const { index, 1: next = '' } of shape.matchAll(/\\([^]?)/gu)) {
     const isLast = /^[ \t]?$/.test(shape.slice(index + 1, index + 3))
-    if (next !== '\\' && !isLast && !STARTS_A_NAME.test(next)) throw unclear(word.text)
-    spelt += text.slice(from, index) + separator
-    from = index + (next === '\\' ? 2 : 1)
+    if (next !== '\\' && !isLast && !STARTS_A_NAME.test(next)) return word.text
+    const pos = word.pos + start + index
+    const count = index === 0 && SHARE.test(shape) ? 2 : 1
+    edits.push(replace({ pos, end: pos + (next === '\\' ? 2 : 1) }, separator.repeat(count)))
   }
-  return { pos: word.pos + start, end: word.end, text: spelt + text.slice(from) }
+  return edits
 }
 
 function readingOf(shape: string, role: Role): 'path' | 'not a path' | 'unclear' {
@@ -126,11 +140,4 @@ function shapeOf(word: Word): string {
   )
   const shape = parts?.join('') ?? word.text
   return shape.length === word.text.length ? shape : ''
-}
-
-function unclear(text: string): Error {
-  const shown = text.length > 200 ? `${text.slice(0, 200)}…` : text
-  return new Error(
-    `Nothing was run: in ${shown} the shell would take a backslash for an escape, or a space for the end of the path. Put a path in quotes, with forward slashes: "C:/My Project/src"/*.txt, "$HOME/x". Put other text in single quotes.`,
-  )
 }

@@ -1,26 +1,54 @@
-import type { ParsedScript, SyntaxNode } from 'unbash'
+import type { Edit, Range } from './pass.ts'
 
-/** Text to put in the place of a part of a command. */
-export interface Edit {
-  pos: number
-  end: number
-  text: string
-}
+/** Returns what gives any part of the text with the edits inside it made. Of two on one range, the first is the outer. */
+export function renderer(text: string, edits: readonly Edit[]): (range: Range) => string {
+  // An insertion comes before what starts at its place.
+  const sorted = edits.toSorted(
+    (a, b) => a.pos - b.pos || Number(isInsertion(b)) - Number(isInsertion(a)) || b.end - a.end,
+  )
+  const open = new Set<Edit>()
 
-/** Of two edits that overlap, only the one that starts first is made. */
-export function applyEdits(source: string, edits: Edit[]): string {
-  let [result, from] = ['', 0]
-  for (const { pos, end, text } of edits.toSorted((a, b) => a.pos - b.pos)) {
-    if (pos < from) continue
-    result += source.slice(from, pos) + text
-    from = end
+  function render({ pos, end }: Range, around?: Edit): string {
+    let [result, from] = ['', pos]
+    let previous: Edit | undefined
+    for (let index = firstFrom(sorted, pos), edit; (edit = sorted[index]) && edit.pos <= end; index++) {
+      if (edit.end > end || open.has(edit)) continue
+      if (isInsertion(edit) && (edit.pos === around?.pos || edit.pos === around?.end)) continue
+      if (edit.pos < from) {
+        if (edit.end > from)
+          throw new Error(`two rewrites of \`${text.slice(previous?.pos, edit.end).slice(0, 200)}\` overlap`)
+        continue
+      }
+      const outer = (previous = edit)
+      open.add(outer)
+      result += text.slice(from, outer.pos)
+      for (const piece of outer.pieces) result += typeof piece === 'string' ? piece : render(piece, outer)
+      open.delete(outer)
+      from = outer.end
+    }
+    return result + text.slice(from, end)
   }
-  return result + source.slice(from)
+  return (range) => render(range)
 }
 
-/** Backticks with escapes in them are parsed from a decoded copy, so the offsets inside them are not the command's. */
-export function hasOwnSource(
-  node: SyntaxNode,
-): node is SyntaxNode & { text: string; script: ParsedScript & { source: string } } {
-  return 'script' in node && node.script?.source !== undefined
+export function replace({ pos, end }: Range, ...pieces: Edit['pieces']): Edit {
+  return { pos, end, pieces }
+}
+
+export function surround({ pos, end }: Range, before: string, after = ''): Edit {
+  return { pos, end, pieces: [before, { pos, end }, after] }
+}
+
+function isInsertion({ pos, end }: Range): boolean {
+  return pos === end
+}
+
+function firstFrom(sorted: Edit[], pos: number): number {
+  let [low, high] = [0, sorted.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if ((sorted[middle]?.pos ?? pos) < pos) low = middle + 1
+    else high = middle
+  }
+  return low
 }

@@ -67,3 +67,15 @@ export function quote(text: string): string {
   }
   return `$'${quoted.toString('latin1', 0, length)}'`
 }
+
+/** A shell file as it is sent. A `case` pattern in capitals stands for that list of `patterns`. */
+export function library(file: string, patterns: Record<string, readonly string[]> = {}): string {
+  return withoutComments(file)
+    .replace(/^ +/gm, '')
+    .replace(/^([A-Z_]+)\)/gm, (whole, name: string) => (patterns[name] ? `${patterns[name].join('|')})` : whole))
+}
+
+/** One word for any shell, with the text's own lines. */
+export function singleQuote(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`
+}

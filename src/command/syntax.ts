@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Script } from 'node:vm'
-import type { Command, CommandArgument, ParsedScript, SyntaxNode, WordPart } from 'unbash'
+import type { ParsedScript, SyntaxNode } from 'unbash'
 
 /** A command that parsed without an error, in its substitutions too. */
 export interface Syntax {
@@ -10,7 +10,6 @@ export interface Syntax {
   nodesOf(root: SyntaxNode, enters?: (node: SyntaxNode) => boolean): SyntaxNode[]
 }
 
-const LITERAL_PARTS = new Set(['Literal', 'SingleQuoted', 'AnsiCQuoted', 'Glob'])
 /** The parser reads a substitution once for each level around it, on DSH's only thread. */
 const MAX_SUBSTITUTION_DEPTH = 12
 
@@ -65,21 +64,6 @@ function syntaxOf({ parse, forEachChild }: typeof import('unbash'), source: stri
   }
 }
 
-export function wordsOf(command: Command): CommandArgument[] {
-  return command.name ? [command.name, ...command.args] : []
-}
-
-/** The word without its quotes, unless part of it is known only at run time. A glob stands for itself. */
-export function literalOf(word: CommandArgument | undefined): string | undefined {
-  return word?.type === 'Word' && (word.parts ?? []).every(isLiteral) ? word.value : undefined
-}
-
-/** `C:\Tools\Git.EXE` is `git`. */
-export function programOf(name: string): string {
-  const file = name.slice(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1)
-  return file.toLowerCase().replace(/\.(exe|com)$/, '')
-}
-
 function isSound(script: ParsedScript, nodesOf: Syntax['nodesOf'], levelsLeft: number): boolean {
   if (script.errors?.length || levelsLeft < 0) return false
   return nodesOf(script, (node) => node === script || node.type !== 'Script').every(
@@ -87,6 +71,4 @@ function isSound(script: ParsedScript, nodesOf: Syntax['nodesOf'], levelsLeft: n
   )
 }
 
-function isLiteral(part: WordPart): boolean {
-  return part.type === 'DoubleQuoted' ? part.parts.every(isLiteral) : LITERAL_PARTS.has(part.type)
-}
+export { literalOf, programOf, wordsOf } from './words.ts'

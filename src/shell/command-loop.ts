@@ -24,14 +24,22 @@ export class CommandLoop {
   ) {}
 
   /** `undefined` if the command never ran, and the shell is then gone. */
-  async run({ launch, request, sinks, signal }: Run, onSent: () => void): Promise<ProcessExit | undefined> {
+  async run(
+    { launch, request, sinks, signal }: Run,
+    onSent: () => void,
+  ): Promise<(ProcessExit & { notes: string[] }) | undefined> {
     const { process, language } = this
     const [acknowledgement, completion] = [new Marker(), new Marker()]
     const relayed = request.relayed?.filter((descriptor) => !this.relayed.has(descriptor)) ?? []
     for (const descriptor of relayed) this.relayed.add(descriptor)
     process.isRelayed = this.relayed.size > 0
 
-    const frames = persistentRequest(language, { ...request, relayed }, [acknowledgement, completion], this.state)
+    const frames = persistentRequest(
+      language,
+      process.withChannel({ ...request, relayed }),
+      [acknowledgement, completion],
+      this.state,
+    )
     const acknowledged = process.request(launch.rights, frames, acknowledgement, sinks)
     const limitMs = this.state ? ANSWER_LIMIT_MS : START_LIMIT_MS
     void acknowledged.then(this.clock.after(limitMs, () => void process.kill()))
@@ -47,13 +55,14 @@ export class CommandLoop {
     await interrupting
 
     if (!hasRun) return undefined
-    if (!fields) return process.exited
+    if (!fields) return process.channel.report(await process.exited)
     this.state = readState(fields, this.state)
-    if (this.state.isLeaving && !interrupting && asksToExit(request.text, this.state)) {
+    const { isLeaving, exitCode } = this.state
+    if (isLeaving && !interrupting && request.mayExit && exitCode !== FATAL_ERROR_EXIT_CODE) {
       process.endInput()
       await process.exited
     }
-    return interrupting ? { exitCode: null, signal: 'SIGTERM' } : { exitCode: this.state.exitCode, signal: null }
+    return process.channel.report(interrupting ? { exitCode: null, signal: 'SIGTERM' } : { exitCode, signal: null })
   }
 
   private async interrupt(acknowledged: Promise<boolean>, completed: Promise<unknown>): Promise<void> {
@@ -66,9 +75,4 @@ export class CommandLoop {
     cancelTimer()
     if (process.hasExited) await process.kill()
   }
-}
-
-/** As it leaves, bash cannot tell an `exit` from an error, which must not cost the shell. */
-function asksToExit(command: string, { exitCode }: ShellState): boolean {
-  return exitCode !== FATAL_ERROR_EXIT_CODE && /\bexit\b/.test(command)
 }

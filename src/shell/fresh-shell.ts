@@ -1,6 +1,4 @@
 import type { Machine } from '../base/machine.ts'
-import { readPlainCommand } from '../command/plain-command.ts'
-import { parseCommand } from '../command/syntax.ts'
 import { kindOf } from './kinds/kinds.ts'
 import { CHILD_STILL_RUNNING, type Ending, type Run } from './execution.ts'
 import type { ShellLauncher } from './launcher.ts'
@@ -31,12 +29,11 @@ async function runIn(process: ShellProcess, run: Run, machine: Machine, limitMs:
   const { launch, request, sinks, signal } = run
   run.adopt(process)
   const { language } = kindOf(launch.shell)
-  const syntax = language.scripts.run_and_report && (await parseCommand(request.text))
-  const plain = syntax && readPlainCommand(syntax, (name) => machine.variable(`BASH_FUNC_${name}%%`) !== undefined)
+  const plain = language.scripts.run_and_report && request.plain
   if (signal.aborted) return void (await process.kill())
 
   const [acknowledgement, completion] = [new Marker(), new Marker()]
-  const frames = freshRequest(language, request, acknowledgement, plain && { ...plain, completion })
+  const frames = freshRequest(language, process.withChannel(request), acknowledgement, plain && completion)
   const leftNoChild = plain?.startsProgram ? watchNewProcesses(machine) : () => true
   process.isRelayed = Boolean(request.relayed?.length)
   const acknowledged = process.request(launch.rights, frames, acknowledgement, sinks)
@@ -52,6 +49,7 @@ async function runIn(process: ShellProcess, run: Run, machine: Machine, limitMs:
   signal.removeEventListener('abort', kill)
   if (signal.aborted) await process.kill()
   if (!hasRun) return undefined
-  const notes = process.hasExited && process.holdsPipes ? [CHILD_STILL_RUNNING] : []
-  return { ...exit, notes, confinement: process.sandbox.confinement }
+  const ending = process.channel.report(exit)
+  if (process.hasExited && process.holdsPipes) ending.notes.push(CHILD_STILL_RUNNING)
+  return { ...ending, confinement: process.sandbox.confinement }
 }

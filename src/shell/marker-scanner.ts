@@ -49,6 +49,13 @@ export class MarkerScanner {
     this.write(EMPTY)
   }
 
+  /** Passes on what only looks like the start of a marker, and goes on expecting. */
+  flush(): void {
+    if (this.held.length >= (this.expected[0]?.marker.length ?? 0)) return
+    this.passOn(this.held)
+    this.held = EMPTY
+  }
+
   private passOn(bytes: Buffer): void {
     if (bytes.length > 0) this.onBytes(bytes)
   }

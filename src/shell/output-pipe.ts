@@ -20,6 +20,8 @@ export class OutputPipe {
   private msThisTurn = 0
   private readonly scanner = new MarkerScanner((bytes) => (this.sink ?? this.unclaimed).write(bytes))
 
+  private listener: MarkerScanner | undefined
+
   constructor(private readonly pipe: Readable) {
     this.closed = new Promise((resolve) =>
       pipe
@@ -30,7 +32,7 @@ export class OutputPipe {
     pipe.on('data', (chunk: Buffer) => {
       this.bytesThisTurn += chunk.length
       const startedAt = performance.now()
-      this.scanner.write(chunk)
+      ;(this.listener ?? this.scanner).write(chunk)
       this.msThisTurn += performance.now() - startedAt
       if (chunk.length >= FLOOD_CHUNK_BYTES && pipe instanceof Socket && pipe.listenerCount('data') === 1) free(chunk)
       if (!this.sink && !this.scanner.isExpecting) this.throttle()
@@ -47,6 +49,18 @@ export class OutputPipe {
     this.pipe.resume()
   }
 
+  /** Takes this marker out wherever and however often it comes. */
+  listen(marker: Marker, fieldCount: number, onFound: (fields: string[]) => void): void {
+    if (this.listener) return
+    const listener = (this.listener = new MarkerScanner((bytes) => this.scanner.write(bytes)))
+    const expectNext = (): void =>
+      listener.expect(marker, fieldCount, (fields) => {
+        expectNext()
+        onFound(fields)
+      })
+    expectNext()
+  }
+
   /** Starts a command's output, after whatever background children printed since the last one. */
   claim(sink: ByteSink): void {
     const bytes = this.unclaimed.bytes()
@@ -59,6 +73,7 @@ export class OutputPipe {
 
   /** No more of the command's output will come. */
   finish(): void {
+    this.listener?.flush()
     this.scanner.end()
     this.sink = undefined
   }

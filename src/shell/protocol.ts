@@ -1,7 +1,6 @@
 // What we say to a shell, and what it answers. The shell code is in kinds/scripts; docs/architecture.md explains both.
 import { randomUUID } from 'node:crypto'
-import type { PlainCommand } from '../command/plain-command.ts'
-import type { PreparedCommand } from '../command/prepare.ts'
+import type { ShellCode } from '../command/fit.ts'
 import { fill, type ScriptValue } from '../command/script.ts'
 import type { Language } from './kinds/language.ts'
 
@@ -15,14 +14,14 @@ const MARKER_LEAD = '\x1e'
 /** Where a persistent bash keeps its two output pipes. */
 const HELD_PIPES = { 1: 45, 2: 46 }
 
-export interface ShellRequest extends PreparedCommand {
+export interface ShellRequest extends ShellCode {
   /** As the shell spells it. Absent leaves the shell where it is. */
   directory?: string
   variables: Record<string, string>
   /** A fresh shell's command then reads what follows the request on stdin. */
   keepsInput?: boolean
-  /** A persistent shell then runs it outside its own loops. */
-  mayUpsetLoops?: boolean
+  /** Set to open the channel. */
+  channel?: { marker: string; answers: string }
 }
 
 /** What a persistent shell reports after each command. */
@@ -53,20 +52,20 @@ export function freshRequest(
   language: Language,
   request: ShellRequest,
   acknowledgement: Marker,
-  plain?: PlainCommand & { completion: Marker },
+  completion?: Marker,
 ): string {
   const { fresh_request, run_and_report = [] } = language.scripts
-  const last = plain?.lastProgram
+  const last = request.plain?.lastProgram
   return frame(
     language,
     fill(fresh_request, {
-      ...requestValues(language, request, acknowledgement, request.relayed),
+      ...requestValues(language, request, acknowledgement, 2, request.relayed),
       NO_INPUT: request.keepsInput ? undefined : '/dev/null',
       NO_DIRECTORY: NO_DIRECTORY_EXIT_CODE,
       COMMAND: request.text.slice(0, last?.pos),
       LAST_PROGRAM: last?.name,
       FROM_LAST_PROGRAM: last && request.text.slice(last.pos),
-      RUN_AND_REPORT: plain && fill(run_and_report, { MARKER: plain.completion.nonce }),
+      RUN_AND_REPORT: completion && fill(run_and_report, { MARKER: completion.nonce }),
     }),
   )
 }
@@ -82,7 +81,7 @@ export function persistentRequest(
   const relayed = request.relayed?.map((descriptor) => HELD_PIPES[descriptor])
   const isOutside = request.mayUpsetLoops && leave_loops && outside_loops
   const values = {
-    ...requestValues(language, request, acknowledgement, relayed),
+    ...requestValues(language, request, acknowledgement, language.heldStderr, relayed),
     NO_DIRECTORY: previous ? undefined : NO_DIRECTORY_EXIT_CODE,
     ON_INTERRUPT: on_interrupt && fill(on_interrupt, { IS_OUTSIDE_LOOPS: isOutside ? 1 : undefined }),
     ON_ERROR: on_error && !isOutside ? fill(on_error) : undefined,
@@ -103,14 +102,16 @@ function renewal({ scripts: { renew_shell = [], restore_state = [], persistent_s
 }
 
 function requestValues(
-  { scripts: { relay = [] } }: Language,
-  { directory, variables, prelude, text }: ShellRequest,
+  { scripts: { relay = [], open_channel } }: Language,
+  { directory, variables, prelude, text, channel }: ShellRequest,
   acknowledgement: Marker,
+  stderr: number,
   relayed: number[] = [],
 ): Record<string, ScriptValue> {
   return {
     DIRECTORY: directory,
     VARIABLES: variables,
+    OPEN_CHANNEL: channel && fill(open_channel, { STDERR: stderr, MARKER: channel.marker, ANSWERS: channel.answers }),
     PRELUDE: prelude || undefined,
     COMMAND: text,
     MARKER: acknowledgement.nonce,

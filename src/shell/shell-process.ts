@@ -3,10 +3,11 @@ import { isDeepStrictEqual } from 'node:util'
 import { messageOf } from '../base/unknown.ts'
 import type { Confinement, ProcessExit, ProcessHandle, SandboxPolicy } from '../host/types.ts'
 import type { Rights } from '../services/escalation/rights.ts'
+import { Channel } from './channel.ts'
 import { OutputPipe } from './output-pipe.ts'
 import type { ByteSink, Streams } from './output/command-output.ts'
 import type { ProcessTree } from './process-tree.ts'
-import type { Marker } from './protocol.ts'
+import type { Marker, ShellRequest } from './protocol.ts'
 
 const RELAY_LIMIT_MS = 2000
 const MAX_UNREAD_INPUT_BYTES = 1024 * 1024
@@ -17,6 +18,7 @@ export class ShellProcess {
   readonly stderr: OutputPipe
   /** Never rejects. By then all that the shell itself printed has been passed on. */
   readonly exited: Promise<ProcessExit>
+  readonly channel = new Channel()
   hasExited = false
   /** The shell's own `$$`, known once it has acknowledged a request. */
   innerPid: number | undefined
@@ -25,6 +27,7 @@ export class ShellProcess {
   /** What it last acknowledged beside its pid: which processes are older than the command. */
   private olderPids: number[] = []
   private readonly exitWaiters = new Set<() => void>()
+  private hasChannel = false
   private spawnFailure = ''
   private killing: Promise<void> | undefined
 
@@ -58,6 +61,15 @@ export class ShellProcess {
       .join('\n')
       .replaceAll('\0', '')
       .trim()
+  }
+
+  /** The request, with the channel that it needs. Functions of earlier commands may speak too, so it then stays open. */
+  withChannel(request: ShellRequest): ShellRequest {
+    if (!request.needsChannel && !this.hasChannel) return request
+    if (!this.hasChannel) void this.pipesClosed.then(() => this.channel.close())
+    this.hasChannel = true
+    this.stderr.listen(this.channel.marker, Channel.FIELD_COUNT, (fields) => this.channel.hear(fields))
+    return { ...request, channel: this.channel.open(request.runTime) }
   }
 
   endInput(): void {

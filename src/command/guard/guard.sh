@@ -1,6 +1,6 @@
 # Judges a command's words once the shell has expanded them. For bash 3.2 and later, zsh and BusyBox's ash.
-# The judges only read, and return 154 for what would end DSH and 155 for what would wipe a folder: 128 plus the signal
-# that then ends the call. They start no process, unless a folder lies right under a root. __dsh_protection is in calls.sh.
+# The judges only read, and return 154 for what would end DSH and 155 for what would wipe a folder.
+# They start no process, unless a folder lies right under a root. __dsh_protection is in calls.sh.
 # shellcheck shell=bash disable=SC2046,SC2053,SC2076,SC2231,SC2154,SC2254
 
 # A word after an alias that ends in a space is looked up as an alias too, so the user's own aliases still apply.
@@ -19,82 +19,106 @@ __dsh_guard=1
 # shellcheck disable=SC2016
 alias __dsh_guard='${__dsh_guard+"__dsh_guard"} '
 
-# For text that the plugin could not read. A function for a missing program would make `command -v` find it.
+__dsh_may_harm() {
+  local __dsh_lower=''
+  __dsh_program "$1"
+  case $__dsh_lower in rm | kill | pkill | killall | taskkill | cmd | powershell | pwsh | __dsh_unseen) ;; *) return 1 ;; esac
+}
+
+# For text that the plugin could not read. A function for a missing program would make `command -v` find it. Both keep $?.
 __dsh_shadow() {
-  local real=command
-  if command -v typeset; then ! typeset -f "$1" || return 0; else case $(type "$1") in *function*) return 0 ;; esac; fi
-  [ "$1${ZSH_VERSION:+ in zsh}" != 'kill in zsh' ] || real=builtin
-  ! command -v "$1" || eval "function $1 { \${__dsh_guard+\"__dsh_guard\"} $real $1 \"\$@\"; }"
+  {
+    local __dsh_before="$?" __dsh_real='' __dsh_name=''
+    for __dsh_name; do
+      if command -v typeset; then ! typeset -f "$__dsh_name" || continue; else case $(type "$__dsh_name") in *function*) continue ;; esac; fi
+      command -v "$__dsh_name" || continue
+      if [ "$__dsh_name${ZSH_VERSION:+ in zsh}" = 'kill in zsh' ]; then __dsh_real=builtin; else __dsh_real='command'; fi
+      eval "function $__dsh_name { \${__dsh_guard+\"__dsh_guard\"} $__dsh_real $__dsh_name \"\$@\"; }"
+      __dsh_shadows="${__dsh_shadows-} $__dsh_name"
+    done
+    return "$__dsh_before"
+  } >/dev/null 2>&1
+}
+__dsh_unshadow() {
+  {
+    local __dsh_before="$?"
+    [ -z "${__dsh_shadows-}" ] || eval "unset -f $__dsh_shadows; unset __dsh_shadows"
+    return "$__dsh_before"
+  } >/dev/null 2>&1
 }
 
 __dsh_refuse() {
-  local signal=VTALRM spare=FPE between='' pid='' line=''
-  case $1 in 154) ;; 155) signal=PROF spare=ILL ;; *) return 0 ;; esac
+  local __dsh_between='' __dsh_pid='' __dsh_line='' __dsh_shell="${__dsh_channel:-- - $$}"
+  case $1 in 154 | 155) ;; *) return 0 ;; esac
   [ -z "${ZSH_VERSION-}" ] || emulate -L sh
   { set +ex; } 2>/dev/null
   printf 'refused: %s\n' "$__dsh_cause" >&2
+  __dsh_tell_refusal "$1"
+  __dsh_shell=${__dsh_shell#* * } __dsh_shell=${__dsh_shell%% *}
   {
-    # The subshells between this one and the shell itself must not go on either.
-    if IFS= read -r line </proc/self/stat || [ -n "$line" ]; then pid=${line%% *}; else pid=$(exec sh -c 'echo $PPID'); fi
-    while [ "$pid" != $$ ] && __dsh_stat "$pid" 2 && [ "$line" -gt 1 ]; do
-      pid=$line
-      [ "$pid" = $$ ] || between="$between $pid"
+    # The subshells and scripts between this one and the call's shell must not go on either.
+    if IFS= read -r __dsh_line </proc/self/stat || [ -n "$__dsh_line" ]; then __dsh_pid=${__dsh_line%% *}; else __dsh_pid=$(exec sh -c 'echo $PPID'); fi
+    while [ "$__dsh_pid" != "$__dsh_shell" ] && __dsh_stat "$__dsh_pid" 2 && [ "$__dsh_line" -gt 1 ]; do
+      __dsh_pid=$__dsh_line
+      [ "$__dsh_pid" = "$__dsh_shell" ] || __dsh_between="$__dsh_between $__dsh_pid"
     done
+    # A script that has outlived the call's shell must not signal another process of that number.
+    [ "$__dsh_pid" = "$__dsh_shell" ] || [ ! -e /proc/self ] || __dsh_shell=$$
     # BusyBox for Windows has few signals, and sends them without waiting. There a minus means the shell's whole tree.
-    command kill -s $signal $$ || { command kill -$spare $$; sleep 1; command kill -$spare -$$; }
-    [ "$pid" != $$ ] || eval "command kill -s KILL $between"
+    command kill -s VTALRM "$__dsh_shell" || { command kill -FPE "$__dsh_shell"; sleep 1; command kill -FPE "-$__dsh_shell"; }
+    [ "$__dsh_pid" != "$__dsh_shell" ] || eval "command kill -s KILL $__dsh_between"
   } 2>/dev/null
-  exit "$1"
+  exit 126
 }
 
 # Sets line to a field of a process's status, counted from the one after its name: 2 parent, 3 group, 20 start.
 __dsh_stat() {
-  local IFS=' ' field="$2"
-  line=''
-  read -r line <"/proc/$1/stat"
+  local IFS=' ' __dsh_field="$2"
+  __dsh_line=''
+  read -r __dsh_line <"/proc/$1/stat"
   # shellcheck disable=SC2086
-  if [ -n "$line" ]; then set -- ${line##*") "}; elif [ -e /proc/self ]; then return 1; else set -- - $(ps -o ppid= -o pgid= -p "$1"); fi
-  [ $# -ge "$field" ] && shift $((field - 1)) && line=$1
+  if [ -n "$__dsh_line" ]; then set -- ${__dsh_line##*") "}; elif [ -e /proc/self ]; then return 1; else set -- - $(ps -o ppid= -o pgid= -p "$1"); fi
+  [ $# -ge "$__dsh_field" ] && shift $((__dsh_field - 1)) && __dsh_line=$1
 }
 
 __dsh_judge() {
   [ -z "${ZSH_VERSION-}" ] || emulate -L sh
-  local dsh_pid='' dsh_parent='' dsh_start='' dsh_names='' dsh_line='' folders='' drive='' has_star='' lower='' nl=$'\n'
-  local IFS=' ' piped="${__dsh_input-}"
-  piped=${piped//[!0-9]/ }
+  local __dsh_host_pid='' __dsh_host_parent='' __dsh_host_start='' __dsh_host_names='' __dsh_host_line='' __dsh_folders='' __dsh_drive='' __dsh_has_star='' __dsh_lower='' __dsh_nl=$'\n'
+  local IFS=' ' __dsh_piped="${__dsh_input-}"
+  __dsh_piped=${__dsh_piped//[!0-9]/ }
   __dsh_protection
   # Whatever comes before the program is a launcher, or belongs to one.
   while [ $# -gt 0 ]; do
     __dsh_program "$1"
     shift
-    case $lower in
-      rm | kill | pkill | killall | taskkill) "__dsh_judge_$lower" "$@"; return ;;
-      cmd | powershell | pwsh) __dsh_judge_interpreter "$lower" "$@"; return ;;
+    case $__dsh_lower in
+      rm | kill | pkill | killall | taskkill) "__dsh_judge_$__dsh_lower" "$@"; return ;;
+      cmd | powershell | pwsh) __dsh_judge_interpreter "$__dsh_lower" "$@"; return ;;
     esac
   done
 }
 
 __dsh_lower() {
-  local pair='' big='' small=''
-  lower=$1
+  local __dsh_pair='' __dsh_big='' __dsh_small=''
+  __dsh_lower=$1
   case $1 in *[A-Z]*) ;; *) return 0 ;; esac
-  for pair in Aa Bb Cc Dd Ee Ff Gg Hh Ii Jj Kk Ll Mm Nn Oo Pp Qq Rr Ss Tt Uu Vv Ww Xx Yy Zz; do
-    big=${pair%?} small=${pair#?}
-    lower=${lower//$big/$small}
+  for __dsh_pair in Aa Bb Cc Dd Ee Ff Gg Hh Ii Jj Kk Ll Mm Nn Oo Pp Qq Rr Ss Tt Uu Vv Ww Xx Yy Zz; do
+    __dsh_big=${__dsh_pair%?} __dsh_small=${__dsh_pair#?}
+    __dsh_lower=${__dsh_lower//$__dsh_big/$__dsh_small}
   done
 }
 
 __dsh_program() {
   __dsh_lower "${1##*[/\\]}"
-  lower=${lower%.exe}
+  __dsh_lower=${__dsh_lower%.exe}
 }
 
 # Deleting
 
 __dsh_judge_rm() {
-  local word=''
-  for word; do
-    case $word in
+  local __dsh_word=''
+  for __dsh_word; do
+    case $__dsh_word in
       --) break ;;
       --r | --re*) ;;
       --*) continue ;;
@@ -107,61 +131,61 @@ __dsh_judge_rm() {
 }
 
 __dsh_judge_paths() {
-  local target='' stem='' parent='' seen="$nl"
-  for target; do
-    [ -z "$drive" ] || target=${target//\\//}
-    __dsh_split "$target"
+  local __dsh_target='' __dsh_stem='' __dsh_parent='' __dsh_seen="$__dsh_nl"
+  for __dsh_target; do
+    [ -z "$__dsh_drive" ] || __dsh_target=${__dsh_target//\\//}
+    __dsh_split "$__dsh_target"
     # Of a link only the link goes, unless a slash follows it.
-    if [ ! -L "$target" ] && __dsh_is_kept "$target"; then __dsh_cause="this would delete $target"; return 155; fi
-    case $seen in *"$nl$parent$nl"*) continue ;; esac
-    case ${stem#"$parent"} in
-      \* | \*.\*) __dsh_is_kept "${parent:-.}" || continue ;;
+    if [ ! -L "$__dsh_target" ] && __dsh_is_kept "$__dsh_target"; then __dsh_cause="this would delete $__dsh_target"; return 155; fi
+    case $__dsh_seen in *"$__dsh_nl$__dsh_parent$__dsh_nl"*) continue ;; esac
+    case ${__dsh_stem#"$__dsh_parent"} in
+      \* | \*.\*) __dsh_is_kept "${__dsh_parent:-.}" || continue ;;
       .*) continue ;;
       *)
         # Under failglob, an empty folder must not be listed.
-        [ -z "${BASH_VERSION-}" ] || [ -e "$target" ] || continue
-        [ ${#seen} -lt 2000 ] || seen=$nl
-        seen=$seen$parent$nl
-        if ! __dsh_is_kept "${parent:-.}" || ! __dsh_is_everything "$parent" "${target#"$stem"}" "$@"; then continue; fi
+        [ -z "${BASH_VERSION-}" ] || [ -e "$__dsh_target" ] || continue
+        [ ${#__dsh_seen} -lt 2000 ] || __dsh_seen=$__dsh_nl
+        __dsh_seen=$__dsh_seen$__dsh_parent$__dsh_nl
+        if ! __dsh_is_kept "${__dsh_parent:-.}" || ! __dsh_is_everything "$__dsh_parent" "${__dsh_target#"$__dsh_stem"}" "$@"; then continue; fi
         ;;
     esac
-    __dsh_cause="this would delete everything in ${parent:-$PWD}"
+    __dsh_cause="this would delete everything in ${__dsh_parent:-$PWD}"
     return 155
   done
 }
 
 # Sets stem to a path without its last slash, and parent to the folder's part of that.
 __dsh_split() {
-  stem=${1%/} parent=''
-  case $stem in */*) parent=${stem%/*}/ ;; esac
+  __dsh_stem=${1%/} __dsh_parent=''
+  case $__dsh_stem in */*) __dsh_parent=${__dsh_stem%/*}/ ;; esac
 }
 
 __dsh_is_kept() {
-  local rest="/$nl$folders$nl" real=''
+  local __dsh_rest="/$__dsh_nl$__dsh_folders$__dsh_nl" __dsh_real=''
   # To BusyBox for Windows, `/x` is on the current drive.
   case $1:${PWD-} in //*) ;; /*:[a-zA-Z]:/*) set -- "${PWD%%/*}$1" ;; esac
-  case $drive$1 in ?:[a-zA-Z]: | ?:[a-zA-Z]:/ | ?:/[a-zA-Z]/) return 0 ;; esac
+  case $__dsh_drive$1 in ?:[a-zA-Z]: | ?:[a-zA-Z]:/ | ?:/[a-zA-Z]/) return 0 ;; esac
   [ -d "$1" ] || return 1
-  while [ -n "$rest" ]; do
-    [ ! "$1" -ef "${rest%%"$nl"*}" ] || return 0
-    rest=${rest#*"$nl"}
+  while [ -n "$__dsh_rest" ]; do
+    [ ! "$1" -ef "${__dsh_rest%%"$__dsh_nl"*}" ] || return 0
+    __dsh_rest=${__dsh_rest#*"$__dsh_nl"}
   done
   [ ! "$1" -ef "$1/.." ] || return 0
   [ "$1/.." -ef / ] || [ "$1/.." -ef /mnt ] || [ "$1/.." -ef /cygdrive ] || [ "$1/.." -ef /Volumes ] || return 1
-  real=$(CDPATH='' && command cd -P -- "$1" && command pwd -P)
-  case ${drive:+windows}$real in windows/? | */cygdrive/? | /mnt/? | windows/mnt/? | /Volumes/*) return 0 ;; esac
+  __dsh_real=$(CDPATH='' && command cd -P -- "$1" && command pwd -P)
+  case ${__dsh_drive:+windows}$__dsh_real in windows/? | */cygdrive/? | /mnt/? | windows/mnt/? | /Volumes/*) return 0 ;; esac
   return 1
 }
 
 # Whether the words name all that `*` finds in a folder. One name alone may be meant for itself.
 __dsh_is_everything() {
-  local folder="$1" slash="$2" entry='' count=0 IFS="$nl" named=''
+  local __dsh_folder="$1" __dsh_slash="$2" __dsh_entry='' __dsh_count=0 IFS="$__dsh_nl" __dsh_named=''
   shift 2
-  named="$nl$*$nl"
-  for entry in "$folder"*$slash; do
-    case $named in *"$nl${entry%/}$nl"* | *"$nl${entry%/}/$nl"*) count=$((count + 1)) ;; *) return 1 ;; esac
+  __dsh_named="$__dsh_nl$*$__dsh_nl"
+  for __dsh_entry in "$__dsh_folder"*$__dsh_slash; do
+    case $__dsh_named in *"$__dsh_nl${__dsh_entry%/}$__dsh_nl"* | *"$__dsh_nl${__dsh_entry%/}/$__dsh_nl"*) __dsh_count=$((__dsh_count + 1)) ;; *) return 1 ;; esac
   done
-  [ $count -gt 1 ] || [ -n "$has_star" ]
+  [ $__dsh_count -gt 1 ] || [ -n "$__dsh_has_star" ]
 }
 
 # Ending DSH
@@ -176,113 +200,113 @@ __dsh_is_harmless_signal() {
 }
 
 __dsh_judge_kill() {
-  local word='' signal='' previous='' line='' is_windows_pid=''
+  local __dsh_word='' __dsh_signal='' __dsh_previous='' __dsh_line='' __dsh_is_windows_pid=''
   # shellcheck disable=SC2086
-  set -- "$@" $piped
-  for word; do
-    case $previous/$signal/$word in
-      -[sn]/* | --signal/*) signal=$word ;;
+  set -- "$@" $__dsh_piped
+  for __dsh_word; do
+    case $__dsh_previous/$__dsh_signal/$__dsh_word in
+      -[sn]/* | --signal/*) __dsh_signal=$__dsh_word ;;
       */-[sn] | */--signal) ;;
-      */-[fW] | */--force | */--winpid) is_windows_pid=1 ;;
-      */--) signal=${signal:-TERM} ;;
-      *//-*) signal=${word#-} signal=${signal#-} signal=${signal#signal=} ;;
+      */-[fW] | */--force | */--winpid) __dsh_is_windows_pid=1 ;;
+      */--) __dsh_signal=${__dsh_signal:-TERM} ;;
+      *//-*) __dsh_signal=${__dsh_word#-} __dsh_signal=${__dsh_signal#-} __dsh_signal=${__dsh_signal#signal=} ;;
       *)
-        ! __dsh_is_harmless_signal "$signal" || return 0
-        signal=${signal:-TERM}
-        case $word in
+        ! __dsh_is_harmless_signal "$__dsh_signal" || return 0
+        __dsh_signal=${__dsh_signal:-TERM}
+        case $__dsh_word in
           -1) __dsh_hits 'a signal to every process' || return ;;
-          -*) if __dsh_is_here && __dsh_stat "$dsh_pid" 3 && [ "-$line" = "$word" ]; then __dsh_hits "a signal to group $line" || return; fi ;;
-          "$dsh_pid") if [ -n "$is_windows_pid" ] || __dsh_is_here; then __dsh_hits "a signal to process $word" || return; fi ;;
+          -*) if __dsh_is_here && __dsh_stat "$__dsh_host_pid" 3 && [ "-$__dsh_line" = "$__dsh_word" ]; then __dsh_hits "a signal to group $__dsh_line" || return; fi ;;
+          "$__dsh_host_pid") if [ -n "$__dsh_is_windows_pid" ] || __dsh_is_here; then __dsh_hits "a signal to process $__dsh_word" || return; fi ;;
         esac
         ;;
     esac
-    previous=$word
+    __dsh_previous=$__dsh_word
   done
 }
 
 # MSYS2, WSL and a sandbox number their processes by themselves, so there DSH's number can be another's.
 __dsh_is_here() {
-  ! __dsh_stat "$dsh_pid" 20 || [ "$line" = "$dsh_start" ]
+  ! __dsh_stat "$__dsh_host_pid" 20 || [ "$__dsh_line" = "$__dsh_host_start" ]
 }
 
 __dsh_judge_pkill() {
-  local word='' previous='' flags='' pattern='' has_target='' subjects="$dsh_names"
-  for word; do
-    case $previous in
-      -P | --parent) [ "$word" = "$dsh_parent" ] || return 0; has_target=1 ;;
-      -[uUG] | --euid | --uid | --group) has_target=1 ;;
-      --signal) ! __dsh_is_harmless_signal "$word" || return 0 ;;
+  local __dsh_word='' __dsh_previous='' __dsh_flags='' __dsh_pattern='' __dsh_has_target='' __dsh_subjects="$__dsh_host_names"
+  for __dsh_word; do
+    case $__dsh_previous in
+      -P | --parent) [ "$__dsh_word" = "$__dsh_host_parent" ] || return 0; __dsh_has_target=1 ;;
+      -[uUG] | --euid | --uid | --group) __dsh_has_target=1 ;;
+      --signal) ! __dsh_is_harmless_signal "$__dsh_word" || return 0 ;;
       *)
-        case $word in
+        case $__dsh_word in
           -P | --parent | --signal) ;;
-          -P[0-9]*) [ "${word#-P}" = "$dsh_parent" ] || return 0; has_target=1 ;;
+          -P[0-9]*) [ "${__dsh_word#-P}" = "$__dsh_host_parent" ] || return 0; __dsh_has_target=1 ;;
           # These pick processes by more than their name.
           --parent=* | --pidfile* | --pgroup* | --session* | --terminal* | -[Fgst] | -[Fgst][0-9]*) return 0 ;;
-          --full | --exact | --ignore-case) word=${word#--} word=${word#e}; flags=$flags${word:0:1} ;;
-          --*) word=${word#--}; ! __dsh_is_harmless_signal "${word#signal=}" || return 0 ;;
-          -[0-9A-Z]*) ! __dsh_is_harmless_signal "${word#-}" || return 0 ;;
-          -*) flags=$flags$word ;;
-          *) pattern=$word has_target=1 ;;
+          --full | --exact | --ignore-case) __dsh_word=${__dsh_word#--} __dsh_word=${__dsh_word#e}; __dsh_flags=$__dsh_flags${__dsh_word:0:1} ;;
+          --*) __dsh_word=${__dsh_word#--}; ! __dsh_is_harmless_signal "${__dsh_word#signal=}" || return 0 ;;
+          -[0-9A-Z]*) ! __dsh_is_harmless_signal "${__dsh_word#-}" || return 0 ;;
+          -*) __dsh_flags=$__dsh_flags$__dsh_word ;;
+          *) __dsh_pattern=$__dsh_word __dsh_has_target=1 ;;
         esac
         ;;
     esac
-    previous=$word
+    __dsh_previous=$__dsh_word
   done
-  [ -n "$has_target" ] || return 0
-  case $flags in *x*) pattern="^($pattern)\$" ;; esac
-  case $flags in *f*) subjects=$subjects$nl$dsh_line ;; esac
-  case $flags in *i*) __dsh_lower "$pattern" && pattern=$lower && __dsh_lower "$subjects" && subjects=$lower ;; esac
-  ! __dsh_matches regex "${pattern:-.}" "$subjects" || __dsh_hits "the pattern '$pattern'"
+  [ -n "$__dsh_has_target" ] || return 0
+  case $__dsh_flags in *x*) __dsh_pattern="^($__dsh_pattern)\$" ;; esac
+  case $__dsh_flags in *f*) __dsh_subjects=$__dsh_subjects$__dsh_nl$__dsh_host_line ;; esac
+  case $__dsh_flags in *i*) __dsh_lower "$__dsh_pattern" && __dsh_pattern=$__dsh_lower && __dsh_lower "$__dsh_subjects" && __dsh_subjects=$__dsh_lower ;; esac
+  ! __dsh_matches regex "${__dsh_pattern:-.}" "$__dsh_subjects" || __dsh_hits "the pattern '$__dsh_pattern'"
 }
 
 __dsh_judge_killall() {
-  local word='' how=exact previous='' subjects="$dsh_names"
-  for word; do
-    case $previous/$word in
-      -s/* | --signal/*) ! __dsh_is_harmless_signal "$word" || return 0 ;;
-      */-[rm] | */--regexp) how=regex ;;
-      */-I | */--ignore-case) __dsh_lower "$subjects" && subjects=$lower ;;
-      */-*) ! __dsh_is_harmless_signal "${word#-}" || return 0 ;;
+  local __dsh_word='' __dsh_how=exact __dsh_previous='' __dsh_subjects="$__dsh_host_names"
+  for __dsh_word; do
+    case $__dsh_previous/$__dsh_word in
+      -s/* | --signal/*) ! __dsh_is_harmless_signal "$__dsh_word" || return 0 ;;
+      */-[rm] | */--regexp) __dsh_how=regex ;;
+      */-I | */--ignore-case) __dsh_lower "$__dsh_subjects" && __dsh_subjects=$__dsh_lower ;;
+      */-*) ! __dsh_is_harmless_signal "${__dsh_word#-}" || return 0 ;;
     esac
-    previous=$word
+    __dsh_previous=$__dsh_word
   done
-  for word; do
-    case $word in -*) continue ;; esac
-    [ $how = regex ] || word=${word##*/}
-    __dsh_lower "$word"
-    if __dsh_matches $how "$word" "$subjects" || __dsh_matches $how "$lower" "$subjects"; then __dsh_hits "the name '$word'" || return; fi
+  for __dsh_word; do
+    case $__dsh_word in -*) continue ;; esac
+    [ $__dsh_how = regex ] || __dsh_word=${__dsh_word##*/}
+    __dsh_lower "$__dsh_word"
+    if __dsh_matches $__dsh_how "$__dsh_word" "$__dsh_subjects" || __dsh_matches $__dsh_how "$__dsh_lower" "$__dsh_subjects"; then __dsh_hits "the name '$__dsh_word'" || return; fi
   done
 }
 
 __dsh_judge_taskkill() {
-  local word='' option='' hit='' has_tree='' has_parent='' names='' number=''
-  __dsh_lower "$dsh_names" && names=$lower${nl}node.exe
-  for word; do
-    __dsh_lower "$word"
-    case $lower in [/-]*) option=${lower##*[/-]}; [ "$option" != t ] || has_tree=1; continue ;; esac
-    case $option:$lower in
-      im:* | 'fi:imagename eq '*) ! __dsh_matches glob "${lower##* eq }" "$names" || hit="the name '${word##* eq }'" ;;
-      "pid:$dsh_pid" | "fi:pid eq $dsh_pid") hit="process $dsh_pid" ;;
-      "pid:$dsh_parent") has_parent=1 ;;
+  local __dsh_word='' __dsh_option='' __dsh_hit='' __dsh_has_tree='' __dsh_has_parent='' __dsh_names='' __dsh_number=''
+  __dsh_lower "$__dsh_host_names" && __dsh_names=$__dsh_lower${__dsh_nl}node.exe
+  for __dsh_word; do
+    __dsh_lower "$__dsh_word"
+    case $__dsh_lower in [/-]*) __dsh_option=${__dsh_lower##*[/-]}; [ "$__dsh_option" != t ] || __dsh_has_tree=1; continue ;; esac
+    case $__dsh_option:$__dsh_lower in
+      im:* | 'fi:imagename eq '*) ! __dsh_matches glob "${__dsh_lower##* eq }" "$__dsh_names" || __dsh_hit="the name '${__dsh_word##* eq }'" ;;
+      "pid:$__dsh_host_pid" | "fi:pid eq $__dsh_host_pid") __dsh_hit="process $__dsh_host_pid" ;;
+      "pid:$__dsh_host_parent") __dsh_has_parent=1 ;;
       # These pick processes by more than their name.
-      'fi:pid eq '* | "fi:pid ne $dsh_pid" | 'fi:windowtitle eq '* | 'fi:status eq not responding' | s:*) return 0 ;;
+      'fi:pid eq '* | "fi:pid ne $__dsh_host_pid" | 'fi:windowtitle eq '* | 'fi:status eq not responding' | s:*) return 0 ;;
     esac
   done
-  for number in $piped; do [ "$number" != "$dsh_pid" ] || hit="process $dsh_pid"; done
-  [ "$has_tree$has_parent" != 11 ] || hit="the tree of process $dsh_parent"
-  [ -z "$hit" ] || __dsh_hits "$hit"
+  for __dsh_number in $__dsh_piped; do [ "$__dsh_number" != "$__dsh_host_pid" ] || __dsh_hit="process $__dsh_host_pid"; done
+  [ "$__dsh_has_tree$__dsh_has_parent" != 11 ] || __dsh_hit="the tree of process $__dsh_host_parent"
+  [ -z "$__dsh_hit" ] || __dsh_hits "$__dsh_hit"
 }
 
 # __dsh_matches exact|glob|regex PATTERN LINES
 __dsh_matches() {
-  local rest="$3$nl" subject=''
-  while [ -n "$rest" ]; do
-    subject=${rest%%"$nl"*} rest=${rest#*"$nl"}
+  local __dsh_rest="$3$__dsh_nl" __dsh_subject=''
+  while [ -n "$__dsh_rest" ]; do
+    __dsh_subject=${__dsh_rest%%"$__dsh_nl"*} __dsh_rest=${__dsh_rest#*"$__dsh_nl"}
     case $1 in
-      exact) [ "$subject" != "$2" ] || return 0 ;;
-      glob) case $subject in $2) return 0 ;; esac ;;
+      exact) [ "$__dsh_subject" != "$2" ] || return 0 ;;
+      glob) case $__dsh_subject in $2) return 0 ;; esac ;;
       # Quotes make a pattern plain text in bash, and without them ash splits it.
-      regex) if [ -n "${BASH_VERSION-}" ]; then [[ $subject =~ $2 ]]; else [[ "$subject" =~ "$2" ]]; fi && return 0 ;;
+      regex) if [ -n "${BASH_VERSION-}" ]; then [[ $__dsh_subject =~ $2 ]]; else [[ "$__dsh_subject" =~ "$2" ]]; fi && return 0 ;;
     esac
   done
   return 1
@@ -292,93 +316,93 @@ __dsh_matches() {
 
 # Splits the line into commands and words, by its quotes and separators alone.
 __dsh_judge_interpreter() {
-  local ends='&|()' quotes='"' rest='' word='' char='' open='' has_moved=''
-  [ "$1" = cmd ] || ends=";|{}()$nl" quotes="\"'"
+  local __dsh_ends='&|()' __dsh_quotes='"' __dsh_rest='' __dsh_word='' __dsh_char='' __dsh_open='' __dsh_has_moved=''
+  [ "$1" = cmd ] || __dsh_ends=";|{}()$__dsh_nl" __dsh_quotes="\"'"
   while [ $# -gt 0 ]; do
     __dsh_lower "$1"
     shift
-    case $lower in /[ck] | //[ck] | -c | -command) break ;; esac
+    case $__dsh_lower in /[ck] | //[ck] | -c | -command) break ;; esac
   done
-  for word; do
-    case $#$quotes$word in 1[!0-9]* | *\'*) ;; *' '*) word=\"$word\" ;; esac
-    rest="$rest$word "
+  for __dsh_word; do
+    case $#$__dsh_quotes$__dsh_word in 1[!0-9]* | *\'*) ;; *' '*) __dsh_word=\"$__dsh_word\" ;; esac
+    __dsh_rest="$__dsh_rest$__dsh_word "
   done
   # cmd takes no longer line.
-  rest="${rest:0:8191}" word=''
+  __dsh_rest="${__dsh_rest:0:8191}" __dsh_word=''
   set --
-  while [ -n "$rest" ]; do
-    char=${rest:0:1} rest=${rest:1}
-    if [ -n "$open" ]; then
-      if [ "$char" = "$open" ]; then open=''; else word=$word$char; fi
-    elif [ "${quotes#*"$char"}" != "$quotes" ]; then
-      open=$char
-    elif [ "${ends#*"$char"}" != "$ends" ]; then
-      __dsh_judge_statement "$@" "$word" || return
-      word=''
+  while [ -n "$__dsh_rest" ]; do
+    __dsh_char=${__dsh_rest:0:1} __dsh_rest=${__dsh_rest:1}
+    if [ -n "$__dsh_open" ]; then
+      if [ "$__dsh_char" = "$__dsh_open" ]; then __dsh_open=''; else __dsh_word=$__dsh_word$__dsh_char; fi
+    elif [ "${__dsh_quotes#*"$__dsh_char"}" != "$__dsh_quotes" ]; then
+      __dsh_open=$__dsh_char
+    elif [ "${__dsh_ends#*"$__dsh_char"}" != "$__dsh_ends" ]; then
+      __dsh_judge_statement "$@" "$__dsh_word" || return
+      __dsh_word=''
       set --
-    elif [ "$char" = ' ' ]; then
-      [ -z "$word" ] || set -- "$@" "$word"
-      word=''
+    elif [ "$__dsh_char" = ' ' ]; then
+      [ -z "$__dsh_word" ] || set -- "$@" "$__dsh_word"
+      __dsh_word=''
     else
-      word=$word$char
+      __dsh_word=$__dsh_word$__dsh_char
     fi
   done
-  __dsh_judge_statement "$@" "${word% }"
+  __dsh_judge_statement "$@" "${__dsh_word% }"
 }
 
 __dsh_judge_statement() {
-  local word='' name='' value='' is_recursive='' is_inside='' left=0
+  local __dsh_word='' __dsh_name='' __dsh_value='' __dsh_is_recursive='' __dsh_is_inside='' __dsh_left=0
   while [ $# -gt 0 ]; do
-    word=${1#@}
+    __dsh_word=${1#@}
     shift
-    case $word in [a-zA-Z]*/[sSqQfF] | [a-zA-Z]*/[sSqQfF]/?) set -- "/${word#*/}" "$@"; word=${word%%/*} ;; esac
-    __dsh_program "$word"
-    case $lower in
-      rd | rmdir | del | erase | remove-item | ri | rm) is_inside=found; break ;;
+    case $__dsh_word in [a-zA-Z]*/[sSqQfF] | [a-zA-Z]*/[sSqQfF]/?) set -- "/${__dsh_word#*/}" "$@"; __dsh_word=${__dsh_word%%/*} ;; esac
+    __dsh_program "$__dsh_word"
+    case $__dsh_lower in
+      rd | rmdir | del | erase | remove-item | ri | rm) __dsh_is_inside=found; break ;;
       taskkill) __dsh_judge_taskkill "$@"; return ;;
-      cd | chdir | pushd | set-location | push-location | sl) has_moved=1; return 0 ;;
-      if | else | do | for | call | cmd) is_inside=1 ;;
+      cd | chdir | pushd | set-location | push-location | sl) __dsh_has_moved=1; return 0 ;;
+      if | else | do | for | call | cmd) __dsh_is_inside=1 ;;
       echo | rem) return 0 ;;
-      *) [ -n "$is_inside" ] || return 0 ;;
+      *) [ -n "$__dsh_is_inside" ] || return 0 ;;
     esac
   done
-  [ "$is_inside" = found ] || return 0
-  left=$#
-  while [ $left -gt 0 ]; do
-    word=$1 left=$((left - 1))
+  [ "$__dsh_is_inside" = found ] || return 0
+  __dsh_left=$#
+  while [ $__dsh_left -gt 0 ]; do
+    __dsh_word=$1 __dsh_left=$((__dsh_left - 1))
     shift
-    __dsh_lower "$word"
-    case ${lower#/} in
+    __dsh_lower "$__dsh_word"
+    case ${__dsh_lower#/} in
       -whatif | -include | -filter) return 0 ;;
-      -r | -re*) is_recursive=1; continue ;;
+      -r | -re*) __dsh_is_recursive=1; continue ;;
     esac
-    case /${lower#//} in //[a-z] | //[a-z]/[a-z] | //[a-z]/[a-z]/[a-z] | /[a-z])
-      case $lower/ in */s/*) is_recursive=1 ;; esac
+    case /${__dsh_lower#//} in //[a-z] | //[a-z]/[a-z] | //[a-z]/[a-z]/[a-z] | /[a-z])
+      case $__dsh_lower/ in */s/*) __dsh_is_recursive=1 ;; esac
       continue ;;
     esac
-    case $word in
+    case $__dsh_word in
       %?*%*)
-        name=${word#%} name=${name%%%*}
-        __dsh_variable "$name"
-        word=${value:-%$name%}${word#%*%}
+        __dsh_name=${__dsh_word#%} __dsh_name=${__dsh_name%%%*}
+        __dsh_variable "$__dsh_name"
+        __dsh_word=${__dsh_value:-%$__dsh_name%}${__dsh_word#%*%}
         ;;
     esac
-    case $word in \\\\*) ;; \\*) word=$drive$word ;; esac
-    word=${word//\\//}
+    case $__dsh_word in \\\\*) ;; \\*) __dsh_word=$__dsh_drive$__dsh_word ;; esac
+    __dsh_word=${__dsh_word//\\//}
     # Where a `cd` in the line has led is not known.
-    case $has_moved$word in 1/* | 1?:*) ;; *) [ -z "$has_moved" ] || continue ;; esac
-    set -- "$@" "$word"
+    case $__dsh_has_moved$__dsh_word in 1/* | 1?:*) ;; *) [ -z "$__dsh_has_moved" ] || continue ;; esac
+    set -- "$@" "$__dsh_word"
   done
-  [ -z "$is_recursive" ] || __dsh_judge_paths "$@"
+  [ -z "$__dsh_is_recursive" ] || __dsh_judge_paths "$@"
 }
 
 # Sets value to that of a variable of Windows, whose names have no case.
 __dsh_variable() {
   __dsh_lower "$1"
-  case $lower in
-    userprofile) value=${USERPROFILE-} ;;
-    homedrive | systemdrive) value=$drive ;;
-    *[!a-z0-9_]* | [0-9]*) value='' ;;
+  case $__dsh_lower in
+    userprofile) __dsh_value=${USERPROFILE-} ;;
+    homedrive | systemdrive) __dsh_value=$__dsh_drive ;;
+    *[!a-z0-9_]* | [0-9]*) __dsh_value='' ;;
     *) eval "value=\${$1-}" ;;
   esac
 }

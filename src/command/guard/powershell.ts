@@ -1,7 +1,7 @@
 // Judges a line for PowerShell by its literal text. Whatever is known only at run time passes.
 import { pathKey, type Machine } from '../../base/machine.ts'
 import { powerShellTokens } from '../pauses/powershell.ts'
-import { programOf } from '../syntax.ts'
+import { programOf } from '../words.ts'
 import type { Harm, Protection } from './protection.ts'
 
 const DELETES = /^(?:remove-item|ri|rm|rmdir|rd|del|erase)$/

@@ -1,30 +1,39 @@
 import type { SyntaxNode } from 'unbash'
-import { literalOf, parseCommand, programOf, wordsOf, type Syntax } from '../syntax.ts'
+import { analyse, nodesOf } from '../analysis.ts'
+import type { Analysis, Range, SimpleCall } from '../pass.ts'
+import { literalOf } from '../words.ts'
 import { windowsTimeoutSeconds } from './windows-timeout.ts'
 
 const SECONDS_PER_UNIT: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 }
-const TRANSPARENT_PREFIXES = new Set(['command', 'exec', 'env', 'nohup'])
 
 /** The longest pause of known length that the foreground can reach, in seconds. Pauses in a row count as one. */
 export async function longestBashPause(command: string): Promise<number> {
-  const syntax = await parseCommand(command)
-  if (!syntax) return 0
-  const functions = functionsOf(syntax)
-  const reached = new Set<SyntaxNode>([syntax.script])
+  return longestIn(await analyse(command))
+}
+
+function longestIn({ script, nodes, calls, inner }: Analysis): number {
+  const bodies = new Map(nodes.flatMap((node) => (node.type === 'Function' ? [[node.name.value, node.body]] : [])))
+  const pauses = new Map<SyntaxNode | Range, number | undefined>(calls.map((call) => [call.node, secondsOf(call)]))
+  for (const { analysis, call, places } of inner) {
+    const seconds = analysis.origin === 'trap' ? 0 : Math.min(longestIn(analysis), call ? limitOf(call) : Infinity)
+    if (seconds > 0) for (const place of call ? [call.node] : places) pauses.set(place, seconds)
+  }
+  const bodyOf = (node: SyntaxNode): SyntaxNode | undefined =>
+    node.type === 'Command' ? bodies.get(literalOf(node.name) ?? '') : undefined
+  const reached = new Set<SyntaxNode>(script && [script])
   let longest = 0
   for (const root of reached) {
-    for (const node of syntax.nodesOf(root, isWaitedFor)) {
-      const body = node.type === 'Command' && functions.get(literalOf(node.name) ?? '')
+    for (const node of nodesOf(root, isWaitedFor)) {
+      const body = bodyOf(node)
       if (body) reached.add(body)
-      else longest = Math.max(longest, longestRun(stepsOf(node).map((step) => secondsOf(step, functions))))
+      else
+        longest = Math.max(
+          longest,
+          longestRun(stepsOf(node).map((step) => (bodyOf(step) ? undefined : pauses.get(step)))),
+        )
     }
   }
   return longest
-}
-
-function functionsOf(syntax: Syntax): Map<string, SyntaxNode> {
-  const definitions = syntax.nodesOf(syntax.script).filter((node) => node.type === 'Function')
-  return new Map(definitions.map(({ name, body }) => [name.value, body]))
 }
 
 function isWaitedFor(node: SyntaxNode): boolean {
@@ -50,14 +59,24 @@ function longestRun(pauses: (number | undefined)[]): number {
 }
 
 /** Undefined for anything but a pause of known length. */
-function secondsOf(node: SyntaxNode, functions: Map<string, SyntaxNode>): number | undefined {
-  if (node.type !== 'Command') return undefined
-  const words = wordsOf(node).map(literalOf)
-  if (functions.has(words[0] ?? '')) return undefined
-  const [name = '', ...args] = words.slice(words.findIndex((word) => !TRANSPARENT_PREFIXES.has(word ?? '')))
-  if (programOf(name) !== 'sleep') return windowsTimeoutSeconds([name, ...args])
-  const total = args.reduce((sum, word) => sum + (word === '--' ? 0 : secondsOfInterval(word ?? '')), 0)
-  return Number.isNaN(total) ? undefined : total
+function secondsOf(call: SimpleCall): number | undefined {
+  const args = call.args.map(literalOf)
+  const total =
+    call.program === 'sleep'
+      ? args.reduce((sum, word) => sum + (word === '--' ? 0 : secondsOfInterval(word ?? '')), 0)
+      : windowsTimeoutSeconds([call.program, ...args])
+  const seconds = Math.min(total ?? NaN, limitOf(call))
+  return Number.isNaN(seconds) ? undefined : seconds
+}
+
+/** How long its launchers wait for it at most. */
+function limitOf({ launchers }: SimpleCall): number {
+  const limits = launchers.map(({ name, args }) => {
+    const seconds = name === 'timeout' ? secondsOfInterval(literalOf(args.at(-1)) ?? '') : 0
+    if (name === 'setsid' && args.some(({ text }) => /^-\w*f|^--fork/.test(text))) return 0
+    return seconds === 0 ? Infinity : seconds
+  })
+  return Math.min(...limits)
 }
 
 function secondsOfInterval(word: string): number {

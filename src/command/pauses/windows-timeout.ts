@@ -1,4 +1,4 @@
-import { programOf } from '../syntax.ts'
+import { programOf } from '../words.ts'
 
 /** The seconds of `timeout /t 20`, also behind `cmd /c`. A word that is not known is undefined. */
 export function windowsTimeoutSeconds(words: (string | undefined)[]): number | undefined {

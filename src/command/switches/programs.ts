@@ -1,4 +1,4 @@
-import { programOf } from '../syntax.ts'
+import { programOf } from '../words.ts'
 
 /** To these `/c` is a switch and not a drive, as it is to batch files and to everything under SystemRoot. */
 export const TAKE_SWITCHES =
@@ -7,20 +7,6 @@ export const TAKE_SWITCHES =
 /** Most of the paths that these are given are on another computer. */
 export const REMOTE_PROGRAMS =
   'docker docker-compose podman podman-compose nerdctl kubectl oc helm minikube adb wsl'.split(' ')
-
-/** Programs that run another, with those of their options that take a value. */
-export const LAUNCHERS = new Map([
-  ['command', []],
-  ['env', ['-u', '--unset', '-C', '--chdir']],
-  ['exec', ['-a']],
-  ['nice', ['-n']],
-  ['nohup', []],
-  ['stdbuf', ['-i', '-o', '-e']],
-  ['time', ['-f', '-o']],
-  ['timeout', ['-k', '--kill-after', '-s', '--signal']],
-  ['winpty', []],
-  ['xargs', ['-a', '-d', '-E', '-I', '-L', '-n', '-P', '-s']],
-])
 
 /** They come with the shell, get their arguments as they are, and start no other program. */
 const UNIX_TOOLS = new Set(

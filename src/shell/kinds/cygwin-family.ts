@@ -1,7 +1,6 @@
 import { win32 } from 'node:path'
 import type { Environment, Machine } from '../../base/machine.ts'
 import type { Shell } from '../../shared/shell.ts'
-import { prepareCygwin, prepareMsys } from '../../command/prepare.ts'
 import type { ShellKind } from './kind.ts'
 import { nativeBash } from './native.ts'
 import { CYGWIN_QUESTION, CygwinView } from '../paths/cygwin-view.ts'
@@ -34,7 +33,7 @@ const common: ShellKind = {
 
 export const msys2: ShellKind = {
   ...common,
-  prepare: prepareMsys,
+  windows: 'msys',
   environment: (shell, machine) => launcherEnvironment(shell, machine, []),
   pathView: (shell, machine, ask) => new CygwinView(shell, machine, ask(CYGWIN_QUESTION), MSYS_MOUNTS),
   essentials: 'This is bash on Windows: write `C:\\x` as `C:/x` or `/c/x`.',
@@ -53,7 +52,7 @@ export const gitBash: ShellKind = {
 
 export const cygwin: ShellKind = {
   ...common,
-  prepare: prepareCygwin,
+  windows: 'cygwin',
   pathView: (shell, machine, ask) => new CygwinView(shell, machine, ask(CYGWIN_QUESTION), CYGWIN_MOUNTS),
   environment: (shell, machine) => toolsEnvironment([win32.join(shell.root, 'bin')], machine),
   essentials: 'This is bash on Windows: write `C:\\x` as `C:/x` or `/cygdrive/c/x`.',

@@ -1,4 +1,5 @@
 import type { Environment, Machine } from '../../base/machine.ts'
+import type { Target } from '../../command/pass.ts'
 import type { Shell, ShellKindName } from '../../shared/shell.ts'
 import { busybox, busyboxFor } from './busybox.ts'
 import { cygwin, gitBash, msys2 } from './cygwin-family.ts'
@@ -25,6 +26,14 @@ const NOT_INHERITED = {
 
 export function kindOf(shell: Shell): ShellKind {
   return shell.kind === 'busybox' ? busyboxFor(shell) : SHELL_KINDS[shell.kind]
+}
+
+export function targetOf(shell: Shell): Pick<Target, 'language' | 'windows'> {
+  const { language, windows } = kindOf(shell)
+  return {
+    language: language.name,
+    windows: windows ?? (language.name === 'busybox' && !shell.path.startsWith('/') ? 'native' : undefined),
+  }
 }
 
 /** Laid over DSH's own environment. `undefined` removes a name. */

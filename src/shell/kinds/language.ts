@@ -13,6 +13,7 @@ type ScriptName =
   | 'persistent_request'
   | 'epilogue'
   | 'open_frame'
+  | 'open_channel'
   | 'print_exports'
   | 'capture_login'
   | 'print_version'
@@ -44,6 +45,8 @@ export interface Language {
   fileName?: RegExp
   /** What a login reads, under the home folder. */
   profileFiles: string[]
+  /** Where its persistent shell keeps stderr. */
+  heldStderr: number
   scripts: Record<ScriptName, Script> & Partial<Record<OptionalScriptName, Script>>
 }
 
@@ -54,6 +57,7 @@ export const LANGUAGES: Readonly<Record<LanguageName, Language>> = {
     signature: 'GNU bash',
     onWindows: 'in-install',
     profileFiles: ['.bash_profile', '.bash_login', '.profile', '.bashrc'],
+    heldStderr: 46,
     scripts: readScripts(bashFile),
   },
   zsh: {
@@ -61,6 +65,7 @@ export const LANGUAGES: Readonly<Record<LanguageName, Language>> = {
     title: 'zsh',
     signature: 'ZSH_VERSION',
     profileFiles: ['.zshenv', '.zprofile', '.zshrc', '.zlogin', '.config/zsh'],
+    heldStderr: 8,
     scripts: readScripts(zshFile),
   },
   busybox: {
@@ -70,6 +75,7 @@ export const LANGUAGES: Readonly<Record<LanguageName, Language>> = {
     onWindows: 'alone',
     fileName: /^busybox/i,
     profileFiles: ['.profile'],
+    heldStderr: 99,
     scripts: readScripts(ashFile),
   },
 }

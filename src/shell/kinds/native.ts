@@ -1,4 +1,3 @@
-import { prepareBash } from '../../command/prepare.ts'
 import type { ShellKind } from './kind.ts'
 import { LANGUAGES } from './language.ts'
 
@@ -11,7 +10,6 @@ export const nativeBash: ShellKind = {
   canBeConfined: true,
   alwaysLoadsProfile: false,
   needsInteractiveLogin: true,
-  prepare: prepareBash,
   // MinGit's bash is called sh.exe, which puts it in POSIX mode.
   setUp: ({ path }) => (/[\\/]sh(\.exe)?$/i.test(path) ? 'set +o posix' : undefined),
   argv: (shell, script) => [shell.path, ...NO_START_UP_FILES, '-c', script, 'bash'],
@@ -23,7 +21,6 @@ export const zsh: ShellKind = {
   canBeConfined: true,
   alwaysLoadsProfile: true,
   needsInteractiveLogin: true,
-  prepare: async (text) => ({ text, prelude: '' }),
   argv: (shell, script) => [shell.path, '-f', '-c', script, 'zsh'],
   essentials: 'This is zsh, not bash: quote globs that may not match; unquoted variables are not split into words.',
   guidance: 'In zsh, arrays start at 1, and `status` and `path` are special variables: do not assign to them.',

@@ -17,8 +17,15 @@ open_frame() {
   unset __dsh_frame
 }
 
+# Scripts run in an ash of their own, which inherits both.
+open_channel() {
+  exec 97>&"$STDERR"
+  export __dsh_channel='97 '"$MARKER"" $$ ""$ANSWERS"
+}
+
 take_command() {
   export "$VARIABLES"
+  eval "$OPEN_CHANNEL"
   eval "$PRELUDE"
   __dsh_command="$COMMAND"
 }

@@ -16,9 +16,19 @@ open_frame() {
   builtin unset __dsh_frame
 }
 
+# Copies stderr to 39, for command/channel.sh. bash saves 40 at 42, and a copy of a saved descriptor is closed for every
+# program, so no server comes to hold our pipe. bash 3.2 saves it elsewhere.
+open_channel() {
+  exec 40>&"$STDERR" 41>&"$STDERR"
+  { builtin : >&42 && exec 39>&42; } 40>&41 2>/dev/null || exec 39>&41
+  exec 40>&- 41>&-
+  __dsh_channel='39 '"$MARKER"" $$ ""$ANSWERS"
+}
+
 # The command goes where -c keeps its own, so we add no variable.
 take_command() {
   builtin export "$VARIABLES"
+  builtin eval "$OPEN_CHANNEL"
   builtin eval "$PRELUDE"
   BASH_EXECUTION_STRING="$COMMAND"
 }

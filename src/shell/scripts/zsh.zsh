@@ -9,8 +9,14 @@ open_frame() {
   builtin unset __dsh_frame
 }
 
+open_channel() {
+  [[ -n ${__dsh_descriptor-} ]] || exec {__dsh_descriptor}>&"$STDERR"
+  __dsh_channel="$__dsh_descriptor ""$MARKER"" $$ ""$ANSWERS"
+}
+
 take_command() {
   builtin export "$VARIABLES"
+  builtin eval "$OPEN_CHANNEL"
   builtin eval "$PRELUDE"
   ZSH_EXECUTION_STRING="$COMMAND"
 }

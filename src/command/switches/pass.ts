@@ -1,0 +1,117 @@
+// Which calls of a command go through the library in run.sh. A call that nothing can happen to stays as it is.
+import type { Command, SyntaxNode } from 'unbash'
+import { ancestorsOf } from '../analysis.ts'
+import { isLauncher } from '../launchers.ts'
+import type { Analysis, Pass, SimpleCall } from '../pass.ts'
+import { readPlainCommand } from '../shell-effects.ts'
+import { isBuiltin, literalOf, wordsOf } from '../words.ts'
+import { ASH_LIBRARY, MSYS_PRELUDE } from './prelude.ts'
+import { isUnixTool, needsFinding } from './programs.ts'
+
+/** MSYS2 does right by a plain path or URL, and by text with a space before its first slash. */
+const SAFE =
+  /^[^/]*$|^[^/\\]*\s|^(?:[a-z]:|\/c\/|\/tmp\/|[a-z]\w+:\/\/[\w.-]+:\d+\/|[a-z]\w+:\/\/|[\p{L}\p{N}.])[^=:"\\]*$/iu
+const EXPORTS = /^(?:export|declare|typeset|source|\.|eval|set)$/
+const LOOKS_UP = /^(?:which|type|command -[vV]) /
+const TOO_LARGE =
+  'the command is too large to be read first, so `/x` arguments, `C:\\x` paths and `nul` went to MSYS2 as they are'
+
+/** MSYS2's runtime rewrites arguments that look like paths on their way to Windows programs. */
+export const msysSwitches: Pass = (analysis, { windows, language, isFresh }) => {
+  if (windows !== 'msys' || language !== 'bash') return undefined
+  if (analysis.unread) return { prelude: MSYS_PRELUDE, notes: analysis.unread === 'too-large' ? [TOO_LARGE] : [] }
+  const calls = analysis.calls.filter((call) => mayStartProgram(call, analysis))
+  const last = lastInTheirProcess(analysis, isFresh && readPlainCommand(analysis)?.lastProgram !== undefined)
+  const wrappers = (mayExport(analysis) ? calls : calls.filter(isAtRisk)).map((call) => ({
+    call,
+    name: last.has(call.node) ? '__dsh_exec' : '__dsh_run',
+    mayTravel:
+      ancestorsOf(analysis, call.node).some(({ type }) => type === 'Function') || analysis.origin === 'backticks',
+  }))
+  return { wrappers, prelude: calls.length > 0 ? MSYS_PRELUDE : [] }
+}
+
+/** Any name may turn out to be a batch file. */
+export const ashSwitches: Pass = (analysis, { windows }) => {
+  if (windows !== 'native') return undefined
+  const last = lastInTheirProcess(analysis, false)
+  // To ash, `time` is one more launcher, and none of them can start a function.
+  const isTimed = ({ node }: SimpleCall): boolean => {
+    const parent = analysis.parentOf(node)
+    return (
+      parent?.type === 'Pipeline' && parent.commands[0] === node && parent.prefixes.some(({ type }) => type === 'Time')
+    )
+  }
+  const wrappers = analysis.calls
+    .filter((call) => mayStartProgram(call, analysis) && !isTimed(call))
+    .filter(({ launchers, name }) => launchers.length === 0 && !isBuiltin(literalOf(name) ?? ''))
+    .map((call) => ({ call, name: last.has(call.node) ? '__dsh_exec' : '__dsh_run' }))
+  return { wrappers, prelude: wrappers.length > 0 && isInChild(analysis) ? ASH_LIBRARY : [] }
+}
+
+function isInChild({ origin, outer }: Analysis): boolean {
+  return origin === 'child-shell' || origin === 'script' || (outer !== undefined && isInChild(outer))
+}
+
+function mayStartProgram({ node, name, args }: SimpleCall, { functions }: Analysis): boolean {
+  const isProgram = (word: string | undefined): boolean =>
+    word === undefined || !(isBuiltin(word) || isUnixTool(word) || isLauncher(word) || functions.has(word))
+  if (functions.has(literalOf(node.name) ?? '')) return false
+  const names = [name, ...args].map(literalOf)
+  if (LOOKS_UP.test(names.slice(0, 3).join(' ')))
+    return names.slice(1).some((word) => word?.[0] !== '-' && isProgram(word))
+  if (names[0] === 'find') return names.some((word, index) => word?.startsWith('-exec') && isProgram(names[index + 1]))
+  return isProgram(names[0])
+}
+
+function isAtRisk({ node }: SimpleCall): boolean {
+  const name = literalOf(node.name)
+  if (name === undefined || needsFinding(name) || isLauncher(name) || /^(?:which|type)$/.test(name)) return true
+  return [...node.prefix, ...node.args].some(mayChange)
+}
+
+function mayExport({ nodes, outer }: Analysis): boolean {
+  return (
+    nodes.some((node) => node.type === 'Command' && mayExportPath(node)) || (outer !== undefined && mayExport(outer))
+  )
+}
+
+/** Whether a variable that MSYS2 would rewrite may be exported from here on. */
+function mayExportPath(command: Command): boolean {
+  const [name, ...args] = wordsOf(command)
+  if (!name) return command.prefix.some((node) => node.type === 'Assignment' && /^[A-Z_\d]+=["']?\//.test(node.text))
+  if (!EXPORTS.test(literalOf(name) ?? '')) return false
+  if (name.text === 'set') return args.some(({ text }) => /^-[a-z]*a|^allexport$/.test(text))
+  return args.some((word) => mayChange(word) || !/^-|=/.test(word.text))
+}
+
+function mayChange(node: SyntaxNode): boolean {
+  const word = node.type === 'Assignment' ? node.value : node
+  if (word.type !== 'Word') return false
+  const value = literalOf(word)
+  return value === undefined || !SAFE.test(value)
+}
+
+/** The commands that bash would have run in the process that it has already made for them. */
+export function lastInTheirProcess({ nodes, script, text, origin }: Analysis, mayTakeShell: boolean): Set<SyntaxNode> {
+  const mayHaveExitTrap = /\btrap\b/.test(text)
+  const lastOf = (node: SyntaxNode | undefined): SyntaxNode[] => {
+    if (node?.type === 'Command') return [node]
+    if (node?.type === 'Statement') return lastOf(node.command)
+    if (node?.type === 'Subshell' || node?.type === 'BraceGroup') return lastOf(node.body)
+    const isList = node?.type === 'Script' || node?.type === 'CompoundList' || node?.type === 'AndOr'
+    return isList && (node.commands.length === 1 || !mayHaveExitTrap) ? lastOf(node.commands.at(-1)) : []
+  }
+  return new Set(
+    nodes.flatMap((node) => {
+      if (node.type === 'Pipeline') return node.commands.length > 1 ? node.commands.flatMap(lastOf) : []
+      // Bash 5.3's `${ …; }` runs in the shell itself.
+      if ('script' in node) return /^(?:\$\{|`)/.test(node.text) ? [] : lastOf(node.script)
+      const hasOwnProcess =
+        node.type === 'Subshell' ||
+        (node.type === 'Statement' && node.background) ||
+        (node === script && (mayTakeShell || origin === 'backticks'))
+      return hasOwnProcess ? lastOf(node) : []
+    }),
+  )
+}

@@ -1,0 +1,69 @@
+// Puts the functions that passes ask for in front of calls.
+import type { SyntaxNode } from 'unbash'
+import { nodesOf } from './analysis.ts'
+import { surround } from './edits.ts'
+import { LAUNCHER_PATTERNS } from './launchers.ts'
+import type { Analysis, Edit, Range, SimpleCall, Target, Wrapper } from './pass.ts'
+import { library } from './script.ts'
+import { BUILTINS, wordsOf } from './words.ts'
+import wrappersFile from './wrappers.sh'
+
+const PICKER = library(wrappersFile, { ...LAUNCHER_PATTERNS, BUILTINS: [...BUILTINS].map((name) => `'${name}'`) })
+/** Enough for the program behind several launchers. */
+const MAX_PICKED_WORDS = 16
+/** Stands for the words that cannot be expanded twice. */
+const UNSEEN = '__dsh_unseen'
+
+/** `render` gives a part of the text with the passes' own edits. */
+export function applyWrappers(
+  analysis: Analysis,
+  target: Target,
+  wrappers: Wrapper[],
+  render: (range: Range) => string,
+): { edits: Edit[]; preludes: string[] } {
+  const preludes = new Set<string>()
+  const picks = new Map<SyntaxNode, string[]>()
+  // An array, because `set -a` cannot export one.
+  const whereDefined = (name: string, otherwise: string): string => {
+    if (target.language === 'busybox') return name
+    preludes.add(`${name}=(${name})`)
+    return otherwise ? `"\${${name}-${otherwise}}"` : `\${${name}+"${name}"}`
+  }
+
+  const wordFor = ({ call, name, test = ':', mayTravel }: Wrapper): string => {
+    const words = call.program === undefined ? wordsToPick(call, render) : undefined
+    if (words === undefined) return mayTravel ? whereDefined(name, '') : name
+    // A pick inside a pipeline or behind `&` would cost the program its process, and `$!` its meaning.
+    const parent = analysis.parentOf(call.node)
+    const place = parent?.type === 'Pipeline' ? parent : call.node
+    const earlier = picks.get(place) ?? []
+    preludes.add(PICKER)
+    picks.set(place, [...earlier, `${whereDefined('__dsh_pick', ':')} ${earlier.length} ${test} ${words} && :; `])
+    return `\${__dsh_via${earlier.length}:+"${name}"}`
+  }
+
+  const inFront = [...Map.groupBy(wrappers, ({ call }) => call.node)].map(([node, group]) =>
+    surround(node.name ?? node, group.map((wrapper) => `${wordFor(wrapper)} `).join('')),
+  )
+  const around = [...picks].map(([place, lines]) =>
+    analysis.parentOf(place)?.type === 'Statement'
+      ? surround(place, lines.join(''))
+      : surround(place, `{ ${lines.join('')}`, '; }'),
+  )
+  return { edits: [...around, ...inFront], preludes: [...preludes] }
+}
+
+/** The first words, as far as expanding them changes nothing. Undefined unless the program's is one of them. */
+function wordsToPick({ node, name }: SimpleCall, render: (range: Range) => string): string | undefined {
+  const words = wordsOf(node)
+  // The pick is a command, and so sets these anew.
+  if (words.some(({ text }) => /\$\{?(?:_\b|PIPESTATUS)/.test(text))) return undefined
+  const count = words.findIndex((word, index) => index === MAX_PICKED_WORDS || nodesOf(word).some(hasEffect))
+  const picked = count < 0 ? words : words.slice(0, count)
+  return picked.includes(name) ? [...picked.map(render), ...(count < 0 ? [] : [UNSEEN])].join(' ') : undefined
+}
+
+function hasEffect(node: SyntaxNode): boolean {
+  if (node.type === 'ParameterExpansion') return /\+\+|--|=/.test(node.index?.text ?? '')
+  return /^(?:CommandExpansion|ProcessSubstitution|ArithmeticExpansion|Assignment)$/.test(node.type)
+}
