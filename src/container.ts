@@ -5,20 +5,25 @@ import {
   Lifecycle,
   type DependencyContainer,
 } from 'tsyringe'
+import { StoredDirectory } from './agent/last-directory.ts'
 import { systemClock, type Clock } from './base/clock.ts'
 import { WARNING_SINK, type WarningSink } from './base/diagnostic-log.ts'
 import { systemFileSystem, type FileSystem } from './base/file-system.ts'
 import { LIFETIMES, PLUGIN_CONTAINER, type ServiceClass } from './base/injection.ts'
 import type { Environment } from './base/machine.ts'
 import { systemPrograms, type Programs } from './base/programs.ts'
+import type { Registry } from './base/registry.ts'
 import { Tokens } from './base/tokens.ts'
 import { Host } from './host/host.ts'
+import { systemRegistry } from './host/windows-registry.ts'
 import type { DiscoveryService } from './services/discovery/discovery-service.ts'
-import { SystemRegistry, type Registry } from './services/discovery/registry.ts'
 import type { EscalationService } from './services/escalation/escalation-service.ts'
+import { ProcessGate } from './services/escalation/process-gate.ts'
 import type { JobService } from './services/jobs/job-service.ts'
 import type { PromptService } from './services/prompt/prompt-service.ts'
 import type { ValidationService } from './services/validation/validation-service.ts'
+import { DIRECTORY_MEMORY } from './shell/directory-memory.ts'
+import { GATE } from './shell/gate.ts'
 
 /** A service's public members. Those in `Later` came after the first release, so a fake may lack them. */
 type Members<Service, Later extends keyof Service> = Omit<Service, Later> & Partial<Pick<Service, Later>>
@@ -35,9 +40,9 @@ export interface Overrides {
   programs?: Replacement<Programs>
   clock?: Replacement<Clock>
   discovery?: Replacement<DiscoveryService>
-  validation?: Replacement<ValidationService>
-  jobs?: Replacement<JobService>
-  escalation?: Replacement<EscalationService>
+  validation?: Replacement<ValidationService, 'checkInput'>
+  jobs?: Replacement<JobService, 'running' | 'waitForJob' | 'search'>
+  escalation?: Replacement<EscalationService, 'foresee'>
   prompt?: Replacement<PromptService, 'runShellDescription'>
 }
 
@@ -47,7 +52,7 @@ const SYSTEM: Overrides = {
   [Tokens.platform]: process.platform,
   [Tokens.environment]: process.env,
   [Tokens.fileSystem]: systemFileSystem,
-  [Tokens.registry]: SystemRegistry,
+  [Tokens.registry]: systemRegistry,
   [Tokens.programs]: systemPrograms,
   [Tokens.clock]: systemClock,
 }
@@ -64,6 +69,8 @@ export function createContainer(
     .registerInstance(Host, host)
     .registerInstance<WarningSink>(WARNING_SINK, (message) => host.warn(message))
   for (const [service, lifecycle] of LIFETIMES) container.register(service, { useClass: service }, { lifecycle })
+  // What running a shell needs of the layers above it.
+  container.register(GATE, { useToken: ProcessGate }).register(DIRECTORY_MEMORY, { useToken: StoredDirectory })
   // Our code asks for a service by its class, and gets whatever stands under its name.
   for (const [token, service] of Object.entries(services)) {
     container.register(service, { useToken: token })

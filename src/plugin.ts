@@ -1,38 +1,37 @@
-import { FEATURES_OF_AGENT } from './agent/agent-scope.ts'
-import { serveAgents } from './agent/agent-scopes.ts'
-import { confinementNotice } from './agent/confinement-notice.ts'
-import { fileToolPaths } from './agent/file-tool-paths.ts'
-import { powerShellGuard } from './agent/powershell-guard.ts'
-import { pruneRecords } from './agent/prune-records.ts'
-import { sandboxFailureNotice } from './agent/sandbox-failure-notice.ts'
-import { hostShellCap } from './agent/waiting/host-shell-cap.ts'
-import { jobWaits } from './agent/waiting/job-waits.ts'
-import { holdLaterCalls } from './agent/waiting/later-calls.ts'
-import { sleepGuard } from './agent/waiting/sleep-guard.ts'
+import { AGENT_FEATURES } from './agent/agent-scope.ts'
+import { AgentScopes } from './agent/agent-scopes.ts'
+import { FileToolPaths } from './agent/file-tool-paths.ts'
+import { PowerShellGuard } from './agent/powershell-guard.ts'
+import { RecordPruning } from './agent/prune-records.ts'
+import { ShellNotices } from './agent/shell-notices.ts'
+import { HostShellCap } from './agent/waiting/host-shell-cap.ts'
+import { JobOutputWaits } from './agent/waiting/job-output.ts'
+import { LaterCalls } from './agent/waiting/later-calls.ts'
+import { SleepGuard } from './agent/waiting/sleep-guard.ts'
 import { DiagnosticLog } from './base/diagnostic-log.ts'
-import { scopeOf, type Feature } from './base/injection.ts'
+import type { Feature, ServiceClass } from './base/injection.ts'
 import { Tokens } from './base/tokens.ts'
 import { messageOf } from './base/unknown.ts'
 import { Config, PlainConfig } from './config.ts'
 import { createContainer, type Overrides } from './container.ts'
-import { deepMode } from './deep/deep-mode.ts'
-import { disabledTools } from './deep/disabled-tools.ts'
-import { deepCommand } from './deep/mode-command.ts'
+import { DeepMode } from './deep/deep-mode.ts'
+import { DeepModes } from './deep/deep-modes.ts'
+import { DeepCommand } from './deep/mode-command.ts'
+import { DISABLED_TOOLS, Routes } from './diagnostics/status/routes.ts'
+import { ShellCommand } from './diagnostics/status/shell-command.ts'
 import { Host } from './host/host.ts'
 import { hostSettings } from './host/settings.ts'
 import type { HostContext } from './host/types.ts'
 import { DiscoveryService } from './services/discovery/discovery-service.ts'
-import { provideDiscovery, searchAtLoad } from './services/discovery/provider.ts'
+import { DiscoveryProvider } from './services/discovery/provider.ts'
 import { EscalationService } from './services/escalation/escalation-service.ts'
 import { JobService } from './services/jobs/job-service.ts'
 import { PromptService } from './services/prompt/prompt-service.ts'
-import { followSettings, SETTINGS_SOURCE } from './settings/settings-service.ts'
-import { keepShellsWaiting } from './shell/prestart-pool.ts'
 import { ValidationService } from './services/validation/validation-service.ts'
+import { SETTINGS_SOURCE, SettingsService } from './settings/settings-service.ts'
 import { ROW_ID } from './shared/names.ts'
-import { DISABLED_TOOLS, statusRoutes } from './diagnostics/status/routes.ts'
-import { shellCommand } from './diagnostics/status/shell-command.ts'
-import { followCalls } from './tools/call-history.ts'
+import { PrestartPool } from './shell/prestart-pool.ts'
+import { CallHistory } from './tools/call-history.ts'
 
 /** The five services that the plugin is made of. `createPlugin(overrides)` puts a fake in the place of any of them. */
 const SERVICES = {
@@ -49,30 +48,28 @@ const SERVICES = {
 }
 
 /** Added at load, in order. One that fails does not stop the others. */
-const FEATURES: Feature[] = [
-  followSettings,
-  keepShellsWaiting,
-  searchAtLoad,
-  serveAgents,
-  provideDiscovery,
-  pruneRecords,
-  deepCommand,
-  statusRoutes,
-  shellCommand,
+const FEATURES: ServiceClass<Feature>[] = [
+  SettingsService,
+  PrestartPool,
+  DiscoveryProvider,
+  AgentScopes,
+  RecordPruning,
+  DeepCommand,
+  Routes,
+  ShellCommand,
 ]
 
 /** Added to every agent after its shell tool, in order. One that fails undoes them all. */
-const AGENT_FEATURES: Feature[] = [
-  confinementNotice,
-  sandboxFailureNotice,
-  followCalls,
-  fileToolPaths,
-  sleepGuard,
-  powerShellGuard,
-  hostShellCap,
-  jobWaits,
-  holdLaterCalls,
-  deepMode,
+const FEATURES_OF_AGENT: ServiceClass<Feature>[] = [
+  ShellNotices,
+  CallHistory,
+  FileToolPaths,
+  SleepGuard,
+  PowerShellGuard,
+  HostShellCap,
+  JobOutputWaits,
+  LaterCalls,
+  DeepMode,
 ]
 
 export interface ShellSwitchPlugin {
@@ -103,8 +100,8 @@ export function createPlugin(overrides: Overrides = {}): ShellSwitchPlugin {
 function mount(host: Host, config: object, overrides: Overrides): void {
   const container = createContainer(host, SERVICES, overrides)
     .registerInstance(SETTINGS_SOURCE, hostSettings(host, config, PlainConfig))
-    .registerInstance(FEATURES_OF_AGENT, AGENT_FEATURES)
-    .registerInstance(DISABLED_TOOLS, disabledTools)
+    .registerInstance(AGENT_FEATURES, FEATURES_OF_AGENT)
+    .register(DISABLED_TOOLS, { useToken: DeepModes })
   const log = container.resolve(DiagnosticLog)
   const features = log.newStack()
   host.onUnload(() => {
@@ -115,7 +112,7 @@ function mount(host: Host, config: object, overrides: Overrides): void {
     const steps = log.newStack()
     const undo = features.push(() => steps.unwind())
     try {
-      feature(scopeOf(container, steps))
+      container.resolve(feature).attach(steps)
     } catch (error) {
       undo()
       log.warn('load', `${feature.name} did not load: ${messageOf(error)}`)

@@ -1,41 +1,56 @@
 import type { DependencyContainer } from 'tsyringe'
 import { DiagnosticLog } from '../base/diagnostic-log.ts'
 import type { DisposerStack } from '../base/disposers.ts'
-import type { Feature, Scope } from '../base/injection.ts'
+import type { Feature, Named, ServiceClass } from '../base/injection.ts'
 import { messageOf } from '../base/unknown.ts'
 import { HostAgent } from '../host/agent.ts'
-import { Host } from '../host/host.ts'
 import { policyOf } from '../host/permissions.ts'
-import { AgentShells } from '../shell/agent-shells.ts'
 import { Trust } from '../services/validation/trust.ts'
+import { CallHistory } from '../tools/call-history.ts'
 import { Conversation } from './conversation.ts'
+import { EarlyStarts } from './early-starts.ts'
 import { setUpFailed, unsupportedHost } from './reasons.ts'
+import { PickedDialect } from './shell-pick.ts'
 import { ShellSwap } from './shell-swap.ts'
 
-export const FEATURES_OF_AGENT = Symbol('agent features')
+export const AGENT_FEATURES: Named<ServiceClass<Feature>[]> = 'agent features'
 
-/** Everything that the plugin has done to one agent: all of it, or none. */
-export class AgentScope implements Scope {
-  readonly get: Scope['get']
-  readonly steps: DisposerStack
+/** Everything that the plugin has done to one agent: all of it, or none. Its members are what others may reach. */
+export class AgentScope {
+  readonly agent: HostAgent
+  readonly conversation: Conversation
+  readonly picked: PickedDialect
+  readonly history: CallHistory
+  readonly earlyStarts: EarlyStarts
+  private readonly swap: ShellSwap
+  private readonly trust: Trust
+  private readonly steps: DisposerStack
   private isAttached = false
 
-  constructor(container: DependencyContainer) {
-    this.get = (token) => container.resolve(token)
-    this.steps = this.get(DiagnosticLog).newStack()
+  constructor(private readonly container: DependencyContainer) {
+    this.agent = container.resolve(HostAgent)
+    this.conversation = container.resolve(Conversation)
+    this.picked = container.resolve(PickedDialect)
+    this.history = container.resolve(CallHistory)
+    this.earlyStarts = container.resolve(EarlyStarts)
+    this.swap = container.resolve(ShellSwap)
+    this.trust = container.resolve(Trust)
+    this.steps = container.resolve(DiagnosticLog).newStack()
   }
 
   /** Decides afresh until the conversation starts; after that, tools are only added. */
   refresh(): void {
-    const swap = this.get(ShellSwap)
+    const { agent, container, steps, swap } = this
     try {
-      noteExposure(this)
-      if (this.isAttached && this.get(Conversation).started) return swap.update(this)
+      // What an agent can write to while confined is no longer trusted, whichever shell it has.
+      this.trust.notePolicy(policyOf(agent.host, agent))
+      if (this.isAttached && this.conversation.started) return swap.update(steps)
       this.close()
-      const missing = this.get(HostAgent).missingSeams()
+      const missing = agent.missingSeams()
       if (missing.length > 0) return swap.giveUp(unsupportedHost(missing))
-      swap.attach(this)
-      for (const feature of this.get<Feature[]>(FEATURES_OF_AGENT)) feature(this)
+      swap.attach(steps)
+      for (const feature of container.resolve<ServiceClass<Feature>[]>(AGENT_FEATURES))
+        container.resolve(feature).attach(steps)
       this.isAttached = true
     } catch (error) {
       this.close()
@@ -46,20 +61,13 @@ export class AgentScope implements Scope {
   /** DSH collects the tools right after this, so it is the last moment to decide afresh, or to make good a failure. */
   startTurn(): void {
     this.refresh()
-    this.get(Conversation).start()
-    if (!this.isAttached) return
-    this.get(ShellSwap).retryFailedShell(this)
-    this.get(AgentShells).startTurn()
+    this.conversation.start()
+    if (this.isAttached) this.earlyStarts.startTurn()
   }
 
   close(): void {
     this.isAttached = false
     this.steps.unwind()
-    this.get(Conversation).discardDrafts()
+    this.conversation.discardDrafts()
   }
-}
-
-/** What an agent can write to while confined is no longer trusted, whichever shell it has. */
-function noteExposure({ get }: Scope): void {
-  get(Trust).notePolicy(policyOf(get(Host), get(HostAgent)))
 }

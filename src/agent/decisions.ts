@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Clock } from '../base/clock.ts'
 import { DiagnosticLog } from '../base/diagnostic-log.ts'
 import { inject, perPlugin } from '../base/injection.ts'
+import { Signal } from '../base/signal.ts'
 import { Tokens } from '../base/tokens.ts'
 import type { AgentDecision, Decision } from '../shared/decision.ts'
 import { isOrdinary } from './reasons.ts'
@@ -11,6 +12,8 @@ const RECENT_COUNT = 20
 /** What was decided for each agent, for the log, `/shell` and `doctor`. */
 @perPlugin
 export class Decisions {
+  /** Fires when an agent's decision differs from before. */
+  readonly changed = new Signal<[agentId: string]>()
   private readonly live = new Map<string, AgentDecision>()
   private latest: AgentDecision[] = []
 
@@ -29,6 +32,7 @@ export class Decisions {
     const details = { agent: agentId, placement, shell: shell?.path, mode, persistent, code: reason.code }
     if (isOrdinary(reason)) this.log.record('decision', { message: reason.en, ...details })
     else this.log.warn('decision', reason.en, details)
+    this.changed.emit(agentId)
   }
 
   retire(agentId: string): void {

@@ -1,5 +1,6 @@
 // DSH 0.2.3 gives a fork no link to its source but the time of their first request, which it copies.
-import type { RecordStore, Topic } from '../base/record-store.ts'
+import Schema from '@deepseek-ai/schemastery'
+import { optional, TEXT, type RecordStore, type Topic } from '../base/record-store.ts'
 
 interface Origin {
   conversation: string
@@ -12,10 +13,11 @@ interface Origin {
 export const ORIGINS: Topic<Origin> = {
   folder: 'origins',
   version: 1,
-  parse: ({ conversation, forks, rivals }) =>
-    typeof conversation === 'string'
-      ? { conversation, ...(Array.isArray(forks) && { forks }), ...(Array.isArray(rivals) && { rivals }) }
-      : undefined,
+  schema: Schema.object({
+    conversation: TEXT,
+    forks: optional(Schema.array(TEXT)),
+    rivals: optional(Schema.array(TEXT)),
+  }),
 }
 
 export function noteOrigin(store: RecordStore, time: number, id: string): void {

@@ -1,28 +1,33 @@
-import type { Scope } from '../base/injection.ts'
+import type { DisposerStack } from '../base/disposers.ts'
+import { inject, perAgent, type Feature } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
-import { isRecord } from '../base/unknown.ts'
 import { HostAgent } from '../host/agent.ts'
-import { parameterOf } from '../host/job-tools.ts'
 import type { ToolCall } from '../host/types.ts'
-import { mayBeFatal } from '../command/guard/calls.ts'
-import { SafetyGuard } from '../tools/safety-guard.ts'
-import { goesToPowerShell } from './waiting/sleep-guard.ts'
+import { CommandFitter } from '../tools/command-fitter.ts'
+import { ShellCalls } from './shell-calls.ts'
 
 /** `safetyGuard` for DSH's own PowerShell. It decides before the user is asked, so an approval changes nothing. */
-export function powerShellGuard(scope: Scope): void {
-  scope.steps.push(
-    scope.get(HostAgent).intercept('tools/pre-execute', async (call, next) => {
-      const reason = goesToPowerShell(scope, call.name) && (await refusalOf(scope, call))
-      return reason ? { kind: 'deny', reason } : next()
-    }),
-  )
-}
+@perAgent
+export class PowerShellGuard implements Feature {
+  constructor(
+    @inject(HostAgent) private readonly agent: HostAgent,
+    @inject(Machine) private readonly machine: Machine,
+    @inject(ShellCalls) private readonly calls: ShellCalls,
+    @inject(CommandFitter) private readonly fitter: CommandFitter,
+  ) {}
 
-async function refusalOf({ get }: Scope, { name, arguments: args, signal }: ToolCall): Promise<string | undefined> {
-  if (!isRecord(args) || typeof args.command !== 'string' || !mayBeFatal(args.command)) return undefined
-  const agent = get(HostAgent)
-  // A tool without `workdir` is a persistent shell, which may be anywhere.
-  const base = parameterOf(agent.visibleTool(name), 'workdir') && (await agent.currentDirectory(signal).catch(() => ''))
-  const directory = base ? get(Machine).path.resolve(base, String(args.workdir ?? '.')) : undefined
-  return get(SafetyGuard).refusalOfPowerShell(args.command, directory)
+  attach(steps: DisposerStack): void {
+    steps.push(this.agent.refuse((call) => this.refusalOf(call)))
+  }
+
+  private async refusalOf(call: ToolCall): Promise<string | undefined> {
+    const { agent } = this
+    const { command = '', args, isPowerShell } = this.calls.read(call) ?? {}
+    if (!isPowerShell) return undefined
+    const current = await agent.currentDirectory(call.signal).catch(() => undefined)
+    // A tool without `workdir` is a persistent shell, which may be anywhere.
+    const isKnown = current && this.calls.offers(call.name, 'workdir')
+    const directory = isKnown ? this.machine.path.resolve(current, String(args?.workdir ?? '.')) : undefined
+    return this.fitter.refusalOfPowerShell(command, directory)
+  }
 }

@@ -1,8 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { Clock } from '../base/clock.ts'
 import { DiagnosticLog } from '../base/diagnostic-log.ts'
-import type { Scope } from '../base/injection.ts'
-import { Machine } from '../base/machine.ts'
+import type { DisposerStack } from '../base/disposers.ts'
+import { inject, perPlugin, type Feature } from '../base/injection.ts'
 import { RecordStore } from '../base/record-store.ts'
+import { Tokens } from '../base/tokens.ts'
 import { messageOf } from '../base/unknown.ts'
 import { Host } from '../host/host.ts'
 import { goneTest } from '../host/sessions.ts'
@@ -12,18 +14,32 @@ import { originOwners, ORIGINS } from './origins.ts'
 const DELAY_MS = 10_000
 
 /** Deletes the records of conversations that DSH's store reports gone, once after each start. */
-export function pruneRecords({ get, steps }: Scope): void {
-  const [store, log] = [get(RecordStore), get(DiagnosticLog)]
-  let isLoaded = true
+@perPlugin
+export class RecordPruning implements Feature {
+  private isLoaded = true
 
-  async function prune(): Promise<void> {
+  constructor(
+    @inject(Host) private readonly host: Host,
+    @inject(RecordStore) private readonly store: RecordStore,
+    @inject(DiagnosticLog) private readonly log: DiagnosticLog,
+    @inject(Tokens.clock) private readonly clock: Clock,
+  ) {}
+
+  attach(steps: DisposerStack): void {
+    const report = (error: unknown): void => this.log.record('record', { message: `not pruned: ${messageOf(error)}` })
+    steps.push(this.clock.after(DELAY_MS, () => void this.prune().catch(report)))
+    steps.push(() => (this.isLoaded = false))
+  }
+
+  private async prune(): Promise<void> {
+    const { store } = this
     // Listed before the store is asked, so that a conversation which begins meanwhile is not among them.
     const keysByFolder = await store.keys()
-    const isGone = await goneTest(get(Host))
+    const isGone = await goneTest(this.host)
     let count = 0
     for (const [folder, keys] of keysByFolder) {
       for (const key of keys) {
-        if (!isLoaded) return
+        if (!this.isLoaded) return
         const owners = folder === ORIGINS.folder ? originOwners(store, key) : [key]
         if (owners.length > 0 && (await Promise.all(owners.map(isGone))).every(Boolean)) {
           store.remove(folder, key)
@@ -32,11 +48,7 @@ export function pruneRecords({ get, steps }: Scope): void {
         await nextTurn()
       }
     }
-    if (count > 0) log.record('record', { message: `removed ${count} records of conversations that no longer exist` })
+    if (count > 0)
+      this.log.record('record', { message: `removed ${count} records of conversations that no longer exist` })
   }
-
-  const start = (): void =>
-    void prune().catch((error: unknown) => log.record('record', { message: `not pruned: ${messageOf(error)}` }))
-  steps.push(get(Machine).clock.after(DELAY_MS, start))
-  steps.push(() => (isLoaded = false))
 }

@@ -1,3 +1,4 @@
+import { HOW_TO_INSTALL } from '../shared/busybox.ts'
 import type { Reason } from '../shared/reason.ts'
 import { describeShell, type Shell } from '../shared/shell.ts'
 import { MODE_NAMES } from '../shared/words.ts'
@@ -28,6 +29,21 @@ export function inUse(shell: Shell): Reason {
     en: `Commands run in ${describeShell(shell)}.`,
     zh: `命令在 ${describeShell(shell)} 中运行。`,
   }
+}
+
+export function sandboxed(shell: Shell, unconfined?: Shell): Reason {
+  const other = unconfined && describeShell(unconfined)
+  return {
+    code: 'sandboxed',
+    en: `Commands run in ${describeShell(shell)}, inside DSH's sandbox and without approvals. ${other ? `One that you allow to leave the sandbox runs in ${other}. ` : ''}PowerShell stays available.`,
+    zh: `命令在 ${describeShell(shell)} 中运行，位于 DSH 的沙箱内，无需批准。${other ? `经你批准在沙箱外运行的命令使用 ${other}。` : ''}PowerShell 仍然可用。`,
+  }
+}
+
+export const installBusybox: Reason = {
+  code: 'no-busybox',
+  en: `With BusyBox, new conversations run their commands inside the sandbox, without approvals. ${HOW_TO_INSTALL.en}`,
+  zh: `安装 BusyBox 后，新会话的命令可在沙箱内运行，无需批准。${HOW_TO_INSTALL.zh}`,
 }
 
 export function needsApproval(shell: Shell, mode: string): Reason {

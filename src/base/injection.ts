@@ -6,7 +6,6 @@ export type ServiceClass<Service = object> = Extract<InjectionToken<Service>, ne
 declare const TYPE: unique symbol
 /** A name that stands for a value of this type. A class is its own token. */
 export type Named<Value> = string & { readonly [TYPE]?: Value }
-export type Token<Value> = Named<Value> | (abstract new (...args: never[]) => Value)
 
 type Constructor = abstract new (...args: never[]) => unknown
 
@@ -31,17 +30,9 @@ export const perPlugin = lasting(Lifecycle.Singleton)
 /** One instance for each agent. */
 export const perAgent = lasting(Lifecycle.ContainerScoped)
 
-/** The plugin as a whole, or one agent: its services, and what undoes the changes made to it. */
-export interface Scope {
-  get<Service>(token: InjectionToken<Service>): Service
-  steps: DisposerStack
-}
-
 /** Adds something to DSH or to one agent. Every step pushes what undoes it. */
-export type Feature = (scope: Scope) => void
-
-export function scopeOf(container: DependencyContainer, steps: DisposerStack): Scope {
-  return { get: (token) => container.resolve(token), steps }
+export interface Feature {
+  attach(steps: DisposerStack): void
 }
 
 function lasting(lifecycle: Lifecycle): (service: ServiceClass) => void {

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
+import Schema from '@deepseek-ai/schemastery'
 import { DiagnosticLog } from './diagnostic-log.ts'
 import { inject, perPlugin } from './injection.ts'
 import { Machine } from './machine.ts'
@@ -9,9 +10,19 @@ import { isRecord, messageOf } from './unknown.ts'
 /** One kind of per-conversation record. Each has a folder of its own, so damage to one never costs another. */
 export interface Topic<Value extends object> {
   folder: string
+  /** The format that is written. A later one only adds optional fields, so one schema reads every earlier one too. */
   version: number
-  /** Checks a record of this version. */
-  parse(stored: Record<string, unknown>): Value | undefined
+  schema: Schema
+  /** Never set. It gives the topic its type. */
+  value?: Value
+}
+
+export const TEXT: Schema = Schema.string().required()
+export const FLAG: Schema = Schema.boolean().required()
+
+/** schemastery would otherwise fill in an empty list or object. */
+export function optional(schema: Schema): Schema {
+  return schema.default(undefined)
 }
 
 /** `unreadable` is a damaged record, or one from a later release. */
@@ -34,10 +45,9 @@ export class RecordStore {
     try {
       // The usual case, and a throw would cost each new agent more than the look does.
       if (!statSync(path, { throwIfNoEntry: false })) return { state: 'absent' }
-      const stored: unknown = JSON.parse(new TextDecoder().decode(readFileSync(path)))
-      const value = isRecord(stored) && stored.version === topic.version ? topic.parse(stored) : undefined
-      if (!value) throw new Error(`it is not a record of format version ${topic.version}`)
-      return { state: 'found', value }
+      const { version, ...stored } = JSON.parse(new TextDecoder().decode(readFileSync(path))) as { version?: unknown }
+      Schema.natural().min(1).max(topic.version).required()(version as number)
+      return { state: 'found', value: topic.schema(stored) as Value }
     } catch (error) {
       if (isRecord(error) && (error.code === 'ENOENT' || error.code === 'ENOTDIR')) return { state: 'absent' }
       this.log.warn('record', `cannot read ${path}: ${messageOf(error)}`)

@@ -53,6 +53,9 @@ export interface FittedCommand extends ShellCode {
   analysis: Analysis
 }
 
+/** This shell cannot give the command bash's meaning. Another may. */
+export class UnfitCommandError extends Error {}
+
 interface Fitted extends Required<Pick<Findings, 'notes' | 'refusals' | 'needsChannel'>> {
   text: string
   preludes: string[]
@@ -63,7 +66,7 @@ interface Fitted extends Required<Pick<Findings, 'notes' | 'refusals' | 'needsCh
 /** Throws a refusal for the model. */
 export function fitCommand(analysis: Analysis, target: Target, passes = PASSES): FittedCommand {
   const { text, preludes, notes, refusals, needsChannel, placeOf } = fit(analysis, target, passes)
-  if (refusals.length > 0) throw new Error(refusalOf(refusals, 'nothing was run'))
+  if (refusals.length > 0) throw new UnfitCommandError(refusalOf(refusals, 'nothing was run'))
   const plain = target.isFresh ? readPlainCommand(analysis, target.inheritsFunction) : undefined
   const last = plain?.lastProgram
   const pos = last && placeOf(last.pos)

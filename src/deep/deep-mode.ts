@@ -1,52 +1,51 @@
 import { Conversation } from '../agent/conversation.ts'
 import { DiagnosticLog } from '../base/diagnostic-log.ts'
-import { inject, perAgent, type Feature, type Scope } from '../base/injection.ts'
+import type { DisposerStack } from '../base/disposers.ts'
+import { inject, perAgent, type Feature } from '../base/injection.ts'
 import { messageOf } from '../base/unknown.ts'
 import { HostAgent } from '../host/agent.ts'
 import { SettingsService } from '../settings/settings-service.ts'
 import { CATALOG_TOOL } from '../shared/deep.ts'
 import type { Words } from '../shared/words.ts'
-import { catalogTool } from './catalog/catalog-tool.ts'
+import { CatalogTool } from './catalog/catalog-tool.ts'
 import { CompactSdk } from './catalog/compact-sdk.ts'
+import { DeepModes } from './deep-modes.ts'
 import { ToolFence } from './fence/tool-fence.ts'
 import { MODE } from './records.ts'
-import { resetCommand } from './reset-command.ts'
+import { ResetCommand } from './reset-command.ts'
 import { ToolLedger } from './tool-ledger.ts'
 import { ProgramGuard } from './waiting/program-guard.ts'
-import { questionTool } from './waiting/question-tool.ts'
-import { workingRules } from './working-rules.ts'
-
-/** In the order in which they are added. */
-const FEATURES: Feature[] = [
-  ({ get, steps }) => get(ToolLedger).attach(steps),
-  catalogTool,
-  ({ get, steps }) => get(CompactSdk).attach(steps),
-  ({ get, steps }) => get(ToolFence).attach(steps),
-  resetCommand,
-  workingRules,
-  ({ get, steps }) => get(ProgramGuard).attach(steps),
-  questionTool,
-]
+import { QuestionTool } from './waiting/question-tool.ts'
+import { WorkingRules } from './working-rules.ts'
 
 const NAME_TAKEN = { en: `another plugin already offers ${CATALOG_TOOL}`, zh: `另一个插件已经提供了 ${CATALOG_TOOL}` }
 
-export function deepMode(scope: Scope): void {
-  scope.get(DeepMode).attach(scope)
-}
-
-/** Lays deep mode over one agent. Its parts are built only when it is on, and its failure never costs the shell. */
+/** Lays deep mode over one agent. Its failure never costs the shell. */
 @perAgent
-export class DeepMode {
+export class DeepMode implements Feature {
   isOn = false
   /** Why it is off although it was chosen. */
   problem: Words | undefined
+  /** In the order in which they are added. */
+  private readonly parts: Feature[]
 
   constructor(
     @inject(HostAgent) private readonly agent: HostAgent,
     @inject(Conversation) private readonly conversation: Conversation,
     @inject(SettingsService) private readonly settings: SettingsService,
     @inject(DiagnosticLog) private readonly log: DiagnosticLog,
-  ) {}
+    @inject(DeepModes) private readonly modes: DeepModes,
+    @inject(ToolLedger) readonly ledger: ToolLedger,
+    @inject(CatalogTool) catalogTool: CatalogTool,
+    @inject(CompactSdk) readonly sdk: CompactSdk,
+    @inject(ToolFence) readonly fence: ToolFence,
+    @inject(ResetCommand) resetCommand: ResetCommand,
+    @inject(WorkingRules) workingRules: WorkingRules,
+    @inject(ProgramGuard) programGuard: ProgramGuard,
+    @inject(QuestionTool) questionTool: QuestionTool,
+  ) {
+    this.parts = [ledger, catalogTool, sdk, fence, resetCommand, workingRules, programGuard, questionTool]
+  }
 
   get canBeChosen(): boolean {
     return !this.conversation.started && !this.agent.isSubagent
@@ -56,7 +55,8 @@ export class DeepMode {
     this.conversation.save(MODE, { enabled })
   }
 
-  attach({ get, steps }: Scope): void {
+  attach(steps: DisposerStack): void {
+    steps.push(this.modes.add(this.agent.id, this))
     this.problem = undefined
     if (!this.isChosen()) return
     if (this.agent.visibleTool(CATALOG_TOOL)) return this.standDown(NAME_TAKEN)
@@ -66,7 +66,7 @@ export class DeepMode {
       own.unwind()
     })
     try {
-      for (const feature of FEATURES) feature({ get, steps: own })
+      for (const part of this.parts) part.attach(own)
       this.isOn = true
     } catch (error) {
       undo()

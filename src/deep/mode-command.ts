@@ -1,7 +1,6 @@
 import type { AgentScope } from '../agent/agent-scope.ts'
 import { AgentScopes } from '../agent/agent-scopes.ts'
-import type { Scope } from '../base/injection.ts'
-import { HostAgent } from '../host/agent.ts'
+import { inject, perPlugin, type Feature } from '../base/injection.ts'
 import { registerCommand, type CommandResult } from '../host/commands.ts'
 import { Host } from '../host/host.ts'
 import { hasTimedQuestions } from '../host/questions.ts'
@@ -9,9 +8,8 @@ import { hasSkills } from '../host/skills.ts'
 import { sendAsUser } from '../host/user-message.ts'
 import { DEEP_COMMAND, describeDisabled } from '../shared/deep.ts'
 import type { Words } from '../shared/words.ts'
-import { CompactSdk } from './catalog/compact-sdk.ts'
-import { DeepMode } from './deep-mode.ts'
-import { ToolLedger } from './tool-ledger.ts'
+import type { DeepMode } from './deep-mode.ts'
+import { DeepModes } from './deep-modes.ts'
 
 /** The choice, and the message after it. Chinese is often typed with no space between them. */
 const INPUT = /^["'“‘]?(on|off|(?:开启?|关闭?)(?=$|[\s,，:："”]))["'”’]?(?![\w-])[\s,，:：]*([^]*)$/i
@@ -30,28 +28,36 @@ const NO_TIMED_QUESTIONS = {
 }
 
 /** `/deep`. */
-export function deepCommand({ get }: Scope): void {
-  registerCommand(get(Host), {
-    name: DEEP_COMMAND,
-    description: {
-      en: 'Show deep mode, or choose it for this conversation before its first message',
-      zh: '查看深度模式，或在第一条消息之前为本会话开关它',
-    },
-    hint: 'on | off',
-    run: (agentId, input) => answer(get(AgentScopes).of(agentId), input),
-  })
+@perPlugin
+export class DeepCommand implements Feature {
+  constructor(
+    @inject(Host) private readonly host: Host,
+    @inject(AgentScopes) private readonly scopes: AgentScopes,
+    @inject(DeepModes) private readonly modes: DeepModes,
+  ) {}
+
+  attach(): void {
+    registerCommand(this.host, {
+      name: DEEP_COMMAND,
+      description: {
+        en: 'Show deep mode, or choose it for this conversation before its first message',
+        zh: '查看深度模式，或在第一条消息之前为本会话开关它',
+      },
+      hint: 'on | off',
+      run: (agentId, input) => answer(this.scopes.of(agentId), this.modes.of(agentId), input),
+    })
+  }
 }
 
-function answer(scope: AgentScope | undefined, input: string): CommandResult {
+function answer(scope: AgentScope | undefined, mode: DeepMode | undefined, input: string): CommandResult {
   const [, word, message = /\s|\p{Script=Han}/u.test(input) ? input : ''] = INPUT.exec(input) ?? []
   // DSH has emptied the composer by now, so a refusal hands the message back.
   const refuse = (why: Words): CommandResult => ({
     kind: 'error',
     text: linesOf(why, message !== '' && { en: `Not sent: ${message}`, zh: `未发送：${message}` }),
   })
-  if (!scope) return refuse(UNSUPPORTED)
+  if (!scope || !mode) return refuse(UNSUPPORTED)
   if (input !== '' && !word) return refuse(USAGE)
-  const mode = scope.get(DeepMode)
   const wanted = word ? /^(?:on|开)/i.test(word) : mode.isOn
   if (word && mode.canBeChosen) {
     mode.choose(wanted)
@@ -64,8 +70,8 @@ function answer(scope: AgentScope | undefined, input: string): CommandResult {
       zh: `本会话未开启深度模式：${problem.zh}。`,
     })
   if (mode.isOn !== wanted) return refuse(tooLate(wanted))
-  if (message !== '') sendAsUser(scope.get(HostAgent), message)
-  return { kind: 'success', text: mode.isOn ? status(scope) : OFF }
+  if (message !== '') sendAsUser(scope.agent, message)
+  return { kind: 'success', text: mode.isOn ? status(scope.agent.host, mode) : OFF }
 }
 
 function tooLate(wanted: boolean): Words {
@@ -76,8 +82,7 @@ function tooLate(wanted: boolean): Words {
   }
 }
 
-function status({ get }: Scope): Words {
-  const [host, { loaded, disabled }, { problem }] = [get(Host), get(ToolLedger), get(CompactSdk)]
+function status(host: Host, { ledger: { loaded, disabled }, sdk: { problem } }: DeepMode): Words {
   const off = disabled.map(describeDisabled)
   return linesOf(
     ON,

@@ -1,5 +1,5 @@
-import type { Topic } from '../base/record-store.ts'
-import { isRecord } from '../base/unknown.ts'
+import Schema from '@deepseek-ai/schemastery'
+import { FLAG, TEXT, type Topic } from '../base/record-store.ts'
 import { CAUSES, type Cause } from '../shared/deep.ts'
 
 export const MAX_LOADED_TOOLS = 12
@@ -26,26 +26,22 @@ export interface ToolRecord {
 export const MODE: Topic<{ enabled: boolean }> = {
   folder: 'deep-mode',
   version: 1,
-  parse: ({ enabled }) => (typeof enabled === 'boolean' ? { enabled } : undefined),
+  schema: Schema.object({ enabled: FLAG }),
 }
 
 export const TOOLS: Topic<ToolRecord> = {
   folder: 'deep-tools',
   version: 1,
-  parse({ loaded, failures, worked = [] }) {
-    if (!isNames(loaded) || !isNames(worked)) return undefined
-    if (!Array.isArray(failures) || !failures.every(isToolFailures)) return undefined
-    return { loaded: loaded.slice(-MAX_LOADED_TOOLS), failures, worked }
-  },
-}
-
-function isNames(list: unknown): list is string[] {
-  return Array.isArray(list) && list.every((name) => typeof name === 'string')
-}
-
-function isToolFailures(entry: unknown): entry is ToolFailures {
-  if (!isRecord(entry)) return false
-  const { tool, inARow, disabled, cause } = entry
-  if (cause !== undefined && !Object.keys(CAUSES).includes(cause as string)) return false
-  return typeof tool === 'string' && Number.isInteger(inARow) && Number(inARow) > 0 && typeof disabled === 'boolean'
+  schema: Schema.object({
+    loaded: Schema.transform(Schema.array(TEXT), (names) => names.slice(-MAX_LOADED_TOOLS), true).required(),
+    failures: Schema.array(
+      Schema.object({
+        tool: TEXT,
+        inARow: Schema.natural().min(1).required(),
+        disabled: FLAG,
+        cause: Schema.union(Object.keys(CAUSES)),
+      }),
+    ).required(),
+    worked: Schema.array(TEXT),
+  }),
 }

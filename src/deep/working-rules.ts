@@ -1,4 +1,5 @@
-import type { Scope } from '../base/injection.ts'
+import type { DisposerStack } from '../base/disposers.ts'
+import { inject, perAgent, type Feature } from '../base/injection.ts'
 import { HostAgent } from '../host/agent.ts'
 import { WaitingRules } from '../services/jobs/waiting-rules.ts'
 import { DEEP_MODE_DEFAULTS } from '../shared/settings.ts'
@@ -19,16 +20,21 @@ const RULES = `## Deep mode
 - Progress. Say briefly what you are doing as you go. Once the result is verified, stop.`
 
 /** What the model is told, and the waiting rules that hold it to that. */
-export function workingRules(scope: Scope): void {
-  scope.steps.push(
-    scope.get(HostAgent).addSection({ name: SECTION, order: SECTION_ORDER, text: () => rulesText(scope) }),
-  )
-  scope.steps.push(scope.get(WaitingRules).useDefaults(DEEP_MODE_DEFAULTS))
-}
+@perAgent
+export class WorkingRules implements Feature {
+  constructor(
+    @inject(HostAgent) private readonly agent: HostAgent,
+    @inject(WaitingRules) private readonly waiting: WaitingRules,
+    @inject(ToolCatalog) private readonly catalog: ToolCatalog,
+  ) {}
 
-function rulesText({ get }: Scope): string {
-  const pairs = get(ToolCatalog)
-    .preferences()
-    .map(({ prefer, over }) => `\`${prefer}\` over \`${over}\``)
-  return pairs.length > 0 ? `${RULES}\n- The user prefers ${pairs.join(', ')}.` : RULES
+  attach(steps: DisposerStack): void {
+    steps.push(this.agent.addSection({ name: SECTION, order: SECTION_ORDER, text: () => this.text() }))
+    steps.push(this.waiting.useDefaults(DEEP_MODE_DEFAULTS))
+  }
+
+  private text(): string {
+    const pairs = this.catalog.preferences().map(({ prefer, over }) => `\`${prefer}\` over \`${over}\``)
+    return pairs.length > 0 ? `${RULES}\n- The user prefers ${pairs.join(', ')}.` : RULES
+  }
 }

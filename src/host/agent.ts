@@ -134,6 +134,14 @@ export class HostAgent {
     return this.host.byAgent.stages[stage].add(this.raw, listener)
   }
 
+  /** Denies a call for which `judge` gives a reason, before any hook sees it or the user is asked. */
+  refuse(judge: (call: ToolCall) => string | undefined | Promise<string | undefined>): Disposer {
+    return this.intercept('tools/pre-execute', async (call, next) => {
+      const reason = await judge(call)
+      return reason ? { kind: 'deny', reason } : next()
+    })
+  }
+
   onResult(listener: (call: ToolCall, result: ToolResult) => void): Disposer {
     return this.host.byAgent.results.add(this.raw, listener)
   }

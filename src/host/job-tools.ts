@@ -1,8 +1,10 @@
 // What DSH's job tools and its own shell tool look like from the outside.
+import { isRecord } from '../base/unknown.ts'
 import { JOB_INPUT_TOOL } from '../shared/job-input.ts'
 import type { HostAgent } from './agent.ts'
 import type { Host } from './host.ts'
 import { jobRefusal, ownerOf } from './jobs.ts'
+import { currentValue } from './settings.ts'
 import type { Jobs, ToolCall, ToolDefinition } from './types.ts'
 
 export const JOB_OUTPUT_TOOL = 'job_output'
@@ -23,14 +25,22 @@ export function parameterOf(tool: ToolDefinition | undefined, name: string): { d
 
 /** Whether DSH's own shell tool would turn a command into a job at its timeout. Otherwise it kills the command. */
 export function movesToBackground(host: Host, agent: HostAgent, toolName: string): boolean {
-  const timeout = parameterOf(agent.visibleTool(toolName), 'timeoutMs')
-  if (!hasJobs(host, agent) || !timeout?.description?.includes('moves to the background')) return false
-  return jobRefusal(host, agent) === undefined
+  const tool = agent.visibleTool(toolName)
+  if (!tool || !host.hasModernJobs || !hasJobs(host, agent) || !parameterOf(tool, 'run_in_background')) return false
+  return !killsAtTimeout(host, tool) && jobRefusal(host, agent) === undefined
 }
 
-/** Whether the user has turned `promoteOnTimeout` off, which shows only in this tool of DSH's. DSH 0.1 has no such setting. */
+/** Whether the user has turned `promoteOnTimeout` off for this tool of DSH's. DSH 0.1 has no such setting. */
 export function killsAtTimeout(host: Host, hostTool: ToolDefinition): boolean {
-  return host.hasModernJobs && /kills the command/.test(parameterOf(hostTool, 'timeoutMs')?.description ?? '')
+  if (!host.hasModernJobs) return false
+  // A preset's rows are not among the loader's entries.
+  const rows = [...(host.ctx.registry?.values() ?? [])].flatMap(({ name, fibers }) =>
+    name === `tool-${hostTool.name}` ? [...fibers] : [],
+  )
+  const choices = new Set(rows.map(({ config }) => isRecord(config) && currentValue(config.promoteOnTimeout) === false))
+  if (choices.size === 1) return choices.has(true)
+  // Where presets differ, nothing but its description tells which row made a tool.
+  return /kills the command/.test(parameterOf(hostTool, 'timeoutMs')?.description ?? '')
 }
 
 /** Reads through `job_output`, so that there is one place where reading goes on. */

@@ -1,6 +1,7 @@
 // The user's limits on a call, which live in two of DSH's rows.
 import { isRecord } from '../base/unknown.ts'
 import type { Host } from './host.ts'
+import { currentValue } from './settings.ts'
 
 export interface OutputLimits {
   /** What is kept in memory of each stream. */
@@ -29,7 +30,7 @@ export function callLimits(host: Host, wantedMs?: number): OutputLimits & { time
   return {
     timeoutMs,
     streamBytes: positive(stdoutMaxBytes) ?? DEFAULT_OUTPUT_LIMITS.streamBytes,
-    fileBytes: positive(shell.config?.maxSpillBytes) ?? DEFAULT_OUTPUT_LIMITS.fileBytes,
+    fileBytes: positive(currentValue(shell.config?.maxSpillBytes)) ?? DEFAULT_OUTPUT_LIMITS.fileBytes,
     resultBytes: inlineLimit(host) ?? DEFAULT_OUTPUT_LIMITS.resultBytes,
   }
 }
@@ -41,8 +42,8 @@ function inlineLimit(host: Host): number | undefined {
     const config = row.fiber?.config
     if (row.disabled) return Infinity
     if (!isRecord(config)) return undefined
-    const tokens = positive(config.maxInlineTokens)
-    return tokens ? tokens * BYTES_PER_TOKEN : positive(config.maxInlineBytes)
+    const tokens = positive(currentValue(config.maxInlineTokens))
+    return tokens ? tokens * BYTES_PER_TOKEN : positive(currentValue(config.maxInlineBytes))
   }
   return undefined
 }

@@ -1,4 +1,5 @@
 // DSH's sandbox and approval services.
+import { WORKSPACE_WRITE } from '../shared/modes.ts'
 import type { HostAgent } from './agent.ts'
 import type { Host } from './host.ts'
 import type { HostServices, SandboxPolicy, ToolCall } from './types.ts'
@@ -51,4 +52,9 @@ export function defaultPermission(host: Host): { mode: string | undefined; canEs
 export function isAutoReviewed(host: Host, agent: HostAgent): boolean {
   const presets = host.find('permissionPresets')
   return presets?.registerAuto !== undefined && presets.current(agent.raw.session) === 'auto'
+}
+
+/** Where a command may write under this policy, besides the temp folders. Full access has no such list. */
+export function writableFolders(policy: SandboxPolicy | undefined): string[] {
+  return policy?.mode === WORKSPACE_WRITE ? [policy.workspaceRoot, ...(policy.additionalWritableRoots ?? [])] : []
 }

@@ -4,7 +4,7 @@ import { FETCH_TRANSPORT, OPERATIONS, RPC_CHANNEL, type Operation, type Reply } 
 import type { Host } from './host.ts'
 import type { HostContext } from './types.ts'
 
-export type RouteHandler = (operation: Operation, request: unknown) => Promise<unknown>
+export type RouteHandler = (operation: Operation, request: unknown, signal?: AbortSignal) => Promise<unknown>
 
 interface FetchRoutes {
   register(route: {
@@ -21,7 +21,7 @@ interface Connection {
   rpc: {
     handle(
       channel: string,
-      handler: (endpoint: string, payload: unknown) => Promise<Reply>,
+      handler: (endpoint: string, payload: unknown, signal?: AbortSignal) => Promise<Reply>,
       options: { authority: 'loopback' },
     ): Disposer
   }
@@ -37,9 +37,13 @@ export function serveRoutes(host: Host, handle: RouteHandler): void {
   host.whenAvailable(['connection', 'webServer'], (ctx) => {
     const connection = connectionOf(ctx)
     if (connection.fetch) return () => {}
-    return connection.rpc.handle(RPC_CHANNEL, (endpoint, payload) => reply(() => handle(known(endpoint), payload)), {
-      authority: 'loopback',
-    })
+    return connection.rpc.handle(
+      RPC_CHANNEL,
+      (endpoint, payload, signal) => reply(() => handle(known(endpoint), payload, signal)),
+      {
+        authority: 'loopback',
+      },
+    )
   })
 }
 
@@ -49,7 +53,8 @@ function serveByFetch(routes: FetchRoutes, handle: RouteHandler): Disposer {
       path: `/${FETCH_TRANSPORT.path(operation)}`,
       methods: ['POST'],
       requestBody: 'buffered',
-      fetch: async (request) => Response.json(await reply(async () => handle(operation, await request.json()))),
+      fetch: async (request) =>
+        Response.json(await reply(async () => handle(operation, await request.json(), request.signal))),
     }),
   )
   return () => disposers.forEach((dispose) => dispose())

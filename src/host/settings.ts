@@ -1,3 +1,4 @@
+import { isRecord } from '../base/unknown.ts'
 import { ROW_ID } from '../shared/names.ts'
 import type { Host } from './host.ts'
 import type { HostContext } from './types.ts'
@@ -46,9 +47,11 @@ export function hostSettings(host: Host, config: object, plainSchema: unknown): 
 }
 
 function currentValues(config: object): Record<string, unknown> {
-  const entries = Object.entries(config).map(([key, field]) => [
-    key,
-    typeof field?.get === 'function' ? field.get() : field,
-  ])
+  const entries = Object.entries(config).map(([key, field]) => [key, currentValue(field)])
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined))
+}
+
+/** From DSH 0.1.7 on, a field of a row's config that can be edited live is a reference. */
+export function currentValue(field: unknown): unknown {
+  return isRecord(field) && typeof field.get === 'function' ? field.get() : field
 }

@@ -9,7 +9,7 @@ export function variablesFor(host: Host, call: ToolCall): Record<string, string>
 }
 
 /** Also the name of DSH's own shell tool. */
-export function hostShellName({ isWindows }: Machine): 'pwsh' | 'bash' {
+export function hostShellName({ isWindows }: Pick<Machine, 'isWindows'>): 'pwsh' | 'bash' {
   return isWindows ? 'pwsh' : 'bash'
 }
 

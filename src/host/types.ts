@@ -13,6 +13,7 @@ export interface HostContext {
   provide(name: string, value: unknown): unknown
   emit(event: string, ...args: unknown[]): void
   fiber?: unknown
+  registry?: { values(): Iterable<{ name?: string; fibers: Iterable<{ config?: unknown }> }> }
   logger?: { warn(format: string, ...values: unknown[]): void }
 }
 
@@ -128,6 +129,8 @@ export interface Subprocess {
 export interface SandboxPolicy {
   mode: string
   workspaceRoot: string
+  /** From DSH 0.2. */
+  additionalWritableRoots?: readonly string[]
 }
 
 export interface RunnerFailureRule {
@@ -195,7 +198,7 @@ export interface HostShell {
 export interface Jobs {
   start(spec: object): string
   /** `caller` is the agent on 0.1 and its id on 0.2. */
-  list(caller: Agent | string): readonly { id: string; status: string; detail?: string }[]
+  list(caller: Agent | string): readonly { id: string; label?: string; status: string; detail?: string }[]
   read(id: string, caller: Agent | string): unknown
   wait(id: string, timeoutMs: number, caller: Agent | string, signal: AbortSignal): Promise<unknown>
   remove?(id: string, caller: Agent | string): void

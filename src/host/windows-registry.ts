@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module'
+import type { Registry } from '../base/registry.ts'
 
 /** Windows extends these handles' sign to 64 bits. */
 const HIVES: Record<string, number> = { HKCU: 0x80000001 | 0, HKLM: 0x80000002 | 0 }
@@ -15,12 +16,19 @@ interface Koffi {
 
 let getValue: GetValue | null | undefined
 
-/** Reads a value of a key such as `HKCU\Environment` through the `koffi` that DSH ships. */
-export function readRegistryText(key: string, name: string): string | undefined {
-  if (getValue === undefined) getValue = loadGetValue()
-  const [data, size] = [Buffer.allocUnsafe(MAX_BYTES), Uint32Array.of(MAX_BYTES)]
-  if (getValue?.(HIVES[key.slice(0, 4)], key.slice(5), name, UNEXPANDED_TEXT, null, data, size) !== 0) return undefined
-  return data.toString('utf16le', 0, size[0]).split('\0', 1)[0]
+/** Reads through the `koffi` that DSH ships, which takes no process and no code page. */
+export const systemRegistry: Registry = {
+  async values(key, names) {
+    if (getValue === undefined) getValue = process.platform === 'win32' ? loadGetValue() : null
+    const data = Buffer.allocUnsafe(MAX_BYTES)
+    const values: Record<string, string> = {}
+    for (const name of names) {
+      const size = Uint32Array.of(MAX_BYTES)
+      if (getValue?.(HIVES[key.slice(0, 4)], key.slice(5), name, UNEXPANDED_TEXT, null, data, size) === 0)
+        values[name] = data.toString('utf16le', 0, size[0]).replace(/\0[^]*/, '')
+    }
+    return values
+  },
 }
 
 function loadGetValue(): GetValue | null {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { DiagnosticLog } from '../base/diagnostic-log.ts'
-import { inject, type Named, perPlugin, type Scope } from '../base/injection.ts'
+import { inject, perPlugin, type Feature, type Named } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { Signal } from '../base/signal.ts'
 import type { SettingsSource } from '../host/settings.ts'
@@ -19,12 +19,8 @@ const KEYS_THAT_CHOOSE_THE_SHELL: readonly string[] = [
   'wslDistribution',
 ]
 
-export function followSettings({ get }: Scope): void {
-  get(SettingsService).follow()
-}
-
 @perPlugin
-export class SettingsService {
+export class SettingsService implements Feature {
   readonly changed = new Signal()
   private reading: SettingsReading
 
@@ -37,7 +33,7 @@ export class SettingsService {
   }
 
   /** Logs what is wrong with them, now and after each change. */
-  follow(): void {
+  attach(): void {
     this.reportProblems([])
     this.source.watch(() => this.reread())
   }

@@ -22,6 +22,8 @@ export interface ConversationShell {
   sandbox?: 'on' | 'off' | 'on-approval'
   /** It is not getting what was chosen for it, and `decision.reason` says why. */
   isAmiss: boolean
+  /** Installing BusyBox would give it, or a new conversation like it, more than it has. */
+  needsBusybox: boolean
   pick: ShellPick
   /** Where the choice, and then the program, come from. */
   source: Words[]

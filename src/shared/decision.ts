@@ -10,6 +10,8 @@ export interface Decision {
   reason: Reason
   /** The chosen shell, if it is usable, even where it is not offered. */
   shell?: Shell
+  /** Set where a call that is approved to leave the sandbox runs in another shell. */
+  unconfinedShell?: Shell
   /** The sandbox mode, where the host has a sandbox. */
   mode?: string
 }

@@ -1,14 +1,15 @@
 export const FULL_ACCESS = 'danger-full-access'
 export const WORKSPACE_WRITE = 'workspace-write'
 export const ESCALATION_TARGETS = [WORKSPACE_WRITE, FULL_ACCESS]
-const NARROWEST_FIRST = ['read-only', ...ESCALATION_TARGETS]
+/** Narrowest first. */
+export const SANDBOX_MODES = ['read-only', ...ESCALATION_TARGETS]
 
 export function isKnownMode(mode: string): boolean {
-  return NARROWEST_FIRST.includes(mode)
+  return SANDBOX_MODES.includes(mode)
 }
 
 export function isWider(mode: string, than: string): boolean {
-  return NARROWEST_FIRST.indexOf(mode) > NARROWEST_FIRST.indexOf(than)
+  return SANDBOX_MODES.indexOf(mode) > SANDBOX_MODES.indexOf(than)
 }
 
 /** A host with no sandbox has no policy, and confines nothing. */

@@ -1,7 +1,7 @@
 import type { Confinement, ProcessExit, SandboxReport } from '../host/types.ts'
 import type { Launch } from './launcher.ts'
 import type { ByteSink, CommandOutput, Streams } from './output/command-output.ts'
-import type { Place } from './place.ts'
+import type { CallPlan } from './plan.ts'
 import type { ShellRequest } from './protocol.ts'
 import type { ShellProcess } from './shell-process.ts'
 
@@ -12,7 +12,6 @@ export const CHILD_STILL_RUNNING =
 export interface Run {
   launch: Launch
   request: ShellRequest
-  place?: Place
   sinks: Streams<ByteSink>
   /** Stops the command. */
   signal: AbortSignal
@@ -32,16 +31,22 @@ export interface Ending extends ProcessExit {
 export interface Outcome extends ProcessExit {
   notes: string[]
   sandbox?: SandboxReport
+  /** The reason that was given for stopping it. */
+  stopped?: string
 }
 
 /** A command from the moment that it may run, whether a call or a job is waiting for it. */
 export interface Execution {
+  /** The one under which it really runs: a change of mode before its start replaces it. */
+  readonly plan: CallPlan
   output: CommandOutput
   /** Rejects only if the command never ran. */
   finished: Promise<Outcome>
-  /** Set if the command keeps its stdin. Resolves once it has begun, which may be never. */
-  input?: Promise<ShellProcess>
-  stop(): void
+  /** Resolves once the command has begun in a fresh shell, which may be never. */
+  begun: Promise<ShellProcess>
+  /** `reason` is given where the user stopped it, and the model is told. */
+  stop(reason?: string): void
+  readonly isStopped: boolean
   /** Tells it that it now belongs to a job. Returns notes for the model. */
   handOver(): string[]
 }

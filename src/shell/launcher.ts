@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { inject, perPlugin } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
+import { fill, readScripts } from '../command/script.ts'
 import { isConfined } from '../shared/modes.ts'
 import type { Shell } from '../shared/shell.ts'
-import { fill, readScripts } from '../command/script.ts'
-import { ProcessGate } from '../services/escalation/process-gate.ts'
-import type { Rights } from '../services/escalation/rights.ts'
+import { GATE, type Gate, type Rights } from './gate.ts'
 import { kindOf } from './kinds/kinds.ts'
 import { processTreeOf } from './process-tree.ts'
 import { frame, freshRequest, Marker } from './protocol.ts'
@@ -29,7 +28,7 @@ export interface Launch {
 @perPlugin
 export class ShellLauncher {
   constructor(
-    @inject(ProcessGate) private readonly gate: ProcessGate,
+    @inject(GATE) private readonly gate: Gate,
     @inject(Machine) readonly machine: Machine,
   ) {}
 

@@ -3,17 +3,17 @@ import stripAnsi from 'strip-ansi'
 import { DiagnosticLog } from '../base/diagnostic-log.ts'
 import { inject, perPlugin } from '../base/injection.ts'
 import { isScrubbed, Machine } from '../base/machine.ts'
-import { isConfined, WORKSPACE_WRITE } from '../shared/modes.ts'
 import { fill } from '../command/script.ts'
-import type { Rights } from '../services/escalation/rights.ts'
-import { kindOf } from './kinds/kinds.ts'
+import { writableFolders } from '../host/permissions.ts'
 import { SettingsService } from '../settings/settings-service.ts'
-import { Trust } from '../services/validation/trust.ts'
+import { isConfined, WORKSPACE_WRITE } from '../shared/modes.ts'
 import { runInFreshShell } from './fresh-shell.ts'
+import { GATE, type Gate } from './gate.ts'
+import { kindOf } from './kinds/kinds.ts'
 import { ShellLauncher, type Launch } from './launcher.ts'
-import type { ToolSetup } from './tool-setup.ts'
 import { Backlog } from './output/backlog.ts'
 import { passedVariables } from './passed-variables.ts'
+import type { ShellStart } from './plan.ts'
 
 export const PROFILE_LIMIT_MS = 10_000
 const MAX_CAPTURE_BYTES = 4 * 1024 * 1024
@@ -40,7 +40,7 @@ export class LoginProfile {
 
   constructor(
     @inject(ShellLauncher) private readonly launcher: ShellLauncher,
-    @inject(Trust) private readonly trust: Trust,
+    @inject(GATE) private readonly gate: Gate,
     @inject(Machine) private readonly machine: Machine,
     @inject(SettingsService) private readonly settings: SettingsService,
     @inject(DiagnosticLog) private readonly log: DiagnosticLog,
@@ -48,8 +48,7 @@ export class LoginProfile {
 
   /** The profile runs under `rights`, and what it gives serves no others. After a cancel it goes on for the next call. */
   async launchFor(
-    { shell, loadProfile }: ToolSetup,
-    rights: Rights,
+    { shell, rights, loadProfile }: ShellStart,
     signal?: AbortSignal,
   ): Promise<{ launch: Launch; notes: string[] }> {
     const bare = { shell, rights, variables: {} }
@@ -59,7 +58,12 @@ export class LoginProfile {
       passed: passedVariables(this.machine.environment, this.settings.current.passEnv),
     })
     if (!loadProfile && !kindOf(shell).alwaysLoadsProfile) return { launch: launchWith({}), notes: [] }
-    const key = JSON.stringify([shell, rights.policy?.mode, rights.policy?.workspaceRoot])
+    const key = JSON.stringify([
+      shell,
+      rights.policy?.mode,
+      rights.policy?.workspaceRoot,
+      writableFolders(rights.policy),
+    ])
     let capture = this.captures.get(key)
     if (!capture) {
       const folder = this.folderOfPlantedCode(bare)
@@ -87,10 +91,10 @@ export class LoginProfile {
     const files = homes.flatMap((home) =>
       kindOf(shell).language.profileFiles.map((name) => machine.path.join(home, name)),
     )
-    const folder = this.trust.exposedFolderOf(files)
-    return isConfined(policy) && (policy?.mode !== WORKSPACE_WRITE || policy.workspaceRoot === folder)
-      ? undefined
-      : folder
+    const folder = this.gate.exposedFolderOf(files)
+    const isNoWider =
+      isConfined(policy) && (policy?.mode !== WORKSPACE_WRITE || writableFolders(policy).includes(folder ?? ''))
+    return isNoWider ? undefined : folder
   }
 
   private async capture(launch: Launch): Promise<Variables> {

@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from 'node:util'
 import { inject, perAgent } from '../base/injection.ts'
 import { HostAgent } from '../host/agent.ts'
 import { FULL_ACCESS } from '../shared/modes.ts'
-import { mayUpsetLoops } from '../command/outer-loops.ts'
-import { kindOf } from './kinds/kinds.ts'
 import { CommandLoop } from './command-loop.ts'
+import { DIRECTORY_MEMORY, mayInherit, notRunError, type DirectoryMemory } from './directory-memory.ts'
 import { CHILD_STILL_RUNNING, type Ending, type Run } from './execution.ts'
+import { kindOf } from './kinds/kinds.ts'
 import { ShellLauncher, type Launch } from './launcher.ts'
-import { mayInherit, notRunError } from './place.ts'
+import type { PersistentTurn } from './plan.ts'
 import { NO_DIRECTORY_EXIT_CODE } from './protocol.ts'
 import { notStartedError } from './start-failures.ts'
 
@@ -38,27 +38,24 @@ export class PersistentShell {
   constructor(
     @inject(HostAgent) agent: HostAgent,
     @inject(ShellLauncher) private readonly launcher: ShellLauncher,
+    @inject(DIRECTORY_MEMORY) private readonly memory: DirectoryMemory,
   ) {
     this.isStateExpected = agent.hasHistory
   }
 
-  /** Commands take turns. One that is handed over to a job takes its shell along, and lets the next one go. */
-  enqueue(attempt: (runIn: (run: Run) => Promise<Ending>) => Promise<Ending>): {
-    ending: Promise<Ending>
-    handOver(): string[]
-  } {
-    const turn = new Turn(this.era)
-    const ending = this.queue.then(() => attempt((run) => this.runInTurn(run, turn)))
-    const previous = this.queue
-    this.queue = Promise.race([ending.catch(() => {}), turn.handedOver.then(() => previous)])
-    return {
-      ending,
-      handOver: () => {
-        turn.handOver()
-        if (turn.shell) this.giveUp(turn.shell)
-        return [turn.shell ? NOTES.handedOver : NOTES.ownShell]
-      },
-    }
+  /** Commands take turns. The next may go once this one has been ended or handed over. */
+  takeTurn(): Turn {
+    const turn = new Turn(this.era, this.queue)
+    this.queue = Promise.all([this.queue, turn.ended]).then(() => {})
+    return turn
+  }
+
+  /** A command that goes to a job takes its shell along. Returns a note for the model. */
+  handOver(turn: Turn): string {
+    turn.isHandedOver = true
+    turn.end()
+    if (turn.shell) this.giveUp(turn.shell)
+    return turn.shell ? NOTES.handedOver : NOTES.ownShell
   }
 
   close(): void {
@@ -72,13 +69,12 @@ export class PersistentShell {
     this.live = undefined
   }
 
-  private async runInTurn(run: Run, turn: Turn): Promise<Ending> {
-    const request = { ...run.request, mayUpsetLoops: await mayUpsetLoops(run.request.text) }
+  async run(run: Run, { base, staysPut }: PersistentTurn, turn: Turn): Promise<Ending> {
+    const { request } = run
     run.signal.throwIfAborted()
     // Outdated rights would otherwise cost the shell that is ready under the present ones.
     run.launch.rights.confirm()
-    const trail = run.place?.trail
-    const last = trail?.staysPut ? trail.memory.read() : undefined
+    const last = staysPut ? this.memory.read() : undefined
     const lastPath = last && mayInherit(last, run.launch.rights.policy?.mode) ? last.path : undefined
     const runAt = (directory: string | undefined): Run => ({ ...run, request: { ...request, directory } })
     // A turn that became a job while it queued must not take the shell that later calls are using.
@@ -86,25 +82,26 @@ export class PersistentShell {
       const sandbox = this.sandboxOf(run.launch)
       if (!isDeepStrictEqual(this.sandbox, sandbox)) this.retire()
       this.sandbox = sandbox
-      const ending = this.live && (await this.runIn(this.live, runAt(lastPath ? undefined : request.directory), turn))
+      const ending =
+        this.live && (await this.runIn(this.live, runAt(lastPath ? undefined : request.directory), base, turn))
       if (ending) return ending
       if (!this.live) this.isLossUntold ||= this.isStateExpected
     }
     const process = await this.launcher.start(run.launch, 'persistent_shell', run.signal)
     run.adopt(process)
     const shell = new CommandLoop(process, kindOf(run.launch.shell).language, this.launcher.machine.clock)
-    const ending = await this.runIn(shell, runAt(lastPath ?? request.directory), turn)
+    const ending = await this.runIn(shell, runAt(lastPath ?? request.directory), base, turn)
     if (ending) return ending
     run.signal.throwIfAborted()
     const error = await notStartedError(process, run.launch.shell)
-    if (!trail || !lastPath || (await process.exited).exitCode !== NO_DIRECTORY_EXIT_CODE) throw error
-    trail.memory.write(undefined)
+    if (!lastPath || (await process.exited).exitCode !== NO_DIRECTORY_EXIT_CODE) throw error
+    this.memory.write(undefined)
     throw notRunError(
-      `a new shell cannot enter the last directory, ${lastPath} (${process.startUpText.split(': ').at(-1)}), so the next one starts in ${trail.base}`,
+      `a new shell cannot enter the last directory, ${lastPath} (${process.startUpText.split(': ').at(-1)}), so the next one starts in ${base}`,
     )
   }
 
-  private async runIn(shell: CommandLoop, run: Run, turn: Turn): Promise<Ending | undefined> {
+  private async runIn(shell: CommandLoop, run: Run, base: string, turn: Turn): Promise<Ending | undefined> {
     const { process } = shell
     if (run.signal.aborted) return void (shell.state ?? (await process.kill()))
     if (!turn.isHandedOver) {
@@ -129,8 +126,8 @@ export class PersistentShell {
     if (isRetired) void process.kill()
     if (isRetired || process.hasExited) this.live = undefined
     if (!exit) return undefined
-    const [path, trail] = [shell.state?.directory, run.place?.trail]
-    if (path) trail?.memory.write({ path, base: trail.base, mode: run.launch.rights.policy?.mode })
+    const path = shell.state?.directory
+    if (path) this.memory.write({ path, base, mode: run.launch.rights.policy?.mode })
     const notes = this.isLossUntold ? [NOTES.replaced] : []
     // A cancelled call has no result to carry the news, so the next one does.
     this.isLossUntold &&= run.signal.aborted
@@ -141,8 +138,9 @@ export class PersistentShell {
   }
 
   /** What a shell must not outlive. A sandbox holds on to the workspace folder itself, not to its name. */
-  private sandboxOf({ rights: { policy }, passed }: Launch): unknown {
+  private sandboxOf({ shell, rights: { policy }, passed }: Launch): unknown {
     return [
+      shell,
       policy,
       passed,
       policy && policy.mode !== FULL_ACCESS && this.launcher.machine.files.stat(policy.workspaceRoot)?.identity,
@@ -157,17 +155,16 @@ export class PersistentShell {
   }
 }
 
-class Turn {
+export class Turn {
   /** Set while the command runs in the agent's shell. */
   shell: CommandLoop | undefined
   isHandedOver = false
   private readonly event = Promise.withResolvers<void>()
-  readonly handedOver = this.event.promise
+  readonly ended = this.event.promise
+  readonly end = this.event.resolve
 
-  constructor(readonly era: number) {}
-
-  handOver(): void {
-    this.isHandedOver = true
-    this.event.resolve()
-  }
+  constructor(
+    readonly era: number,
+    readonly earlierTurns: Promise<unknown>,
+  ) {}
 }

@@ -1,5 +1,5 @@
 import type { DisposerStack } from '../base/disposers.ts'
-import { inject, perPlugin, type Scope } from '../base/injection.ts'
+import { inject, perPlugin, type Feature } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { SettingsService } from '../settings/settings-service.ts'
 import { ShellLauncher, type Launch } from './launcher.ts'
@@ -17,13 +17,9 @@ interface WaitingShell {
   cancelExpiry: () => void
 }
 
-export function keepShellsWaiting({ get, steps }: Scope): void {
-  get(PrestartPool).open(steps)
-}
-
 /** Shells that have started and wait for their one command: at most one for an agent, oldest first. */
 @perPlugin
-export class PrestartPool {
+export class PrestartPool implements Feature {
   private readonly waiting = new Map<string, WaitingShell>()
   private isOpen = false
 
@@ -33,7 +29,7 @@ export class PrestartPool {
     @inject(Machine) private readonly machine: Machine,
   ) {}
 
-  open(steps: DisposerStack): void {
+  attach(steps: DisposerStack): void {
     const discardAll = (): void => this.waiting.forEach((_, agentId) => this.discard(agentId))
     this.isOpen = true
     steps.push(() => {

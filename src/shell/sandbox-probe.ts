@@ -1,16 +1,18 @@
 // No version or document says whether a shell works inside this machine's sandbox, so it is tried there.
 import { randomUUID } from 'node:crypto'
-import { mkdtemp, realpath, rm } from 'node:fs/promises'
+import { mkdtempSync, realpathSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { inject, perPlugin } from '../base/injection.ts'
 import { messageOf } from '../base/unknown.ts'
+import { fill } from '../command/script.ts'
+import { FULL_ACCESS } from '../shared/modes.ts'
 import type { Reason } from '../shared/reason.ts'
 import { describeShell, type Shell } from '../shared/shell.ts'
-import { fill } from '../command/script.ts'
-import { RightsChangedError, type Rights } from '../services/escalation/rights.ts'
-import { kindOf } from './kinds/kinds.ts'
 import { runInFreshShell, START_LIMIT_MS } from './fresh-shell.ts'
+import type { Rights } from './gate.ts'
+import { kindOf } from './kinds/kinds.ts'
 import { ShellLauncher } from './launcher.ts'
 import { Backlog } from './output/backlog.ts'
 import { StartFailures } from './start-failures.ts'
@@ -32,15 +34,18 @@ export class SandboxProbe {
     @inject(StartFailures) private readonly failures: StartFailures,
   ) {}
 
-  /** Tries the shell under a conversation's own rights, in the background: once, or `again` while it is failing. */
-  ask(shell: Shell, rights: Rights, again: boolean): void {
-    const mode = rights.policy?.mode
+  appliesTo(shell: Shell, mode: string | undefined): mode is string {
+    return this.launcher.machine.isWindows && kindOf(shell).canBeConfined && mode !== undefined && mode !== FULL_ACCESS
+  }
+
+  /** Tries the shell in the background: once for each mode, or `again` while it is failing. */
+  ask(shell: Shell, mode: string, again: boolean): void {
     const key = `${mode} ${shell.path}`
     const isDue = !this.asked.has(key) || (again && this.failures.causeOf(shell, mode) !== undefined)
     if (!isDue || this.running.has(key)) return
     this.asked.add(key)
     this.running.add(key)
-    void whyNotStarted(shell, this.runUnder(shell, rights))
+    void inScratchWorkspace((workspace) => whyNotStarted(shell, this.runUnder(shell, mode, workspace)))
       .then((cause) => this.note(shell, mode, cause))
       .catch(() => this.asked.delete(key))
       .finally(() => this.running.delete(key))
@@ -49,19 +54,18 @@ export class SandboxProbe {
   /** For Test, which has no conversation. */
   async test(shell: Shell, mode: string): Promise<Reason | undefined> {
     if (!kindOf(shell).language.scripts.probe_sandbox) return undefined
-    const { cause, problem } = await examineSandbox(shell, (workspaceRoot) =>
-      this.runUnder(shell, { policy: { mode, workspaceRoot }, isEscalated: false, confirm() {} }),
-    )
+    const { cause, problem } = await examineSandbox(shell, (workspace) => this.runUnder(shell, mode, workspace))
     this.note(shell, mode, cause)
     return problem
   }
 
-  private note(shell: Shell, mode: string | undefined, cause: string | undefined): void {
+  private note(shell: Shell, mode: string, cause: string | undefined): void {
     if (cause === undefined) this.failures.noteStart(shell, mode)
     else this.failures.noteFailure(shell, cause, mode)
   }
 
-  private runUnder(shell: Shell, rights: Rights): ConfinedRun {
+  private runUnder(shell: Shell, mode: string, workspaceRoot: string): ConfinedRun {
+    const rights: Rights = { policy: { mode, workspaceRoot }, isEscalated: false, confirm() {} }
     return async (text) => {
       const sinks = { stdout: new Backlog(MAX_OUTPUT_BYTES), stderr: new Backlog(MAX_OUTPUT_BYTES) }
       const stop = new AbortController()
@@ -79,20 +83,27 @@ export class SandboxProbe {
 }
 
 /** Starts the shell in an empty workspace, and has it write outside. `cause` is set if it did not start. */
-export async function examineSandbox(
+export function examineSandbox(
   shell: Shell,
   confinedTo: (workspace: string) => ConfinedRun,
 ): Promise<{ cause?: string; problem?: Reason }> {
-  const workspace = await realpath(await mkdtemp(join(tmpdir(), 'shell-switch-probe-')))
-  try {
+  return inScratchWorkspace(async (workspace) => {
     const run = confinedTo(workspace)
     const cause = await whyNotStarted(shell, run)
     if (cause !== undefined) return { cause, problem: notInSandbox(shell, cause) }
     const MARKER = randomUUID()
     const { stdout } = await run(fill(kindOf(shell).language.scripts.write_outside ?? [], { MARKER }))
     return stdout.includes(`${MARKER} denied`) ? {} : { problem: writeNotDenied(shell) }
+  })
+}
+
+/** Never the user's: to confine a workspace, Windows' sandbox first sets rights on every file in it, and DSH stands still. */
+async function inScratchWorkspace<Result>(use: (workspace: string) => Promise<Result>): Promise<Result> {
+  const workspace = realpathSync.native(mkdtempSync(join(tmpdir(), 'shell-switch-probe-')))
+  try {
+    return await use(workspace)
   } finally {
-    await rm(workspace, { recursive: true, force: true, maxRetries: 3 }).catch(() => {})
+    void rm(workspace, { recursive: true, force: true, maxRetries: 3 }).catch(() => {})
   }
 }
 
@@ -103,7 +114,6 @@ async function whyNotStarted(shell: Shell, run: ConfinedRun): Promise<string | u
     const { stdout, stderr, exitCode } = await run(fill(kindOf(shell).language.scripts.probe_sandbox ?? [], { MARKER }))
     return stdout.includes(`${MARKER} started`) ? undefined : oneLine(`exit code ${exitCode} ${stderr}`)
   } catch (error) {
-    if (error instanceof RightsChangedError) throw error
     return oneLine(messageOf(error))
   }
 }

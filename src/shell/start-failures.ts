@@ -1,9 +1,9 @@
 import { perPlugin } from '../base/injection.ts'
 import { Signal } from '../base/signal.ts'
 import { describeShell, type Shell } from '../shared/shell.ts'
-import { ShellUnavailableError } from '../services/escalation/process-gate.ts'
-import { isRunnerFailure, SandboxRunnerError } from '../services/escalation/sandbox-report.ts'
+import { ShellUnavailableError } from './gate.ts'
 import { NO_DIRECTORY_EXIT_CODE } from './protocol.ts'
+import { isRunnerFailure, SandboxRunnerError } from './sandbox-report.ts'
 import type { ShellProcess } from './shell-process.ts'
 
 const MAX_CAUSE_LENGTH = 1000

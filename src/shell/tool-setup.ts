@@ -1,19 +1,26 @@
+import { FULL_ACCESS } from '../shared/modes.ts'
 import type { Shell } from '../shared/shell.ts'
-import type { DirectoryMemory } from './place.ts'
 
-/** How a shell is offered to one agent. Fixed for as long as the tool is registered. */
+/** What one agent's shell tool can do. The tool's shape is fixed for as long as it is registered. */
 export interface ToolSetup {
-  shell: Shell
-  persistent: boolean
-  lastDirectory: DirectoryMemory
-  loadProfile: boolean
+  readonly shell: Shell
+  /** Runs the calls that are outside the sandbox, where `shell` was chosen only because it starts inside. */
+  readonly unconfinedShell?: Shell
+  readonly persistent: boolean
+  readonly loadProfile: boolean
   /** The minimal preset's shape: one argument, and text for a result. */
-  isMinimal: boolean
-  hasJobs: boolean
+  readonly isMinimal: boolean
+  readonly hasJobs: boolean
   /** The user has told DSH not to move a command to a job at its timeout. */
-  killsAtTimeout: boolean
+  readonly killsAtTimeout: boolean
   /** Whether the tool takes `sandbox_permissions`. */
-  offersEscalation: boolean
-  /** Called when the shell turns out to be missing or broken. */
-  onUnavailable(cause: string): void
+  readonly offersEscalation: boolean
+}
+
+/** The shell that runs a call in this sandbox mode. */
+export function shellFor(
+  { shell, unconfinedShell }: Pick<ToolSetup, 'shell' | 'unconfinedShell'>,
+  mode = FULL_ACCESS,
+): Shell {
+  return (mode === FULL_ACCESS && unconfinedShell) || shell
 }

@@ -1,14 +1,17 @@
-import { inject, perAgent, type Scope } from '../base/injection.ts'
+import Schema from '@deepseek-ai/schemastery'
+import type { DisposerStack } from '../base/disposers.ts'
+import { inject, perAgent, type Feature } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
-import { RecordStore, type Topic } from '../base/record-store.ts'
+import { RecordStore, TEXT, type Topic } from '../base/record-store.ts'
 import { isRecord } from '../base/unknown.ts'
 import { HostAgent } from '../host/agent.ts'
 import { hostShellName } from '../host/shell.ts'
 import type { SessionEvent, ToolCall, ToolResult } from '../host/types.ts'
-import type { Order } from '../shell/agent-shells.ts'
-import type { Execution } from '../shell/execution.ts'
+import type { WaitEnd } from '../services/jobs/job-service.ts'
 import { readFacts, type CallFacts } from '../shared/call-facts.ts'
 import { FULL_ACCESS, isConfined } from '../shared/modes.ts'
+import type { Execution } from '../shell/execution.ts'
+import type { CallPlan } from '../shell/plan.ts'
 import type { CommandValue } from './result.ts'
 
 const MAX_SAVED = 1000
@@ -19,28 +22,19 @@ const MAX_UNSAVED = 100
 const CALL_RECORD: Topic<{ calls: [callId: string, CallFacts][] }> = {
   folder: 'calls',
   version: 1,
-  parse: ({ calls }) =>
-    Array.isArray(calls) && calls.every(Array.isArray)
-      ? { calls: calls.map(([callId, facts]) => [String(callId), readFacts(facts)]) }
-      : undefined,
+  schema: Schema.object({ calls: Schema.array(Schema.tuple([TEXT, Schema.any()]).required()).required() }),
 }
 
 export function savedCalls(store: RecordStore, agentId: string): Map<string, CallFacts> {
   const recalled = store.read(CALL_RECORD, agentId)
-  return new Map(recalled.state === 'found' ? recalled.value.calls : [])
-}
-
-/** Keeps the agent's board up to date. */
-export function followCalls({ get, steps }: Scope): void {
-  const [agent, board, hostTool] = [get(HostAgent), get(CallHistory), hostShellName(get(Machine))]
-  steps.push(() => board.save())
-  steps.push(agent.onEvent((event) => board.noteEvent(event)))
-  steps.push(agent.intercept('tools/execute', async (call, next) => board.close(call, await next(), hostTool)))
+  return new Map(
+    recalled.state === 'found' ? recalled.value.calls.map(([callId, facts]) => [callId, readFacts(facts)]) : [],
+  )
 }
 
 /** What the cards of one agent's calls need to know. */
 @perAgent
-export class CallHistory {
+export class CallHistory implements Feature {
   /** Of commands that run, and of calls that have no result yet. */
   private readonly live = new Map<string, CallFacts>()
   private readonly unsaved = new Map<string, CallFacts>()
@@ -52,7 +46,15 @@ export class CallHistory {
   constructor(
     @inject(HostAgent) private readonly agent: HostAgent,
     @inject(RecordStore) private readonly store: RecordStore,
+    @inject(Machine) private readonly machine: Machine,
   ) {}
+
+  attach(steps: DisposerStack): void {
+    const hostTool = hostShellName(this.machine)
+    steps.push(() => this.save())
+    steps.push(this.agent.onEvent((event) => this.noteEvent(event)))
+    steps.push(this.agent.intercept('tools/execute', async (call, next) => this.close(call, await next(), hostTool)))
+  }
 
   of(callId: string): CallFacts | undefined {
     if ([...this.approvals.values()].includes(callId)) return { activity: 'awaiting-approval' }
@@ -62,20 +64,20 @@ export class CallHistory {
     return this.live.get(callId) ?? this.unsaved.get(callId) ?? saved(id) ?? saved(parentId)
   }
 
-  follow<Started extends Execution & { order: Order }>({ callId }: ToolCall, execution: Started): Started {
-    // The order is decided anew if the mode changes before the start.
-    const where = ({ place, rights }: Order): CallFacts => ({
-      cwd: place.onHost,
+  follow({ callId }: ToolCall, execution: Execution): Execution {
+    // The plan is made anew if the mode changes before the start.
+    const where = ({ folder, rights }: CallPlan): CallFacts => ({
+      cwd: folder.onHost,
       unsandboxed: !isConfined(rights.policy),
     })
-    const facts: CallFacts = { ...where(execution.order), activity: 'running' }
+    const facts: CallFacts = { ...where(execution.plan), activity: 'running' }
     const end = (ending: CallFacts): void => {
       delete Object.assign(facts, ending).activity
       if (facts.jobId !== undefined) this.keepJob(callId, facts)
     }
     this.live.set(callId, facts)
     execution.finished.then(
-      ({ exitCode, signal }) => end({ ...where(execution.order), exitCode, signal }),
+      ({ exitCode, signal }) => end({ ...where(execution.plan), exitCode, signal }),
       () => end({ unsandboxed: false, exitCode: null, signal: null }),
     )
     return execution
@@ -91,12 +93,14 @@ export class CallHistory {
     if (!live.activity) this.keepJob(call.callId, live)
   }
 
+  noteWait(_call: ToolCall, _end: WaitEnd = {}): void {}
+
   metaOf(args: unknown): CallFacts | undefined {
     return this.reported.get(Object(args))
   }
 
   /** An error has no value, so its metadata is added here. */
-  close(call: ToolCall, result: ToolResult, hostTool: string): ToolResult {
+  private close(call: ToolCall, result: ToolResult, hostTool: string): ToolResult {
     const { callId } = call
     const live = this.live.get(callId)
     if (live?.jobId === undefined) this.live.delete(callId)
@@ -107,14 +111,14 @@ export class CallHistory {
     return result.isError ? { ...result, meta: ours } : result
   }
 
-  noteEvent({ type, data }: SessionEvent): void {
+  private noteEvent({ type, data }: SessionEvent): void {
     if (type === 'approval/asked' && isRecord(data)) this.approvals.set(data.id, data.callId)
     else if (type === 'approval/decided' && isRecord(data)) this.approvals.delete(data.id)
     else if (type === 'turn/end') this.save()
   }
 
-  /** Adds to what is on disk, which the board from before a plugin reload also does for its jobs. */
-  save(): void {
+  /** Adds to what is on disk, which the history from before a plugin reload also does for its jobs. */
+  private save(): void {
     if (this.unsaved.size === 0) return
     const calls = [...new Map([...savedCalls(this.store, this.agent.id), ...this.unsaved])].slice(-MAX_SAVED)
     this.unsaved.clear()

@@ -1,144 +1,202 @@
 // One call of `bash`, `zsh` or `run_shell`, from its arguments to its value.
-import { DiagnosticLog } from '../base/diagnostic-log.ts'
-import type { Scope } from '../base/injection.ts'
+import { inject, perAgent } from '../base/injection.ts'
 import { HostAgent } from '../host/agent.ts'
 import { Host } from '../host/host.ts'
-import { jobRefusal } from '../host/jobs.ts'
 import { callLimits } from '../host/limits.ts'
-import { runInHostShell, variablesFor } from '../host/shell.ts'
+import { runInHostShell } from '../host/shell.ts'
 import type { ToolCall } from '../host/types.ts'
 import { EscalationService } from '../services/escalation/escalation-service.ts'
-import { ProcessGate } from '../services/escalation/process-gate.ts'
-import { decideRights } from '../services/escalation/rights.ts'
 import { JobService } from '../services/jobs/job-service.ts'
-import { WaitingRules } from '../services/jobs/waiting-rules.ts'
+import { ValidationService } from '../services/validation/validation-service.ts'
+import type { Shell } from '../shared/shell.ts'
+import { AgentShells } from '../shell/agent-shells.ts'
+import { abortError, type Ending, type Execution, type Outcome } from '../shell/execution.ts'
+import { RightsChangedError } from '../shell/gate.ts'
 import { kindOf } from '../shell/kinds/kinds.ts'
+import type { CommandOutput } from '../shell/output/command-output.ts'
+import { Outputs } from '../shell/output/outputs.ts'
 import { resolveDirectory } from '../shell/paths/directory.ts'
 import { PathService } from '../shell/paths/path-service.ts'
-import { AgentShells, type Order } from '../shell/agent-shells.ts'
-import { abortError } from '../shell/execution.ts'
+import { PersistentShell, type Turn } from '../shell/persistent-shell.ts'
+import type { CallPlan } from '../shell/plan.ts'
+import { sandboxReport } from '../shell/sandbox-report.ts'
+import type { ShellProcess } from '../shell/shell-process.ts'
 import type { ToolSetup } from '../shell/tool-setup.ts'
-import { Outputs } from '../shell/output/outputs.ts'
-import { findPlace } from '../shell/place.ts'
-import type { CommandArguments } from '../services/validation/arguments.ts'
-import { Trust } from '../services/validation/trust.ts'
-import { ValidationService } from '../services/validation/validation-service.ts'
-import { withHint } from './hint.ts'
 import { CallHistory } from './call-history.ts'
+import { Hints } from './hint.ts'
 import type { Parameters } from './parameters.ts'
+import { Planner, type CallRequest } from './planner.ts'
 import type { CommandValue } from './result.ts'
-import { SafetyGuard } from './safety-guard.ts'
-import { situationOf } from './situation.ts'
-
-/** What the minimal preset's own tool allows. It has no `timeoutMs`. */
-const MINIMAL_TIMEOUT_MS = 300_000
 
 export interface CallResult {
   value: CommandValue
   /** The sandbox mode that the command got. */
   mode: string | undefined
+  /** Absent for DSH's own. */
+  shell?: Shell
 }
 
-/** Without an offer, the command runs in DSH's own shell. */
-export async function runCall(
-  scope: Scope,
-  offer: ToolSetup | undefined,
-  parameters: Parameters,
-  rawArguments: unknown,
-  call: ToolCall,
-): Promise<CallResult> {
-  const { get } = scope
-  const [host, agent, jobs] = [get(Host), get(HostAgent), get(JobService)]
+@perAgent
+export class CallRunner {
+  constructor(
+    @inject(Host) private readonly host: Host,
+    @inject(HostAgent) private readonly agent: HostAgent,
+    @inject(ValidationService) private readonly validation: ValidationService,
+    @inject(EscalationService) private readonly escalation: EscalationService,
+    @inject(JobService) private readonly jobs: JobService,
+    @inject(Planner) private readonly planner: Planner,
+    @inject(AgentShells) private readonly shells: AgentShells,
+    @inject(PersistentShell) private readonly persistent: PersistentShell,
+    @inject(Outputs) private readonly outputs: Outputs,
+    @inject(PathService) private readonly paths: PathService,
+    @inject(Hints) private readonly hints: Hints,
+    @inject(CallHistory) private readonly history: CallHistory,
+  ) {}
 
-  // 1. Check. Whatever can be refused is refused before the user is asked for anything.
-  const args = get(ValidationService).checkArguments(rawArguments, Object.keys(parameters.properties))
-  if (call.signal.aborted) throw abortError()
-  if (!offer) return runInDshShell(scope, args, call)
-  const { shell } = offer
-  const { command, escalation, inBackground, waitFor } = args
-  const missing = get(ProcessGate).recheck(shell)
-  if (missing) {
-    offer.onUnavailable(missing.en)
-    throw new Error(`${missing.en} Nothing was run; DSH's own shell tool is available again.`)
+  /** Without a setup, the command runs in DSH's own shell. */
+  async run(
+    setup: ToolSetup | undefined,
+    { properties }: Parameters,
+    rawArguments: unknown,
+    call: ToolCall,
+  ): Promise<CallResult> {
+    // 1. Check.
+    const args = this.validation.checkArguments(rawArguments, Object.keys(properties))
+    if (call.signal.aborted) throw abortError()
+    const request = { call, args, offersEscalation: 'sandbox_permissions' in properties }
+    const result = await (setup ? this.runInOurShell(setup, request) : this.runInDshShell(request))
+    this.history.report(call, result.value, result.mode)
+    return result
   }
-  const noJob = waitFor && jobRefusal(host, agent)
-  if (noJob) throw new Error(`wait_for needs a background job, so nothing was run: ${noJob}`)
-  const usersLimits = callLimits(host, args.timeoutMs)
-  const timeoutMs = offer.isMinimal ? MINIMAL_TIMEOUT_MS : usersLimits.timeoutMs
-  const fitted = await kindOf(shell).prepare(command, situationOf(scope, offer))
-  const { prepared, refusalIn } = await get(SafetyGuard).arm(offer, fitted)
-  const output = await get(Outputs).open(usersLimits, shell)
 
-  // 2. Decide rights. They are confirmed as the shell starts and as it gets the command, and decided anew if they changed.
-  const offersEscalation = 'sandbox_permissions' in parameters.properties
-  const decide = async (): Promise<Order> => {
-    const place = await findPlace(scope, offer, args, call.signal)
-    const asked = { agent, call, shell, escalation, offersEscalation, subject: { command, directory: place.onHost } }
-    const rights = await decideRights(get(EscalationService), asked)
-    if (rights.isEscalated) {
-      get(Trust).notePolicy(rights.policy)
-      get(DiagnosticLog).record('escalation', { agent: agent.id, mode: rights.policy?.mode })
-      if (offer.persistent) place.notes.push("this ran in a shell of its own, without the persistent shell's variables")
+  private async runInOurShell(setup: ToolSetup, request: CallRequest): Promise<CallResult> {
+    const { call, offersEscalation } = request
+
+    // 2. Plan, which may ask the user. The agent's shells may have been replaced since its tool was made.
+    const makePlan = (): Promise<CallPlan> => this.planner.plan(this.shells.setup ?? setup, request)
+    const first = await makePlan()
+    const output = await this.outputs.open(first.outputLimits, first.shell)
+    if (call.signal.aborted) throw abortError()
+
+    // 3. Start.
+    const job = {
+      agent: this.agent,
+      call,
+      command: first.command,
+      kind: kindOf(first.shell).toolName,
+      offersEscalation,
     }
-    const request = {
-      ...prepared,
-      directory: place.inShell,
-      variables: variablesFor(host, call),
-      keepsInput: args.isInteractive,
+    const start = (): Execution => this.history.follow(call, this.start(first, makePlan, output))
+    if (first.inBackground)
+      return resultOf(first, { kind: 'background', cwd: first.folder.onHost, jobId: this.jobs.start(job, start) })
+    const execution = start()
+
+    // 4. Wait, until the command ends or moves to a job.
+    const { end, ...waited } = await this.jobs.wait(job, execution, first.waiting)
+    this.history.noteWait(call, end)
+
+    // 5. Report.
+    const { plan } = execution
+    const cwd = plan.folder.onHost
+    if (waited.kind === 'promoted') {
+      const { waitedMs, ...moved } = waited
+      return resultOf(plan, { ...moved, cwd, timeoutMs: waitedMs })
     }
-    const explain: Order['explain'] = (outcome) =>
-      refusalIn(outcome) ?? withHint(scope, shell, command, outcome, output)
-    return { offer, rights, place, request, inBackground, renew: decide, explain }
+    const { notes, ...outcome } = waited.outcome
+    const ending = { ...outcome, timedOut: waited.timedOut, aborted: false, ...(notes.length > 0 && { notes }) }
+    return resultOf(plan, {
+      kind: 'foreground',
+      cwd,
+      timeoutMs: first.waiting.timeoutMs,
+      ...ending,
+      ...output.result(notes),
+    })
   }
-  const order = await decide()
-  if (call.signal.aborted) throw abortError()
 
-  // 3. Start.
-  const shells = get(AgentShells)
-  const job = { agent, call, command, kind: kindOf(shell).toolName, offersEscalation }
-  if (inBackground && !waitFor) {
-    const jobId = jobs.start(job, () => get(CallHistory).follow(call, shells.start(order, output)))
-    return { mode: order.rights.policy?.mode, value: { kind: 'background', cwd: order.place.onHost, jobId } }
+  /** Rights are confirmed as the shell starts and as it gets the command. If they have changed, nothing has run. */
+  private start(first: CallPlan, makePlan: () => Promise<CallPlan>, output: CommandOutput): Execution {
+    const stop = new AbortController()
+    const begun = Promise.withResolvers<ShellProcess>()
+    let plan = first
+    let turn: Turn | undefined
+    let stopped: string | undefined
+    const run = async (): Promise<Ending> => {
+      for (;;) {
+        if (plan.persistent) turn ??= this.persistent.takeTurn()
+        try {
+          return await this.shells.run(plan, { sinks: output, signal: stop.signal, onBegin: begun.resolve }, turn)
+        } catch (error) {
+          if (!(error instanceof RightsChangedError)) throw error
+          plan = await makePlan()
+        }
+      }
+    }
+    const finished = run()
+      .finally(() => {
+        turn?.end()
+        output.end()
+      })
+      .then(
+        (ending) => this.outcomeOf(plan, ending, output),
+        (error: unknown) => {
+          if (!stop.signal.aborted) throw error
+          return { exitCode: null, signal: 'SIGTERM', notes: ['the command was stopped before it started'] }
+        },
+      )
+      .then((outcome) => (stopped === undefined ? outcome : { ...outcome, stopped }))
+    return {
+      output,
+      finished,
+      begun: begun.promise,
+      handOver: () => (turn && plan.persistent ? [this.persistent.handOver(turn)] : []),
+      stop(reason) {
+        if (!stop.signal.aborted) stopped = reason
+        stop.abort()
+      },
+      get isStopped() {
+        return stop.signal.aborted
+      },
+      get plan() {
+        return plan
+      },
+    }
   }
-  const execution = get(CallHistory).follow(call, shells.start(order, output))
 
-  // 4. Wait, until the command ends or moves to a job.
-  const limits = { timeoutMs, capMs: get(WaitingRules).longestWaitMs, waitFor, killsAtTimeout: offer.killsAtTimeout }
-  const waited = await jobs.wait(job, execution, limits)
-
-  // 5. Report.
-  const mode = execution.order.rights.policy?.mode
-  const cwd = execution.order.place.onHost
-  if (waited.kind === 'promoted') {
-    const { waitedMs, ...moved } = waited
-    return { mode, value: { ...moved, cwd, timeoutMs: waitedMs } }
+  private outcomeOf(plan: CallPlan, ending: Ending, output: CommandOutput): Outcome {
+    const { policy } = plan.rights
+    const sandbox = policy && sandboxReport(policy, ending, () => output.stderr.recentText)
+    const outcome = {
+      exitCode: ending.exitCode,
+      signal: ending.signal,
+      notes: [...plan.notes, ...ending.notes],
+      ...(sandbox && { sandbox }),
+    }
+    const ran = { shell: plan.shell, analysis: plan.request.analysis, mode: policy?.mode }
+    return { ...outcome, notes: [...outcome.notes, ...this.hints.notesFor(ran, outcome, output)] }
   }
-  const { notes, ...outcome } = waited.outcome
-  const ending = { ...outcome, timedOut: waited.timedOut, aborted: false, ...(notes.length > 0 && { notes }) }
-  return { mode, value: { kind: 'foreground', cwd, timeoutMs, ...ending, ...output.result(notes) } }
+
+  /** Steps 2 to 5 where DSH starts the process and waits for it. */
+  private async runInDshShell({ call, args: { command, workdir } }: CallRequest): Promise<CallResult> {
+    const { host, agent } = this
+    const output = await this.outputs.open(callLimits(host))
+    const base = await agent.currentDirectory(call.signal)
+    const cwd = (await resolveDirectory(this.paths, undefined, base, workdir)).onHost
+    if (call.signal.aborted) throw abortError()
+
+    const sandboxPolicy = this.escalation.standingPolicy(agent)
+    const result = await runInHostShell(host, call, { command, workdir: cwd, ...(sandboxPolicy && { sandboxPolicy }) })
+    if (result.aborted) throw abortError()
+
+    const { exitCode, signal, timedOut, timeoutMs, sandbox } = result
+    const ending = { exitCode, signal, timedOut, aborted: false, timeoutMs }
+    const report = sandbox && { sandbox: { mode: sandbox.mode, denied: sandbox.denied } }
+    return {
+      mode: sandboxPolicy?.mode,
+      value: { kind: 'foreground', cwd, ...ending, ...output.fit(result), ...report },
+    }
+  }
 }
 
-/** Steps 2 to 5 where DSH starts the process and waits for it. */
-async function runInDshShell(
-  { get }: Scope,
-  { command, workdir }: CommandArguments,
-  call: ToolCall,
-): Promise<CallResult> {
-  const agent = get(HostAgent)
-  const output = await get(Outputs).open(callLimits(get(Host)))
-  const base = await agent.currentDirectory(call.signal)
-  const cwd = (await resolveDirectory(get(PathService), undefined, base, workdir)).onHost
-  if (call.signal.aborted) throw abortError()
-  const sandboxPolicy = get(EscalationService).standingPolicy(agent)
-  const result = await runInHostShell(get(Host), call, {
-    command,
-    workdir: cwd,
-    ...(sandboxPolicy && { sandboxPolicy }),
-  })
-  if (result.aborted) throw abortError()
-
-  const { exitCode, signal, timedOut, timeoutMs, sandbox } = result
-  const ending = { exitCode, signal, timedOut, aborted: false, timeoutMs }
-  const report = sandbox && { sandbox: { mode: sandbox.mode, denied: sandbox.denied } }
-  return { mode: sandboxPolicy?.mode, value: { kind: 'foreground', cwd, ...ending, ...output.fit(result), ...report } }
+function resultOf({ shell, rights }: CallPlan, value: CommandValue): CallResult {
+  return { value, shell, mode: rights.policy?.mode }
 }

@@ -1,6 +1,6 @@
-import { denialMarkers } from '../services/escalation/sandbox-report.ts'
 import type { ResultStream } from '../shell/output/command-output.ts'
 import { bothStreams, joinLines, noteLines, truncationLine } from '../shell/output/text.ts'
+import { denialMarkers } from '../shell/sandbox-report.ts'
 import type { CommandValue, ForegroundValue } from './result.ts'
 
 const EXIT_MARKER = /\n\[(?:exit code: (\d+)|killed by signal: ([^\]\n]+))\]$/

@@ -1,15 +1,15 @@
-import type { Scope } from '../base/injection.ts'
+import { inject, perAgent } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { Host } from '../host/host.ts'
 import { hostShellName, powerShellPath } from '../host/shell.ts'
 import type { ToolDefinition } from '../host/types.ts'
 import { PromptService } from '../services/prompt/prompt-service.ts'
-import type { ToolSetup } from '../shell/tool-setup.ts'
 import { FULL_ACCESS } from '../shared/modes.ts'
 import { RUN_SHELL_TOOL, type RanOn, type RunShellMeta } from '../shared/run-shell.ts'
 import { SHELL_LABELS } from '../shared/shell.ts'
+import type { ToolSetup } from '../shell/tool-setup.ts'
 import { CallHistory } from './call-history.ts'
-import { runCall } from './call.ts'
+import { CallRunner } from './call.ts'
 import { COMMAND, workdirParameter, type Parameters } from './parameters.ts'
 import { presentCall, presentResult } from './presenters.ts'
 import { renderValue } from './render.ts'
@@ -29,41 +29,51 @@ const NOTES: Record<RanOn, RunShellMeta['note']> = {
 }
 
 /** `run_shell`: the chosen shell, or else DSH's own, behind two arguments and with a result that says where it ran. */
-export function runShellTool(scope: Scope, offer: ToolSetup | undefined): ToolDefinition<RunShellValue> {
-  const hostShell = hostShellName(scope.get(Machine))
-  const parameters: Parameters = {
-    type: 'object',
-    properties: { command: COMMAND, workdir: workdirParameter(offer?.persistent ?? false) },
-    required: ['command'],
-  }
-  return {
-    name: RUN_SHELL_TOOL,
-    description: scope.get(PromptService).runShellDescription(offer, hostShell),
-    parameters,
-    output: {
-      schema: valueSchema(['foreground', 'promoted'], {
-        shell: { type: 'string' },
-        shellPath: { type: 'string' },
-        ranOn: { type: 'string', enum: Object.keys(NOTES) },
-      }),
-      render: (_args, value) => [
-        {
-          type: 'text',
-          text: `[shell: ${value.shell} (${value.shellPath}); ran on: ${value.ranOn}]\n${renderValue(value, false)}`,
-        },
-      ],
-      presentationMeta: (args, value) => ({ ...scope.get(CallHistory).metaOf(args), ...metaOf(value) }),
-    },
-    async execute(args, call) {
-      const { value, mode = FULL_ACCESS } = await runCall(scope, offer, parameters, args, call)
-      scope.get(CallHistory).report(call, value, mode)
-      const ranOn = mode === FULL_ACCESS ? 'direct (unsandboxed)' : 'host'
-      // DSH finds its bash on PATH at each call, and does not say where.
-      const shellPath = offer?.shell.path ?? powerShellPath(scope.get(Host)) ?? hostShell
-      return { ...value, shell: offer ? SHELL_LABELS[offer.shell.kind] : hostShell, shellPath, ranOn }
-    },
-    presentCall,
-    presentResult,
+@perAgent
+export class RunShellTool {
+  constructor(
+    @inject(Host) private readonly host: Host,
+    @inject(Machine) private readonly machine: Machine,
+    @inject(CallRunner) private readonly runner: CallRunner,
+    @inject(CallHistory) private readonly history: CallHistory,
+    @inject(PromptService) private readonly prompt: PromptService,
+  ) {}
+
+  definition(setup: ToolSetup | undefined): ToolDefinition<RunShellValue> {
+    const hostShell = hostShellName(this.machine)
+    const parameters: Parameters = {
+      type: 'object',
+      properties: { command: COMMAND, workdir: workdirParameter(setup?.persistent ?? false) },
+      required: ['command'],
+    }
+    return {
+      name: RUN_SHELL_TOOL,
+      description: this.prompt.runShellDescription(setup, hostShell),
+      parameters,
+      output: {
+        schema: valueSchema(['foreground', 'promoted'], {
+          shell: { type: 'string' },
+          shellPath: { type: 'string' },
+          ranOn: { type: 'string', enum: Object.keys(NOTES) },
+        }),
+        render: (_args, value) => [
+          {
+            type: 'text',
+            text: `[shell: ${value.shell} (${value.shellPath}); ran on: ${value.ranOn}]\n${renderValue(value, false)}`,
+          },
+        ],
+        presentationMeta: (args, value) => ({ ...this.history.metaOf(args), ...metaOf(value) }),
+      },
+      execute: async (args, call) => {
+        const { value, shell, mode = FULL_ACCESS } = await this.runner.run(setup, parameters, args, call)
+        const ranOn = mode === FULL_ACCESS ? 'direct (unsandboxed)' : 'host'
+        // DSH finds its bash on PATH at each call, and does not say where.
+        const shellPath = shell?.path ?? powerShellPath(this.host) ?? hostShell
+        return { ...value, shell: shell ? SHELL_LABELS[shell.kind] : hostShell, shellPath, ranOn }
+      },
+      presentCall,
+      presentResult,
+    }
   }
 }
 

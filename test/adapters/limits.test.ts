@@ -17,3 +17,10 @@ test.each([
   const host = new Host({ get: (name: string) => services[name] } as any)
   expect(callLimits(host)).toEqual({ timeoutMs: 7000, streamBytes: 500, fileBytes: 64 * 1024 * 1024, resultBytes })
 })
+
+test("the limit on a stream's file is read from DSH 0.2's live value", () => {
+  const shell = { resolve: () => ({ timeoutMs: 1 }), config: { maxSpillBytes: { get: () => 1234 } } }
+  expect(callLimits(new Host({ get: (name: string) => (name === 'shell' ? shell : undefined) } as any)).fileBytes).toBe(
+    1234,
+  )
+})

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { RecordStore } from '../../src/base/record-store.ts'
 import { SHELL_RECORD } from '../../src/agent/shell-record.ts'
 import { Machine } from '../../src/base/machine.ts'
-import { GIT, GIT_BASH, WSL } from '../doubles/machine.ts'
+import { BUSYBOX, GIT, GIT_BASH, WSL } from '../doubles/machine.ts'
 import { logOf } from '../doubles/session.ts'
 import { FULL, GENERATIONS, pluginHost } from '../tools/plugin-host.ts'
 
@@ -27,6 +27,7 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
     const world = await pluginHost({ generation, mode: FULL, isLoaded: false })
     const agent = await world.host.createAgent({ id: ID })
     await world.turn(agent)
+    world.machine.file('C:\\tools\\busybox.exe', BUSYBOX)
     const path = join(world.stateFolder, 'shells', FILE)
     if (record !== undefined) plant(path, record)
     await world.load()
@@ -60,6 +61,15 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
     await turn(agent)
     machine.remove(GIT)
     expect(shellsOf(await host.resume(agent))).toBe('pwsh')
+  })
+
+  test.each([
+    ['version-1.busybox', 'C:\\tools\\busybox.exe'],
+    ['version-2', GIT_BASH],
+  ])('under Full access, a BusyBox conversation stored as %s runs in %s', async (name, program) => {
+    const { agent, run, commands } = await olderConversation(fixture(`shells/${name}.json`))
+    await run(agent, 'x')
+    expect(commands.at(-1).spawn.argv[0]).toBe(program)
   })
 
   test('opens the records of format version 1', async () => {

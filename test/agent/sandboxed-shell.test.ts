@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest'
 import { FETCH_TRANSPORT, RPC_CHANNEL } from '../../src/shared/routes.ts'
-import { GIT, HOME } from '../doubles/machine.ts'
+import { BUSYBOX as UNICODE, GIT, GIT_BASH, HOME } from '../doubles/machine.ts'
 import { logOf } from '../doubles/session.ts'
 import { modeOf, playShell } from '../tools/played-shell.ts'
 import { FULL, GENERATIONS, pluginHost, settle } from '../tools/plugin-host.ts'
 
 const BUSYBOX = `${HOME}\\scoop\\apps\\busybox\\current\\busybox.exe`
-const UNICODE = 'binary BusyBox v1.38 UTF-8</activeCodePage>'
+const APPROVED = { sandbox_permissions: FULL, justification: 'It needs bash.' }
 const noticesOf = ({ session }) =>
   logOf(session).flatMap(({ type, data }) => (type === 'user/message' ? data.content[0].text : []))
 
@@ -50,11 +50,11 @@ describe.each(GENERATIONS)('with no setting, on Windows in DSH %s', (generation)
   test.each([
     [FULL, true, UNICODE, 'bash*', /Commands run in Git Bash/],
     [FULL, false, UNICODE, 'bash*', /Commands run in BusyBox/],
-    [FULL, false, 'BusyBox v1.38', 'bash* pwsh', /no Unicode.*busybox64u/],
+    ['workspace-write', false, 'BusyBox v1.38', 'pwsh', /1\.38.*Install BusyBox/],
     ['workspace-write', true, UNICODE, 'bash* pwsh', /BusyBox.*without approvals/],
     ['read-only', false, UNICODE, 'bash* pwsh', /BusyBox.*without approvals/],
-    ['workspace-write', true, '', 'bash* pwsh', /Git Bash.*needs approval.*winget install frippery.busybox-w32$/],
-    ['read-only', false, '', 'pwsh', /No Git Bash.*winget install frippery.busybox-w32$/],
+    ['workspace-write', true, '', 'bash* pwsh', /Git Bash.*needs approval.*Install BusyBox/],
+    ['read-only', false, '', 'pwsh', /No Git Bash.*Install BusyBox/],
   ])('%s, Git: %s, BusyBox: %j', async (mode, hasGit, build, tools, reason) => {
     const { open, turn, shellsOf, why, ask } = await start({ generation, mode, hasGit, build })
     const agent = await open()
@@ -64,21 +64,86 @@ describe.each(GENERATIONS)('with no setting, on Windows in DSH %s', (generation)
     expect((await ask('status')).forecast.reason.en).toMatch(reason)
   })
 
-  test("the probe runs once, under the conversation's own policy, and bash is the default", async () => {
+  test('the probe runs once, in a workspace of its own, and bash is the default', async () => {
     const { host, open, turn, shellsOf } = await start({ generation, config: { prestart: false } })
     const [agent, minimal] = [await open(), await open({ preset: 'minimal' })]
     expect((await turn(agent)).sections['tool:bash']).toMatch(/^Prefer the `bash` tool \(BusyBox\)/)
     expect([shellsOf(minimal), noticesOf(agent)]).toEqual(['bash* pwsh', []])
-    expect(host.spawns.map(({ policy }) => policy)).toMatchObject([{ mode: 'workspace-write', sessionId: agent.id }])
+    expect(host.spawns.map(({ policy }) => policy)).toMatchObject([
+      { mode: 'workspace-write', workspaceRoot: expect.stringContaining('shell-switch-probe-') },
+    ])
   })
 
-  test('the permission at the first turn chooses the shell, and the conversation then keeps it', async () => {
-    const { host, open, turn, why } = await start({ generation })
-    const [early, late] = [await open(), await open()]
-    await turn(late)
-    for (const agent of [early, late]) host.setMode(agent, FULL)
-    expect(await why(early)).toMatch(/run in Git Bash/)
-    expect(await why(await host.resume(late))).toMatch(/run in BusyBox/)
+  test.each(['workspace-write', FULL])(
+    'begun under %s, each call runs in the shell that its rights allow',
+    async (mode) => {
+      const { host, open, turn, why, run } = await start({ generation, mode, config: { prestart: false } })
+      let agent = await open()
+      const shellOf = async (more = {}) => {
+        await run(agent, 'true', more)
+        return host.spawns.at(-1).argv.find((word) => word.endsWith('.exe') && !word.includes('node'))
+      }
+      await turn(agent)
+      const { description } = host.ctx.get('tools').get('bash', agent)
+      for (const isResumed of [false, true]) {
+        if (isResumed) agent = await host.resume(agent)
+        host.setMode(agent, FULL)
+        expect([await shellOf(), await why(agent)]).toEqual([GIT_BASH, expect.stringMatching(/run in Git Bash/)])
+        host.setMode(agent, 'workspace-write')
+        expect([await shellOf(), await why(agent)]).toEqual([
+          BUSYBOX,
+          expect.stringMatching(/run in BusyBox.*Git Bash/),
+        ])
+        host.request(agent)
+        host.approval.answer = 'allowed-once'
+        expect(await shellOf(APPROVED)).toBe(GIT_BASH)
+        host.endTurn(agent)
+        expect(host.ctx.get('tools').get('bash', agent).description).toBe(description)
+      }
+    },
+  )
+
+  test('dialect: busybox keeps BusyBox for every call, and so does a pair whose Git Bash has gone', async () => {
+    for (const dialect of ['busybox', 'auto']) {
+      const { host, machine, open, turn, run } = await start({ generation, config: { dialect, prestart: false } })
+      const agent = await open()
+      await turn(agent)
+      if (dialect === 'auto') machine.remove(GIT)
+      host.setMode(agent, FULL)
+      await run(agent, 'true')
+      expect(host.spawns.at(-1).argv[0]).toBe(BUSYBOX)
+    }
+  })
+
+  test('the model is told when /tmp has come to name another folder', async () => {
+    const { host, open, turn, run } = await start({ generation })
+    const agent = await open()
+    await turn(agent)
+    expect((await run(agent, 'echo a >/tmp/a')).value.notes).toBeUndefined()
+    host.setMode(agent, FULL)
+    expect((await run(agent, 'cat /tmp/a')).value.notes).toEqual([
+      expect.stringMatching(/Git Bash, whose \/tmp is another folder/),
+    ])
+    expect((await run(agent, 'cat /tmp/a')).value.notes).toBeUndefined()
+  })
+
+  test('nothing confines the workspace before the first command, and one that cannot be confined blames no shell', async () => {
+    const { host, machine, clock, open, turn, run, why } = await start({ generation })
+    const sandbox = host.ctx.get('sandbox')
+    const { confine } = sandbox
+    const workspaces = []
+    sandbox.confine = (argv, policy) => {
+      workspaces.push(policy.workspaceRoot)
+      if (policy.workspaceRoot === 'C:\\fat') throw new Error('SetNamedSecurityInfoW failed')
+      return confine.call(sandbox, argv, policy)
+    }
+    machine.folder('C:\\fat')
+    const unlucky = await open({ cwd: 'C:\\fat' })
+    await turn(unlucky)
+    await clock.advance(1000)
+    expect(workspaces).not.toContain('C:\\fat')
+    expect((await run(unlucky, 'ls')).text).toMatch(/workspace C:.fat.*SetNamedSecurityInfoW failed\npwsh fails here/)
+    expect(await why(await open())).toMatch(/run in BusyBox/)
   })
 
   test('a conversation that began with Git Bash keeps it once BusyBox is installed, which needs no restart', async () => {
@@ -159,10 +224,23 @@ describe.each(GENERATIONS)('with no setting, on Windows in DSH %s', (generation)
     ])
   })
 
-  test('a build without Unicode is not given a workspace that it cannot enter', async () => {
-    const { machine, open, why, run } = await start({ generation, build: 'BusyBox v1.38' })
-    machine.folder('C:\\项目')
-    expect(await why(await open({ cwd: 'C:\\项目' }))).toMatch(/Git Bash.*cannot enter a workspace.*busybox64u/)
-    expect((await run(await open(), 'mkdir 项目')).text).toMatch(/would garble `项目`.*pwsh/)
+  test("a stored conversation whose build is no longer accepted gets DSH's tool and a notice, and then the right build", async () => {
+    const { host, machine, open, turn, shellsOf, run } = await start({ generation, hasGit: false })
+    const begun = await open()
+    await turn(begun)
+    machine.file(BUSYBOX, 'binary BusyBox v1.38')
+    const agent = await host.resume(begun)
+    await turn(agent)
+    await turn(agent)
+    expect([shellsOf(agent), noticesOf(agent)]).toEqual(['pwsh', [expect.stringMatching(/1\.38.*Install BusyBox/)]])
+
+    machine.file('C:\\tools\\busybox.exe', UNICODE).environment.PATH = 'C:\\tools'
+    await host.ctx.get('shellDiscovery').refresh()
+    await settle()
+    await run(agent, 'true')
+    expect([shellsOf(agent), host.spawns.at(-1).argv]).toEqual([
+      'bash* pwsh',
+      expect.arrayContaining(['C:\\tools\\busybox.exe']),
+    ])
   })
 })

@@ -35,6 +35,11 @@ export async function createFakeHost(options: HostOptions = {}) {
   const commands = createCommands()
   const shell = createShell(kernel, policy, sandbox, subprocess)
 
+  // The row behind the presets' shell tool.
+  await kernel.ctx.plugin(
+    { name: `tool-${kernel.shellTool}`, apply() {} },
+    { promoteOnTimeout: options.promoteOnTimeout },
+  )
   const withdraw = await kernel.provide({
     tools: tools.service,
     systemPrompt: prompt.service,

@@ -20,6 +20,10 @@ export interface HostOptions {
   confines?: boolean
   /** False for a 0.2 host whose shell tool kills on timeout. */
   promoteOnTimeout?: boolean
+  /** False for a host whose shell tool has no `run_in_background`. */
+  enableRunInBackground?: boolean
+  /** A 0.2 policy's, in place of `cwd`. */
+  additionalWritableRoots?: string[]
   maxConcurrentJobsPerOwner?: number
   /** The tool service of 0.2.3-alpha.2: no `schemas`, and `get` finds only what the model calls directly. */
   rootRegistries?: boolean

@@ -1,6 +1,5 @@
 import 'reflect-metadata'
 import { posix, win32 } from 'node:path'
-import iconv from 'iconv-lite'
 import type { FileSystem } from '../../src/base/file-system.ts'
 import type { ProgramOptions, ProgramResult } from '../../src/base/programs.ts'
 
@@ -54,7 +53,6 @@ export class FakeMachine {
   readonly runs: string[][] = []
   /** Every look at the disk, as `stat <path>`. */
   readonly looks: string[] = []
-  /** What reg.exe answers, in `codePage`. */
   readonly registry: Record<string, Record<string, string>> = {}
   codePage = 437
   readonly overrides
@@ -71,8 +69,8 @@ export class FakeMachine {
     this.environment = environment
     this.#path = platform === 'win32' ? win32 : posix
     const programs = { run: (argv: readonly string[], options: ProgramOptions) => this.#run([...argv], options) }
-    this.overrides = { platform, environment, fileSystem: this.#fileSystem(), programs }
-    if (platform === 'win32') this.program('C:\\Windows\\System32\\reg.exe', (args) => this.#regQuery(args))
+    const registry = { values: async (key: string) => this.#registryValues(key) }
+    this.overrides = { platform, environment, fileSystem: this.#fileSystem(), programs, registry }
   }
 
   folder(path: string): this {
@@ -146,12 +144,8 @@ export class FakeMachine {
     return this.program(path, (args) => answerProbe(args, ['/home/me', TEMP.replaceAll('\\', '/')]), BASH)
   }
 
-  #regQuery([, key]: string[]): Reply {
-    const values = key.endsWith('\\Nls\\CodePage') ? { OEMCP: String(this.codePage) } : this.registry[key]
-    if (!values) return { exitCode: 1, stderr: 'ERROR: The system was unable to find the specified registry key.' }
-    const lines = Object.entries(values).map(([name, value]) => `    ${name}    REG_SZ    ${value}\r\n`)
-    const encoding = this.codePage === 65001 ? 'utf8' : `cp${this.codePage}`
-    return { stdout: iconv.encode(`\r\n${key}\r\n${lines.join('')}\r\n`, encoding) }
+  #registryValues(key: string): Record<string, string> {
+    return key.endsWith('\\Nls\\CodePage') ? { OEMCP: String(this.codePage) } : (this.registry[key] ?? {})
   }
 
   async #run(argv: string[], options: ProgramOptions): Promise<ProgramResult> {

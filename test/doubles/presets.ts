@@ -68,15 +68,13 @@ export function createPresets(kernel: Kernel, tools: Tools, prompt: SystemPrompt
   }
 }
 
-function shellParameters({ modern, options }: Kernel) {
-  const promotes = modern && options.promoteOnTimeout !== false && !options.without?.includes('jobs')
-  const expiry = promotes ? 'on expiry the command moves to the background' : 'kills the command on expiry'
+function shellParameters({ options }: Kernel) {
   return {
     description: TEXT,
     command: TEXT,
-    timeoutMs: { type: 'number', description: `Timeout in milliseconds; ${expiry}.` },
+    timeoutMs: { type: 'number' },
     workdir: TEXT,
-    run_in_background: { type: 'boolean' },
+    ...(options.enableRunInBackground !== false && { run_in_background: { type: 'boolean' } }),
     ...(options.confines !== false && {
       sandbox_permissions: { type: 'string', enum: ['workspace-write', 'danger-full-access'] },
       justification: TEXT,

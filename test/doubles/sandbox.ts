@@ -22,9 +22,10 @@ export function createSandboxPolicy(kernel: Kernel) {
   return {
     resolve: ({ session, mode }: any = {}) => ({
       mode: mode ?? (session && lastOf(session, 'sandbox/mode')?.mode) ?? kernel.mode,
-      workspaceRoot: session?.header.cwd ?? kernel.cwd,
+      // A test sets `worktree` for the boundary that follows a conversation there.
+      workspaceRoot: session?.worktree ?? session?.header.cwd ?? kernel.cwd,
       ...(session && { sessionId: session.id }),
-      ...(kernel.modern && { additionalWritableRoots: [kernel.cwd] }),
+      ...(kernel.modern && { additionalWritableRoots: kernel.options.additionalWritableRoots ?? [kernel.cwd] }),
     }),
   }
 }

@@ -7,7 +7,10 @@ export interface PlayedCommand {
   /** The set-up frame that its shell got. */
   setUp: string
   print(text: string | Buffer, stream?: 'stdout' | 'stderr'): void
-  end(exitCode: number): void
+  /** The whole frame. */
+  request: string
+  /** `directory` is where a persistent shell then is. */
+  end(exitCode: number, directory?: string): void
 }
 
 const PID = 4242
@@ -44,9 +47,10 @@ export function playShell(spawn: Spawn, onCommand: (command: PlayedCommand) => v
       directory: wordAfter('cd -P -- ', request),
       spawn,
       setUp,
+      request,
       print: (text, stream = 'stdout') => void script[stream].write(text),
-      end(exitCode) {
-        if (epilogue) mark(epilogue, exitCode, '', '', '')
+      end(exitCode, directory = '') {
+        if (epilogue) mark(epilogue, exitCode, directory, '', '')
         if (!epilogue || script.stdin.writableEnded) script.exit(exitCode)
       },
     }

@@ -1,35 +1,37 @@
-import type { Scope } from '../../base/injection.ts'
+import type { DisposerStack } from '../../base/disposers.ts'
+import { inject, perAgent, type Feature } from '../../base/injection.ts'
 import { isRecord } from '../../base/unknown.ts'
 import { HostAgent } from '../../host/agent.ts'
 import { JOB_TOOLS } from '../../host/job-tools.ts'
 import type { ToolCall, ToolResult } from '../../host/types.ts'
-import { RUN_SHELL_TOOL } from '../../shared/run-shell.ts'
-
-const SHELL_TOOLS = ['bash', 'zsh', 'pwsh', RUN_SHELL_TOOL]
+import { SHELL_TOOLS } from '../shell-calls.ts'
 
 /** A reply's later calls count on its earlier commands having ended. Once one has moved to a job unasked, they do not run. */
-export function holdLaterCalls({ get, steps }: Scope): void {
-  const agent = get(HostAgent)
-  let unfinishedJob: string | undefined
-  /** DSH logs each call of the model before it runs. Other plugins' calls belong to no reply. */
-  const callsOfReply = new Set<unknown>()
+@perAgent
+export class LaterCalls implements Feature {
+  constructor(@inject(HostAgent) private readonly agent: HostAgent) {}
 
-  steps.push(agent.onResult((call, result) => (unfinishedJob ??= jobMovedUnasked(call, result))))
-  steps.push(
-    agent.onEvent(({ type, data }) => {
-      if (type === 'tool/call' && isRecord(data)) callsOfReply.add(data.callId)
-      if (type !== 'step/start' && type !== 'turn/start') return
-      unfinishedJob = undefined
-      callsOfReply.clear()
-    }),
-  )
-  steps.push(
-    agent.intercept('tools/pre-execute', async (call, next) =>
-      unfinishedJob && callsOfReply.has(call.callId) && !JOB_TOOLS.includes(call.name)
-        ? { kind: 'deny', reason: refusal(unfinishedJob) }
-        : next(),
-    ),
-  )
+  attach(steps: DisposerStack): void {
+    const { agent } = this
+    let unfinishedJob: string | undefined
+    /** DSH logs each call of the model before it runs. Other plugins' calls belong to no reply. */
+    const callsOfReply = new Set<unknown>()
+
+    steps.push(agent.onResult((call, result) => (unfinishedJob ??= jobMovedUnasked(call, result))))
+    steps.push(
+      agent.onEvent(({ type, data }) => {
+        if (type === 'tool/call' && isRecord(data)) callsOfReply.add(data.callId)
+        if (type !== 'step/start' && type !== 'turn/start') return
+        unfinishedJob = undefined
+        callsOfReply.clear()
+      }),
+    )
+    steps.push(
+      agent.refuse(({ callId, name }) =>
+        unfinishedJob && callsOfReply.has(callId) && !JOB_TOOLS.includes(name) ? refusal(unfinishedJob) : undefined,
+      ),
+    )
+  }
 }
 
 /** A program sees `promoted` for itself, and a match is what `wait_for` asked for. */

@@ -1,4 +1,5 @@
-import type { Scope } from '../../base/injection.ts'
+import type { DisposerStack } from '../../base/disposers.ts'
+import { inject, perAgent, type Feature } from '../../base/injection.ts'
 import { HostAgent } from '../../host/agent.ts'
 import type { ToolCall } from '../../host/types.ts'
 import { CATALOG_TOOL } from '../../shared/deep.ts'
@@ -52,33 +53,41 @@ interface ToolSummary {
 }
 
 /** `deep_ptc_tools`. */
-export function catalogTool(scope: Scope): void {
-  const agent = scope.get(HostAgent)
-  scope.steps.push(
-    agent.addTool({
-      name: CATALOG_TOOL,
-      description: DESCRIPTION,
-      parameters: PARAMETERS,
-      output: { schema: OUTPUT, render: (_args, value) => [{ type: 'text', text: JSON.stringify(value) }] },
-      execute: (args, call) => answer(scope, args, call),
-      isConcurrencySafe: () => true,
-    }),
-  )
-}
+@perAgent
+export class CatalogTool implements Feature {
+  constructor(
+    @inject(HostAgent) private readonly agent: HostAgent,
+    @inject(ToolCatalog) private readonly catalog: ToolCatalog,
+    @inject(ToolLedger) private readonly ledger: ToolLedger,
+  ) {}
 
-async function answer(scope: Scope, args: unknown, { signal }: ToolCall): Promise<object> {
-  const request = readCatalogRequest(args)
-  if (request.action === 'load') return load(scope, request.names)
-  if (request.action === 'skills') return pageOf('skills', await searchSkills(scope, request.query, signal), request)
-  return pageOf('tools', (await scope.get(ToolCatalog).search(request.query)).map(summaryOf), request)
-}
+  attach(steps: DisposerStack): void {
+    steps.push(
+      this.agent.addTool({
+        name: CATALOG_TOOL,
+        description: DESCRIPTION,
+        parameters: PARAMETERS,
+        output: { schema: OUTPUT, render: (_args, value) => [{ type: 'text', text: JSON.stringify(value) }] },
+        execute: (args, call) => this.answer(args, call),
+        isConcurrencySafe: () => true,
+      }),
+    )
+  }
 
-async function load({ get }: Scope, names: string[]): Promise<SchemaBatch> {
-  const ledger = get(ToolLedger)
-  const { epoch } = ledger
-  const { batch, loaded } = batchSchemas(names, await get(ToolCatalog).entries())
-  if (epoch === ledger.epoch) ledger.noteLoaded(loaded)
-  return batch
+  private async answer(args: unknown, { signal }: ToolCall): Promise<object> {
+    const request = readCatalogRequest(args)
+    if (request.action === 'load') return this.load(request.names)
+    if (request.action === 'skills')
+      return pageOf('skills', await searchSkills(this.agent, request.query, signal), request)
+    return pageOf('tools', (await this.catalog.search(request.query)).map(summaryOf), request)
+  }
+
+  private async load(names: string[]): Promise<SchemaBatch> {
+    const { epoch } = this.ledger
+    const { batch, loaded } = batchSchemas(names, await this.catalog.entries())
+    if (epoch === this.ledger.epoch) this.ledger.noteLoaded(loaded)
+    return batch
+  }
 }
 
 function summaryOf({ name, description, isPlugin, isDisabled }: CatalogEntry): ToolSummary {

@@ -1,6 +1,4 @@
-import type { Scope } from '../../base/injection.ts'
-import { HostAgent } from '../../host/agent.ts'
-import { Host } from '../../host/host.ts'
+import type { HostAgent } from '../../host/agent.ts'
 import { hasSkills, skillsOf } from '../../host/skills.ts'
 import { matching } from './search.ts'
 
@@ -14,9 +12,8 @@ export interface SkillEntry {
 }
 
 /** Searches DSH's summaries of skills. It never asks for a body. */
-export async function searchSkills({ get }: Scope, query: string, signal: AbortSignal): Promise<SkillEntry[]> {
-  const host = get(Host)
-  const agent = get(HostAgent)
+export async function searchSkills(agent: HostAgent, query: string, signal: AbortSignal): Promise<SkillEntry[]> {
+  const { host } = agent
   if (!hasSkills(host)) throw new Error('searching skills is unsupported: this DSH has no skills service')
   const summaries = await skillsOf(host, agent, signal)
   const canLoad = agent.visibleTool('skill') !== undefined

@@ -1,4 +1,3 @@
-import { AgentScopes } from '../../agent/agent-scopes.ts'
 import { DiagnosticLog } from '../../base/diagnostic-log.ts'
 import type { DisposerStack } from '../../base/disposers.ts'
 import { inject, perAgent } from '../../base/injection.ts'
@@ -11,6 +10,7 @@ import type { PreDecision, ToolCall, ToolResult } from '../../host/types.ts'
 import { SettingsService } from '../../settings/settings-service.ts'
 import { CATALOG_TOOL } from '../../shared/deep.ts'
 import { ToolCatalog } from '../catalog/tool-catalog.ts'
+import { DeepModes } from '../deep-modes.ts'
 import { ToolLedger } from '../tool-ledger.ts'
 import { failureNotice, type Report } from './failure-notice.ts'
 import { failureIn } from './verdict.ts'
@@ -30,7 +30,7 @@ export class ToolFence {
   constructor(
     @inject(Host) private readonly host: Host,
     @inject(HostAgent) private readonly agent: HostAgent,
-    @inject(AgentScopes) private readonly scopes: AgentScopes,
+    @inject(DeepModes) private readonly modes: DeepModes,
     @inject(ToolLedger) private readonly ledger: ToolLedger,
     @inject(ToolCatalog) private readonly catalog: ToolCatalog,
     @inject(SettingsService) private readonly settings: SettingsService,
@@ -101,8 +101,8 @@ export class ToolFence {
     const key = `${report.inSubagent} ${report.tool}`
     if (!this.reports.get(key)?.isDisabled) this.reports.set(key, report)
     const { isSubagent, parentId } = this.agent
-    const parent = isSubagent && parentId !== undefined ? this.scopes.of(parentId) : undefined
-    parent?.get(ToolFence).report({ ...report, inSubagent: true })
+    const parent = isSubagent && parentId !== undefined ? this.modes.of(parentId) : undefined
+    parent?.fence.report({ ...report, inSubagent: true })
   }
 
   /** This is how the model learns of a reset too, without being woken. */

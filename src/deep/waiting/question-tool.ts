@@ -1,6 +1,8 @@
-import type { Scope } from '../../base/injection.ts'
+import type { Clock } from '../../base/clock.ts'
+import type { DisposerStack } from '../../base/disposers.ts'
+import { inject, perAgent, type Feature } from '../../base/injection.ts'
+import { Tokens } from '../../base/tokens.ts'
 import { HostAgent } from '../../host/agent.ts'
-import { Host } from '../../host/host.ts'
 import { hasTimedQuestions, type Answer, type Question } from '../../host/questions.ts'
 import type { JsonSchema, ToolCall, ToolDefinition } from '../../host/types.ts'
 import { fitsParameters } from '../fence/arguments.ts'
@@ -41,28 +43,36 @@ interface Arguments {
 type Value = { answers: Answer[] } | { pending: true; callId: string; message: string }
 
 /** Stands in for DSH's `ask_user_question`, which in the shipped presets waits for ever. */
-export function questionTool(scope: Scope): void {
-  const agent = scope.get(HostAgent)
-  const original = hasTimedQuestions(scope.get(Host)) && !agent.isSubagent && agent.visibleTool(NAME)
-  if (original) scope.steps.push(agent.addTool(timed(scope, original)))
-}
+@perAgent
+export class QuestionTool implements Feature {
+  constructor(
+    @inject(HostAgent) private readonly agent: HostAgent,
+    @inject(Tokens.clock) private readonly clock: Clock,
+  ) {}
 
-function timed(scope: Scope, original: ToolDefinition): ToolDefinition<Value> {
-  const properties = { ...(original.parameters.properties as object), timeout: TIMEOUT }
-  const parameters = { ...original.parameters, properties }
-  return {
-    name: NAME,
-    description: `${original.description} If the wait ends first, the result has \`pending\` in place of \`answers\`.`,
-    parameters,
-    output: { schema: OUTPUT, render: (_args, value) => [{ type: 'text', text: JSON.stringify(value) }] },
-    execute: async (args, call) => ask(scope, checked(args, parameters), call),
+  attach(steps: DisposerStack): void {
+    const { agent } = this
+    const original = hasTimedQuestions(agent.host) && !agent.isSubagent && agent.visibleTool(NAME)
+    if (original) steps.push(agent.addTool(this.timed(original)))
   }
-}
 
-async function ask(scope: Scope, { questions, timeout }: Arguments, call: ToolCall): Promise<Value> {
-  const outcome = await askWithLimit(scope, questions.map(toQuestion), timeout, call)
-  if (typeof outcome === 'string') return { pending: true, callId: call.callId, message: PENDING_MESSAGES[outcome] }
-  return { answers: outcome.map(({ id, selected, custom }) => ({ id, selected, ...(custom && { custom }) })) }
+  private timed(original: ToolDefinition): ToolDefinition<Value> {
+    const properties = { ...(original.parameters.properties as object), timeout: TIMEOUT }
+    const parameters = { ...original.parameters, properties }
+    return {
+      name: NAME,
+      description: `${original.description} If the wait ends first, the result has \`pending\` in place of \`answers\`.`,
+      parameters,
+      output: { schema: OUTPUT, render: (_args, value) => [{ type: 'text', text: JSON.stringify(value) }] },
+      execute: async (args, call) => this.ask(checked(args, parameters), call),
+    }
+  }
+
+  private async ask({ questions, timeout }: Arguments, call: ToolCall): Promise<Value> {
+    const outcome = await askWithLimit(this.agent, this.clock, questions.map(toQuestion), timeout, call)
+    if (typeof outcome === 'string') return { pending: true, callId: call.callId, message: PENDING_MESSAGES[outcome] }
+    return { answers: outcome.map(({ id, selected, custom }) => ({ id, selected, ...(custom && { custom }) })) }
+  }
 }
 
 function checked(args: unknown, parameters: JsonSchema): Arguments {

@@ -1,8 +1,5 @@
 import type { Clock } from '../../base/clock.ts'
-import type { Scope } from '../../base/injection.ts'
-import { Tokens } from '../../base/tokens.ts'
-import { HostAgent } from '../../host/agent.ts'
-import { Host } from '../../host/host.ts'
+import type { HostAgent } from '../../host/agent.ts'
 import { askTimed, type Answer, type Question } from '../../host/questions.ts'
 import type { ToolCall } from '../../host/types.ts'
 
@@ -14,19 +11,19 @@ export type QuestionOutcome = Answer[] | 'timed-out' | 'user-wrote'
 
 /** Asks through DSH's timed questions, and never waits for ever. */
 export async function askWithLimit(
-  { get }: Scope,
+  agent: HostAgent,
+  clock: Clock,
   questions: Question[],
   seconds: number | undefined,
   call: ToolCall,
 ): Promise<QuestionOutcome> {
-  const agent = get(HostAgent)
   const cutShort = new AbortController()
   const stopListening = agent.onSteering(() => cutShort.abort('user-wrote'))
   // The page can hold DSH's own countdown for as long as it likes.
-  const cancelTimer = get<Clock>(Tokens.clock).after(MAX_WAIT_SECONDS * 1000, () => cutShort.abort('timed-out'))
+  const cancelTimer = clock.after(MAX_WAIT_SECONDS * 1000, () => cutShort.abort('timed-out'))
   try {
     const signal = AbortSignal.any([call.signal, cutShort.signal])
-    const result = await askTimed(get(Host), agent, {
+    const result = await askTimed(agent.host, agent, {
       questions,
       signal,
       callId: call.callId,

@@ -1,6 +1,6 @@
 import * as cordis from 'cordis'
-import { DiagnosticLog, WARNING_SINK, type WarningSink } from '../../base/diagnostic-log.ts'
-import { scopeOf, type Scope } from '../../base/injection.ts'
+import { WARNING_SINK, type WarningSink } from '../../base/diagnostic-log.ts'
+import type { ServiceClass } from '../../base/injection.ts'
 import { Tokens } from '../../base/tokens.ts'
 import { createContainer, type Overrides } from '../../container.ts'
 import { Host } from '../../host/host.ts'
@@ -8,8 +8,8 @@ import type { SettingsSource } from '../../host/settings.ts'
 import type { HostContext } from '../../host/types.ts'
 import { DiscoveryService } from '../../services/discovery/discovery-service.ts'
 import { EscalationService } from '../../services/escalation/escalation-service.ts'
-import { SETTINGS_SOURCE } from '../../settings/settings-service.ts'
 import { ValidationService } from '../../services/validation/validation-service.ts'
+import { SETTINGS_SOURCE } from '../../settings/settings-service.ts'
 import { ROW_ID } from '../../shared/names.ts'
 
 /** Upstream's own declarations resolve only under a bundler's rules. */
@@ -24,21 +24,23 @@ const SERVICES = {
   [Tokens.escalation]: EscalationService,
 }
 
-/** Mounts the plugin's own services on upstream cordis. No feature is added, so nothing is written to the log. */
-export function withServices<Result>(
-  overrides: Overrides,
-  use: (scope: Scope, useSettings: (saved: Record<string, unknown>) => void) => Promise<Result>,
+/**
+ * The command line's root: builds `service` from the plugin's own services, on upstream cordis and with these settings.
+ * No feature is added, so nothing is written to the log.
+ */
+export function withService<Service, Result>(
+  service: ServiceClass<Service>,
+  { overrides, settings = {} }: { overrides: Overrides; settings?: Record<string, unknown> },
+  use: (service: Service) => Promise<Result>,
 ): Promise<Result> {
-  return withPlugin({ name: ROW_ID, apply() {} }, (ctx) => {
-    const container = createContainer(new Host(ctx), SERVICES, overrides).registerInstance<WarningSink>(
-      WARNING_SINK,
-      console.warn,
-    )
-    const useSettings = (saved: Record<string, unknown>): void =>
-      void container.registerInstance<SettingsSource>(SETTINGS_SOURCE, { read: () => saved, watch() {} })
-    useSettings({})
-    return use(scopeOf(container, container.resolve(DiagnosticLog).newStack()), useSettings)
-  })
+  return withPlugin({ name: ROW_ID, apply() {} }, (ctx) =>
+    use(
+      createContainer(new Host(ctx), SERVICES, overrides)
+        .registerInstance<WarningSink>(WARNING_SINK, console.warn)
+        .registerInstance<SettingsSource>(SETTINGS_SOURCE, { read: () => settings, watch() {} })
+        .resolve(service),
+    ),
+  )
 }
 
 export async function withPlugin<Result>(plugin: object, use: (ctx: HostContext) => Promise<Result>): Promise<Result> {

@@ -1,15 +1,17 @@
 import { Command, CommanderError, Option } from 'commander'
+import { Machine } from '../../base/machine.ts'
 import { messageOf } from '../../base/unknown.ts'
 import { pluginVersion } from '../../base/version.ts'
 import type { Overrides } from '../../container.ts'
+import { DiscoveryService } from '../../services/discovery/discovery-service.ts'
+import { PACKAGE_NAME, ROW_ID } from '../../shared/names.ts'
 import type { Check } from '../doctor/check.ts'
 import { examine } from '../doctor/doctor.ts'
 import { readProfile, settingsOf } from '../doctor/profiles.ts'
-import { DiscoveryService } from '../../services/discovery/discovery-service.ts'
-import { PACKAGE_NAME, ROW_ID } from '../../shared/names.ts'
+import { ShellChecks } from '../doctor/shell-checks.ts'
 import { parseAddress } from './address.ts'
 import { examineLive } from './live-checks.ts'
-import { withServices } from './mount.ts'
+import { withService } from './mount.ts'
 import { renderChecks, renderDiscovery, renderJson } from './render.ts'
 
 export interface Terminal {
@@ -63,8 +65,7 @@ export async function runCommandLine(args: string[], terminal: Terminal, overrid
 }
 
 function discover(json: boolean | undefined, overrides: Overrides): Promise<Outcome> {
-  return withServices(overrides, async ({ get }) => {
-    const discovery = get(DiscoveryService)
+  return withService(DiscoveryService, { overrides }, async (discovery) => {
     const report = await discovery.report()
     const isGood = report.candidates.length > 0
     if (json) return { isGood, text: renderJson(report) }
@@ -73,10 +74,8 @@ function discover(json: boolean | undefined, overrides: Overrides): Promise<Outc
   })
 }
 
-function examineProfile(name: string | undefined, overrides: Overrides): Promise<Check[]> {
-  return withServices(overrides, async (scope, useSettings) => {
-    const profile = await readProfile(scope, name)
-    useSettings(settingsOf(profile, PACKAGE_NAME, ROW_ID))
-    return examine(scope, profile)
-  })
+async function examineProfile(name: string | undefined, overrides: Overrides): Promise<Check[]> {
+  const profile = await withService(Machine, { overrides }, (machine) => readProfile(machine, name))
+  const settings = settingsOf(profile, PACKAGE_NAME, ROW_ID)
+  return withService(ShellChecks, { overrides, settings }, (shells) => examine(shells, profile))
 }

@@ -1,27 +1,26 @@
-import type { Scope } from '../../base/injection.ts'
-import { Machine } from '../../base/machine.ts'
-import { SettingsService } from '../../settings/settings-service.ts'
+import type { Machine } from '../../base/machine.ts'
 import { fail, warn, type Check } from './check.ts'
 import { inspectHooks } from './hook-check.ts'
 import { installChecks } from './install-checks.ts'
 import type { Profile } from './profiles.ts'
 import { rivalChecks } from './rivals.ts'
-import { shellChecks } from './shell-checks.ts'
+import type { ShellChecks } from './shell-checks.ts'
 
 /** Everything that can be checked without a running DSH. It changes nothing. */
-export async function examine(scope: Scope, profile: Profile): Promise<Check[]> {
+export async function examine(shells: ShellChecks, profile: Profile): Promise<Check[]> {
+  const { machine } = shells
+  const { dialect } = shells.settings.current
+  const usesHostTool = dialect === 'host' || dialect === 'pwsh'
   return [
-    ...installChecks(scope, profile),
-    ...rivalChecks(profile, scope.get(Machine).platform),
-    ...(await hookChecks(scope, profile)),
-    ...(await shellChecks(scope)),
+    ...installChecks(machine, profile),
+    ...rivalChecks(profile, machine.platform),
+    ...(machine.isWindows && !usesHostTool ? await hookChecks(machine, profile) : []),
+    ...(await shells.all()),
   ]
 }
 
-async function hookChecks(scope: Scope, profile: Profile): Promise<Check[]> {
-  const { dialect } = scope.get(SettingsService).current
-  if (!scope.get(Machine).isWindows || dialect === 'host' || dialect === 'pwsh') return []
-  const { silenced, unread } = await inspectHooks(scope, profile)
+async function hookChecks(machine: Machine, profile: Profile): Promise<Check[]> {
+  const { silenced, unread } = await inspectHooks(machine, profile)
   return [
     ...silenced.map(({ file, matcher }) =>
       fail(

@@ -1,7 +1,5 @@
 import { resolve } from 'node:path'
-import type { FileSystem } from '../../base/file-system.ts'
-import type { Scope } from '../../base/injection.ts'
-import { Tokens } from '../../base/tokens.ts'
+import type { Machine } from '../../base/machine.ts'
 import { ConfigFiles, recordAt, recordsIn } from './config-files.ts'
 import { readProfile, type Profile } from './profiles.ts'
 
@@ -19,14 +17,14 @@ export interface HookReport {
 const HOOK_BRIDGE = /^@deepseek-ai\/dsh-(?:experimental-)?hooks-(claude-code|codex)$/
 const TOOL_EVENTS = ['PreToolUse', 'PostToolUse']
 
-/** A guard written for `pwsh` stops firing once the model calls `bash`, and nothing says so. */
+// A guard written for `pwsh` stops firing once the model calls `bash`, and nothing says so.
 /** Hooks that match `pwsh` and not `bash`. Without a name, the profile is the one this plugin is installed in. */
-export async function silencedHooks(scope: Scope, profile?: string): Promise<SilencedHook[]> {
-  return (await inspectHooks(scope, await readProfile(scope, profile))).silenced
+export async function silencedHooks(machine: Machine, profile?: string): Promise<SilencedHook[]> {
+  return (await inspectHooks(machine, await readProfile(machine, profile))).silenced
 }
 
-export async function inspectHooks({ get }: Scope, { rows }: Profile): Promise<HookReport> {
-  const config = await ConfigFiles.open(get<FileSystem>(Tokens.fileSystem))
+export async function inspectHooks(machine: Machine, { rows }: Profile): Promise<HookReport> {
+  const config = await ConfigFiles.open(machine.files)
   const report: HookReport = { silenced: [], unread: [] }
   for (const row of rows) {
     const format = HOOK_BRIDGE.exec(String(row.name))?.[1]

@@ -1,9 +1,6 @@
 import { join, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import type { FileSystem } from '../../base/file-system.ts'
-import type { Scope } from '../../base/injection.ts'
-import { Machine } from '../../base/machine.ts'
-import { Tokens } from '../../base/tokens.ts'
+import type { Machine } from '../../base/machine.ts'
 import { isRecord } from '../../base/unknown.ts'
 import { PACKAGE_NAME } from '../../shared/names.ts'
 import { ConfigFiles, recordAt } from './config-files.ts'
@@ -29,22 +26,22 @@ export interface Profile {
 }
 
 /** Reads profiles without DSH, which may be the thing that does not start. */
-export function profilesFolder({ get }: Scope): string {
-  return join(get(Machine).dshHome, 'profiles')
+export function profilesFolder(machine: Machine): string {
+  return join(machine.dshHome, 'profiles')
 }
 
-export function profileNames(scope: Scope): string[] {
-  const files = scope.get<FileSystem>(Tokens.fileSystem)
-  return (files.list(profilesFolder(scope)) ?? []).filter((name) =>
-    files.stat(join(profilesFolder(scope), name, 'package.json')),
+export function profileNames(machine: Machine): string[] {
+  const { files } = machine
+  return (files.list(profilesFolder(machine)) ?? []).filter((name) =>
+    files.stat(join(profilesFolder(machine), name, 'package.json')),
   )
 }
 
 /** Without a name, the profile that this plugin is installed in. */
-export async function readProfile(scope: Scope, wanted?: string): Promise<Profile> {
-  const name = wanted === undefined ? ownName(scope) : spelled(scope, wanted.trim())
-  const [home, folder] = [scope.get(Machine).dshHome, join(profilesFolder(scope), name)]
-  const config = await ConfigFiles.open(scope.get<FileSystem>(Tokens.fileSystem))
+export async function readProfile(machine: Machine, wanted?: string): Promise<Profile> {
+  const name = wanted === undefined ? ownName(machine) : spelled(machine, wanted.trim())
+  const [home, folder] = [machine.dshHome, join(profilesFolder(machine), name)]
+  const config = await ConfigFiles.open(machine.files)
   const manifest = config.json(join(folder, 'package.json'))
   const listed = recordAt(manifest, 'dsh', 'profile').bundles
   const bundles = Array.isArray(listed) ? listed : []
@@ -62,23 +59,23 @@ export async function readProfile(scope: Scope, wanted?: string): Promise<Profil
   }
 }
 
-function spelled(scope: Scope, wanted: string): string {
-  const names = profileNames(scope)
+function spelled(machine: Machine, wanted: string): string {
+  const names = profileNames(machine)
   return names.includes(wanted) ? wanted : (names.find((name) => name.toLowerCase() === wanted.toLowerCase()) ?? wanted)
 }
 
 /** `dsh plugin exec` runs in the profile's folder. Failing that, the profile that holds this file, or links to it. */
-function ownName(scope: Scope): string {
-  const files = scope.get<FileSystem>(Tokens.fileSystem)
-  const names = profileNames(scope)
+function ownName(machine: Machine): string {
+  const { files } = machine
+  const names = profileNames(machine)
   const holds = (path: string, ...folder: string[]): boolean => {
-    const real = files.realPath(join(profilesFolder(scope), ...folder))
+    const real = files.realPath(join(profilesFolder(machine), ...folder))
     return real !== undefined && `${files.realPath(path)}${sep}`.startsWith(`${real}${sep}`)
   }
   return (
     names.find((name) => holds(process.cwd(), name)) ??
     names.find((name) => holds(fileURLToPath(import.meta.url), name, 'node_modules', PACKAGE_NAME)) ??
-    names.find((name) => files.stat(join(profilesFolder(scope), name, 'node_modules', PACKAGE_NAME))) ??
+    names.find((name) => files.stat(join(profilesFolder(machine), name, 'node_modules', PACKAGE_NAME))) ??
     DEFAULT_PROFILE
   )
 }

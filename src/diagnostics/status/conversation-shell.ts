@@ -1,25 +1,24 @@
 // One conversation's shell as the user sees and chooses it, in the chip or with `/shell`.
 import type { AgentScope } from '../../agent/agent-scope.ts'
 import { AgentScopes } from '../../agent/agent-scopes.ts'
-import { Conversation } from '../../agent/conversation.ts'
 import { Decisions } from '../../agent/decisions.ts'
 import { chooseShell } from '../../agent/shell-choice.ts'
-import { pickDialect, pickedDialect } from '../../agent/shell-pick.ts'
-import type { Scope } from '../../base/injection.ts'
+import { ShellChooser, type ChoiceQuery } from '../../agent/shell-chooser.ts'
+import { inject, perPlugin } from '../../base/injection.ts'
 import { Machine } from '../../base/machine.ts'
-import { HostAgent } from '../../host/agent.ts'
 import { Host } from '../../host/host.ts'
 import { policyOf } from '../../host/permissions.ts'
-import { kindOf } from '../../shell/kinds/kinds.ts'
-import { READERS } from '../../settings/readers.ts'
+import { DiscoveryService, finishSearch } from '../../services/discovery/discovery-service.ts'
 import { ValidationService } from '../../services/validation/validation-service.ts'
+import { READERS } from '../../settings/readers.ts'
 import { isAsChosen, type ConversationShell, type ShellPick } from '../../shared/conversation-shell.ts'
 import type { AgentDecision } from '../../shared/decision.ts'
 import { isConfined } from '../../shared/modes.ts'
-import { dialectFitsPlatform, DIALECTS } from '../../shared/settings.ts'
+import { dialectFitsPlatform, DIALECTS, type Dialect } from '../../shared/settings.ts'
 import { SHELL_LABELS, type Shell } from '../../shared/shell.ts'
 import type { Words } from '../../shared/words.ts'
-import { finishSearch, programSource } from './status.ts'
+import { kindOf } from '../../shell/kinds/kinds.ts'
+import { StatusReader } from './status.ts'
 
 const NAMES_BY_REASON: Record<string, Words> = {
   'rival-tool': { en: "Another plugin's shell", zh: '其他插件的 shell' },
@@ -39,48 +38,69 @@ export const UNDECIDED: Words = {
   zh: '尚未为此会话确定 shell。原因见“设置 → 通用设置 → 终端工具”。',
 }
 
-/** Nothing for a conversation that DSH has not opened. */
-export function describeConversation({ get }: Scope, agentId: string): ConversationShell | undefined {
-  const [board, machine, scope] = [get(Decisions), get(Machine), get(AgentScopes).of(agentId)]
-  const decidedOn = board.of(agentId)?.shell
-  // No event tells of a shell that is deleted.
-  if (decidedOn && !get(ValidationService).recheck(decidedOn).ok) scope?.refresh()
-  const decision = board.of(agentId)
-  if (!decision) return undefined
-  const { shell, reason } = decision
-  const pick = scope && pickedDialect(scope)
-  const lock = scope ? lockOf(scope) : reason
-  const origin = pick ? PICKED : lock ? undefined : FROM_SETTINGS
-  return {
-    decision,
-    platform: machine.platform,
-    name: NAMES_BY_REASON[reason.code] ?? nameOf(shellInUse(decision), machine),
-    sandbox: scope && !(reason.code in NAMES_BY_REASON) ? sandboxOf(scope, shellInUse(decision)) : undefined,
-    isAmiss: !isAsChosen(decision),
-    pick: pick ?? 'default',
-    // The settings may have changed since a conversation began.
-    source: [origin ?? [], (scope && shell && !lock && programSource(scope, shell)) || []].flat(),
-    lock,
-  }
-}
+@perPlugin
+export class ConversationShells {
+  constructor(
+    @inject(Host) private readonly host: Host,
+    @inject(Machine) private readonly machine: Machine,
+    @inject(AgentScopes) private readonly scopes: AgentScopes,
+    @inject(Decisions) private readonly decisions: Decisions,
+    @inject(ShellChooser) private readonly chooser: ShellChooser,
+    @inject(StatusReader) private readonly status: StatusReader,
+    @inject(DiscoveryService) private readonly discovery: DiscoveryService,
+    @inject(ValidationService) private readonly validation: ValidationService,
+  ) {}
 
-/** Gives the reason if it refuses, and then changes nothing. */
-export async function pickShell({ get }: Scope, agentId: string, typed: string): Promise<Words | undefined> {
-  const { platform } = get(Machine)
-  const pick = readPick(typed)
-  if (!pick || (pick !== 'default' && !dialectFitsPlatform(pick, platform))) return notAPick(typed, platform)
-  const dialect = pick === 'default' ? undefined : pick
-  const scope = get(AgentScopes).of(agentId)
-  if (!scope) return UNDECIDED
-  if (dialect && !lockOf(scope)) await finishSearch(scope, dialect)
-  const lock = lockOf(scope)
-  if (lock) return lock
-  const agent = scope.get(HostAgent)
-  const choice = dialect && chooseShell(scope, agent.workspace, dialect, policyOf(get(Host), agent)?.mode)
-  if (choice && !choice.ok && choice.reason.code !== 'host-chosen') return choice.reason
-  pickDialect(scope, dialect)
-  scope.refresh()
-  return undefined
+  /** Nothing for a conversation that DSH has not opened. */
+  describe(agentId: string): ConversationShell | undefined {
+    const { decisions, machine } = this
+    const scope = this.scopes.of(agentId)
+    const decidedOn = decisions.of(agentId)?.shell
+    // No event tells of a shell that is deleted.
+    if (decidedOn && !this.validation.recheck(decidedOn).ok) scope?.refresh()
+    const decision = decisions.of(agentId)
+    if (!decision) return undefined
+
+    const { shell, reason } = decision
+    const pick = scope?.picked.read()
+    const lock = scope ? lockOf(scope) : reason
+    const origin = pick ? PICKED : lock ? undefined : FROM_SETTINGS
+    return {
+      decision,
+      platform: machine.platform,
+      name: NAMES_BY_REASON[reason.code] ?? nameOf(shellInUse(decision), machine),
+      sandbox: scope && !(reason.code in NAMES_BY_REASON) ? sandboxOf(scope, shellInUse(decision)) : undefined,
+      isAmiss: !isAsChosen(decision),
+      needsBusybox: scope !== undefined && this.chooser.needsBusybox(this.queryOf(scope, pick)),
+      pick: pick ?? 'default',
+      // The settings may have changed since a conversation began.
+      source: [origin ?? [], (shell && !lock && this.status.programSource(shell)) || []].flat(),
+      lock,
+    }
+  }
+
+  /** Gives the reason if it refuses, and then changes nothing. */
+  async pick(agentId: string, typed: string): Promise<Words | undefined> {
+    const { platform } = this.machine
+    const pick = readPick(typed)
+    if (!pick || (pick !== 'default' && !dialectFitsPlatform(pick, platform))) return notAPick(typed, platform)
+    const dialect = pick === 'default' ? undefined : pick
+    const scope = this.scopes.of(agentId)
+    if (!scope) return UNDECIDED
+    if (dialect && !lockOf(scope)) await finishSearch(this.discovery, dialect)
+
+    const lock = lockOf(scope)
+    if (lock) return lock
+    const choice = dialect && chooseShell(this.chooser.facts(this.queryOf(scope, dialect))).choice
+    if (choice && !choice.ok && choice.reason.code !== 'host-chosen') return choice.reason
+    scope.picked.write(dialect)
+    scope.refresh()
+    return undefined
+  }
+
+  private queryOf({ agent }: AgentScope, picked: Dialect | undefined): ChoiceQuery {
+    return { mode: policyOf(this.host, agent)?.mode, workspace: agent.workspace, picked }
+  }
 }
 
 function readPick(typed: string): ShellPick | undefined {
@@ -95,8 +115,8 @@ function notAPick(typed: string, platform: string): Words {
   }
 }
 
-function lockOf({ get }: AgentScope): Words | undefined {
-  return get(Conversation).started || get(HostAgent).isSubagent ? STARTED : undefined
+function lockOf({ agent, conversation }: AgentScope): Words | undefined {
+  return conversation.started || agent.isSubagent ? STARTED : undefined
 }
 
 /** Where ours stands beside DSH's tool after a failure, it is DSH's that works. */
@@ -110,7 +130,7 @@ function nameOf(shell: Shell | undefined, { isWindows }: Machine): Words {
   return label ? { en: label, zh: label } : { en: "DSH's bash", zh: 'DSH 自带的 bash' }
 }
 
-function sandboxOf({ get }: AgentScope, shell: Shell | undefined): ConversationShell['sandbox'] {
-  if (!isConfined(policyOf(get(Host), get(HostAgent)))) return 'off'
+function sandboxOf({ agent }: AgentScope, shell: Shell | undefined): ConversationShell['sandbox'] {
+  if (!isConfined(policyOf(agent.host, agent))) return 'off'
   return shell && !kindOf(shell).canBeConfined ? 'on-approval' : 'on'
 }

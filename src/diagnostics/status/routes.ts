@@ -1,81 +1,102 @@
 import { AgentScopes } from '../../agent/agent-scopes.ts'
-import { testSavedChoice } from './shell-test.ts'
-import type { Scope } from '../../base/injection.ts'
+import { inject, perPlugin, type Feature, type Named } from '../../base/injection.ts'
 import { Machine } from '../../base/machine.ts'
 import { RecordStore } from '../../base/record-store.ts'
 import { isRecord } from '../../base/unknown.ts'
 import { Host } from '../../host/host.ts'
 import { serveRoutes } from '../../host/routes.ts'
 import { DiscoveryService } from '../../services/discovery/discovery-service.ts'
-import { readSettings } from '../../settings/read-settings.ts'
 import { ValidationService } from '../../services/validation/validation-service.ts'
+import { readSettings } from '../../settings/read-settings.ts'
 import type { CallFacts } from '../../shared/call-facts.ts'
+import type { DisabledTool } from '../../shared/deep.ts'
 import type { Reason } from '../../shared/reason.ts'
 import type { Discovered, Operation, Operations } from '../../shared/routes.ts'
 import { LANGUAGES, type Terms } from '../../shared/words.ts'
-import { CallHistory, savedCalls } from '../../tools/call-history.ts'
-import { describeConversation, pickShell } from './conversation-shell.ts'
-import { doctorReport } from './doctor-report.ts'
-import { readStatus } from './status.ts'
+import { savedCalls } from '../../tools/call-history.ts'
+import { ConversationShells } from './conversation-shell.ts'
+import { DoctorReport } from './doctor-report.ts'
+import { ShellTest } from './shell-test.ts'
+import { StatusReader } from './status.ts'
 
 /** Deep mode lies above this layer, so the root hands in its answer. */
-export const DISABLED_TOOLS = Symbol('disabled tools')
-type DisabledTools = (scope: Scope, sessionId: string) => Operations['disabled']['response']
+export interface DisabledTools {
+  disabledIn(sessionId: string): DisabledTool[]
+}
+
+export const DISABLED_TOOLS: Named<DisabledTools> = 'disabled tools'
 
 type Answers = { [Name in Operation]: (request: unknown) => Promise<Operations[Name]['response']> }
 
 /** Answers the page and `doctor --url`. */
-export function statusRoutes(scope: Scope): void {
-  const discovery = scope.get(DiscoveryService)
-  const answers: Answers = {
-    disabled: async (request) => scope.get<DisabledTools>(DISABLED_TOOLS)(scope, textIn(request, 'sessionId')),
-    status: (request) => readStatus(scope, fieldOf(request, 'keepHooks') === true),
-    discover: () => discover(scope),
-    check: async (request) => scope.get(ValidationService).checkPath(textIn(request, 'path')),
-    distributions: () => discovery.refresh().then(() => discovery.wslDistributions()),
-    test: () => testSavedChoice(scope),
-    async language(request) {
-      const language = LANGUAGES.find((name) => name === textIn(request, 'language'))
-      if (!language) throw new Error(`"language" must be ${LANGUAGES.join(' or ')}`)
-      const terms = Object.entries(Object(fieldOf(request, 'terms'))).filter(([, term]) => typeof term === 'string')
-      scope.get(Host).language.set(language, Object.fromEntries(terms) as Terms)
-      return {}
-    },
-    validate: async (request) => ({
-      problem: problemWith(scope, textIn(request, 'key'), fieldOf(request, 'value')) ?? null,
-    }),
-    conversation: async (request) => ({
-      conversation: describeConversation(scope, textIn(request, 'sessionId')) ?? null,
-    }),
-    pick: async (request) => ({
-      refusal: (await pickShell(scope, textIn(request, 'sessionId'), textIn(request, 'dialect'))) ?? null,
-    }),
-    call: async (request) => ({
-      facts: factsOf(scope, textIn(request, 'sessionId'), textIn(request, 'callId')) ?? null,
-    }),
-    doctor: async () => ({ report: await doctorReport(scope) }),
+@perPlugin
+export class Routes implements Feature {
+  constructor(
+    @inject(Host) private readonly host: Host,
+    @inject(Machine) private readonly machine: Machine,
+    @inject(DiscoveryService) private readonly discovery: DiscoveryService,
+    @inject(ValidationService) private readonly validation: ValidationService,
+    @inject(StatusReader) private readonly status: StatusReader,
+    @inject(ShellTest) private readonly test: ShellTest,
+    @inject(DoctorReport) private readonly report: DoctorReport,
+    @inject(ConversationShells) private readonly conversations: ConversationShells,
+    @inject(AgentScopes) private readonly scopes: AgentScopes,
+    @inject(RecordStore) private readonly store: RecordStore,
+    @inject(DISABLED_TOOLS) private readonly deep: DisabledTools,
+  ) {}
+
+  attach(): void {
+    const { discovery } = this
+    const answers: Answers = {
+      disabled: async (request) => this.deep.disabledIn(textIn(request, 'sessionId')),
+      status: (request) => this.status.read(fieldOf(request, 'keepHooks') === true),
+      discover: () => this.discover(),
+      check: async (request) => this.validation.checkPath(textIn(request, 'path')),
+      distributions: () => discovery.refresh().then(() => discovery.wslDistributions()),
+      test: () => this.test.run(),
+      language: async (request) => {
+        const language = LANGUAGES.find((name) => name === textIn(request, 'language'))
+        if (!language) throw new Error(`"language" must be ${LANGUAGES.join(' or ')}`)
+        const terms = Object.entries(Object(fieldOf(request, 'terms'))).filter(([, term]) => typeof term === 'string')
+        this.host.language.set(language, Object.fromEntries(terms) as Terms)
+        return {}
+      },
+      validate: async (request) => ({
+        problem: this.problemWith(textIn(request, 'key'), fieldOf(request, 'value')) ?? null,
+      }),
+      conversation: async (request) => ({
+        conversation: this.conversations.describe(textIn(request, 'sessionId')) ?? null,
+      }),
+      pick: async (request) => ({
+        refusal: (await this.conversations.pick(textIn(request, 'sessionId'), textIn(request, 'dialect'))) ?? null,
+      }),
+      call: async (request) => ({
+        facts: this.factsOf(textIn(request, 'sessionId'), textIn(request, 'callId')) ?? null,
+      }),
+      doctor: async () => ({ report: await this.report.write() }),
+    }
+    serveRoutes(this.host, (operation, request) => answers[operation](request))
   }
-  serveRoutes(scope.get(Host), (operation, request) => answers[operation](request))
-}
 
-async function discover({ get }: Scope): Promise<Discovered> {
-  const discovery = get(DiscoveryService)
-  const shells = await discovery.refresh()
-  if (shells.length > 0) return { ok: true, shells }
-  // Its refusal says what to install on this platform.
-  const choice = discovery.choose({ dialect: 'bash', bashPath: '', wslDistribution: '' })
-  return choice.ok ? { ok: true, shells: [choice.shell] } : choice
-}
+  private async discover(): Promise<Discovered> {
+    const { discovery } = this
+    const shells = await discovery.refresh()
+    if (shells.length > 0) return { ok: true, shells }
+    // Its refusal says what to install on this platform.
+    const choice = discovery.choose({ dialect: 'bash', bashPath: '', wslDistribution: '' })
+    return choice.ok ? { ok: true, shells: [choice.shell] } : choice
+  }
 
-function problemWith({ get }: Scope, key: string, value: unknown): Reason | undefined {
-  const { settings, problems } = readSettings({ [key]: value }, get(Machine).platform)
-  const check = settings.busyboxPath && get(ValidationService).checkPath(settings.busyboxPath, 'busybox')
-  return check && !check.ok ? check.reason : problems[0]?.reason
-}
+  private problemWith(key: string, value: unknown): Reason | undefined {
+    const { settings, problems } = readSettings({ [key]: value }, this.machine.platform)
+    const check = settings.busyboxPath && this.validation.checkPath(settings.busyboxPath, 'busybox')
+    return check && !check.ok ? check.reason : problems[0]?.reason
+  }
 
-function factsOf({ get }: Scope, agentId: string, callId: string): CallFacts | undefined {
-  const scope = get(AgentScopes).of(agentId)
-  return scope ? scope.get(CallHistory).of(callId) : savedCalls(get(RecordStore), agentId).get(callId)
+  private factsOf(agentId: string, callId: string): CallFacts | undefined {
+    const scope = this.scopes.of(agentId)
+    return scope ? scope.history.of(callId) : savedCalls(this.store, agentId).get(callId)
+  }
 }
 
 function fieldOf(request: unknown, field: string): unknown {

@@ -1,10 +1,10 @@
-import type { Scope } from '../../base/injection.ts'
+import { inject, perPlugin, type Feature } from '../../base/injection.ts'
 import { registerCommand, type CommandResult } from '../../host/commands.ts'
 import { Host } from '../../host/host.ts'
 import type { ConversationShell } from '../../shared/conversation-shell.ts'
 import { SHELL_LABELS } from '../../shared/shell.ts'
 import { MODE_NAMES, type Language } from '../../shared/words.ts'
-import { describeConversation, pickShell, UNDECIDED } from './conversation-shell.ts'
+import { ConversationShells, UNDECIDED } from './conversation-shell.ts'
 
 const TEXTS = {
   en: {
@@ -22,23 +22,31 @@ const TEXTS = {
 }
 
 /** `/shell`: which shell this conversation has, and why. `/shell <dialect>` chooses it. */
-export function shellCommand(scope: Scope): void {
-  registerCommand(scope.get(Host), {
-    name: 'shell',
-    description: {
-      en: "Show this conversation's shell, or choose it before the first message",
-      zh: '查看此会话的 shell，或在发送第一条消息之前选择',
-    },
-    hint: '[dialect | default]',
-    run: (agentId, input) => answer(scope, agentId, input),
-  })
-}
+@perPlugin
+export class ShellCommand implements Feature {
+  constructor(
+    @inject(Host) private readonly host: Host,
+    @inject(ConversationShells) private readonly conversations: ConversationShells,
+  ) {}
 
-async function answer(scope: Scope, agentId: string, input: string): Promise<CommandResult> {
-  const refusal = input === '' ? undefined : await pickShell(scope, agentId, input)
-  const conversation = refusal ? undefined : describeConversation(scope, agentId)
-  if (!conversation) return { kind: 'error', text: refusal ?? UNDECIDED }
-  return { kind: 'success', text: { en: describe(conversation, 'en'), zh: describe(conversation, 'zh') } }
+  attach(): void {
+    registerCommand(this.host, {
+      name: 'shell',
+      description: {
+        en: "Show this conversation's shell, or choose it before the first message",
+        zh: '查看此会话的 shell，或在发送第一条消息之前选择',
+      },
+      hint: '[dialect | default]',
+      run: (agentId, input) => this.answer(agentId, input),
+    })
+  }
+
+  private async answer(agentId: string, input: string): Promise<CommandResult> {
+    const refusal = input === '' ? undefined : await this.conversations.pick(agentId, input)
+    const conversation = refusal ? undefined : this.conversations.describe(agentId)
+    if (!conversation) return { kind: 'error', text: refusal ?? UNDECIDED }
+    return { kind: 'success', text: { en: describe(conversation, 'en'), zh: describe(conversation, 'zh') } }
+  }
 }
 
 function describe({ decision, name, source }: ConversationShell, language: Language): string {

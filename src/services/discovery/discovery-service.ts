@@ -1,22 +1,23 @@
 import { isDeepStrictEqual } from 'node:util'
 import { injectable } from 'tsyringe'
-import { inject } from '../../base/injection.ts'
 import { DiagnosticLog } from '../../base/diagnostic-log.ts'
+import { inject } from '../../base/injection.ts'
 import { Machine } from '../../base/machine.ts'
+import type { Registry } from '../../base/registry.ts'
 import { Signal } from '../../base/signal.ts'
 import { Tokens } from '../../base/tokens.ts'
 import { messageOf } from '../../base/unknown.ts'
 import type { Reason } from '../../shared/reason.ts'
+import type { Dialect } from '../../shared/settings.ts'
 import type { ShellCheck } from '../../shared/shell.ts'
-import { ProcessGate } from '../escalation/process-gate.ts'
 import type { LanguageName } from '../../shell/kinds/language.ts'
+import { ProcessGate } from '../escalation/process-gate.ts'
 import { Trust } from '../validation/trust.ts'
 import { ValidationService } from '../validation/validation-service.ts'
 import type { DiscoveryReport, ShellCandidate } from './candidate.ts'
-import { confirmFinding, findShells, reportOn, type Checks, type Finding } from './findings.ts'
+import { confirmFinding, findShells, isWorthTelling, reportOn, type Checks, type Finding } from './findings.ts'
 import type { Lead } from './places.ts'
 import { noBash, noBusybox, noDistribution, noZsh, unknownDistribution, wrongPathSet } from './reasons.ts'
-import type { Registry } from './registry.ts'
 import { probeDistributions, probeLeads } from './slow-probes.ts'
 
 export interface ShellSettings {
@@ -104,7 +105,7 @@ export class DiscoveryService {
     for (const finding of this.found(language)) {
       const check = confirmFinding(this.checks, finding, workspace)
       if (check.ok) return check
-      if (language !== 'zsh' && check.reason.code === 'untrusted-folder') objection ??= check.reason
+      if (language !== 'zsh' && isWorthTelling(check.reason)) objection ??= check.reason
     }
     if (this.isRetryDue(language)) {
       this.scan(language)
@@ -180,8 +181,13 @@ export class DiscoveryService {
 
 /** `choose`, for callers that can wait for the slow probes. */
 export async function settledChoice(discovery: DiscoveryService, settings: ShellSettings): Promise<ShellCheck> {
-  await (settings.dialect === 'wsl' ? discovery.wslDistributions() : discovery.list())
+  await finishSearch(discovery, settings.dialect)
   return discovery.choose(settings)
+}
+
+/** A choice uses what is known now, so a search that is under way must end first. */
+export async function finishSearch(discovery: DiscoveryService, dialect: Dialect): Promise<void> {
+  await (dialect === 'wsl' ? discovery.wslDistributions() : discovery.list())
 }
 
 function shellsOf(findings: Finding[]): string[] {

@@ -1,47 +1,57 @@
 import { DiagnosticLog } from '../../base/diagnostic-log.ts'
-import type { Scope } from '../../base/injection.ts'
+import type { DisposerStack } from '../../base/disposers.ts'
+import { inject, perPlugin, type Feature } from '../../base/injection.ts'
 import { messageOf } from '../../base/unknown.ts'
 import { Host } from '../../host/host.ts'
-import { PathService } from '../../shell/paths/path-service.ts'
 import { SettingsService } from '../../settings/settings-service.ts'
+import { PathService } from '../../shell/paths/path-service.ts'
 import { ValidationService } from '../validation/validation-service.ts'
-import { settledChoice, DiscoveryService, type ShellSettings } from './discovery-service.ts'
+import { DiscoveryService, settledChoice, type ShellSettings } from './discovery-service.ts'
 import type { ShellDiscovery } from './shell-discovery.ts'
 
-/** Starts the slow probes at load. An agent that comes before their answers gets what the files show. */
-export function searchAtLoad({ get }: Scope): void {
-  const discovery = get(DiscoveryService)
-  discovery.refresh().catch((error: unknown) => get(DiagnosticLog).warn('discovery', `failed: ${messageOf(error)}`))
-  if (get(SettingsService).current.dialect === 'wsl') void discovery.wslDistributions()
-}
-
 /** Offers discovery to other plugins as `ctx.shellDiscovery`. */
-export function provideDiscovery({ get, steps }: Scope): void {
-  const [host, settings, paths] = [get(Host), get(SettingsService), get(PathService)]
-  const discovery = get(DiscoveryService)
-  const validation = get(ValidationService)
-  const service: ShellDiscovery = {
-    list: () => discovery.list(),
-    resolve: async () =>
-      settings.shellProblem ? { ok: false, reason: settings.shellProblem } : settledChoice(discovery, wanted(settings)),
-    validate: async (path) => validation.checkPath(text(path)),
-    refresh: () => discovery.refresh(),
-    toHostPath: async (shell, path) => paths.toHost(shell, text(path)),
-    toShellPath: async (shell, path) => paths.toShell(shell, text(path)),
-  }
-  host.provide('shellDiscovery', service)
+@perPlugin
+export class DiscoveryProvider implements Feature {
+  constructor(
+    @inject(Host) private readonly host: Host,
+    @inject(SettingsService) private readonly settings: SettingsService,
+    @inject(PathService) private readonly paths: PathService,
+    @inject(DiscoveryService) private readonly discovery: DiscoveryService,
+    @inject(ValidationService) private readonly validation: ValidationService,
+    @inject(DiagnosticLog) private readonly log: DiagnosticLog,
+  ) {}
 
-  const announce = (): void => host.emit('shell-discovery/change')
-  const summary = (): string => JSON.stringify([wanted(settings), settings.shellProblem])
-  let known = summary()
-  steps.push(discovery.changed.subscribe(announce))
-  steps.push(
-    settings.changed.subscribe(() => {
-      const before = known
-      known = summary()
-      if (known !== before) announce()
-    }),
-  )
+  attach(steps: DisposerStack): void {
+    const { host, settings, paths, discovery, validation } = this
+    // An agent that comes before the slow probes' answers gets what the files show.
+    discovery.refresh().catch((error: unknown) => this.log.warn('discovery', `failed: ${messageOf(error)}`))
+    if (settings.current.dialect === 'wsl') void discovery.wslDistributions()
+
+    const service: ShellDiscovery = {
+      list: () => discovery.list(),
+      resolve: async () =>
+        settings.shellProblem
+          ? { ok: false, reason: settings.shellProblem }
+          : settledChoice(discovery, wanted(settings)),
+      validate: async (path) => validation.checkPath(text(path)),
+      refresh: () => discovery.refresh(),
+      toHostPath: async (shell, path) => paths.toHost(shell, text(path)),
+      toShellPath: async (shell, path) => paths.toShell(shell, text(path)),
+    }
+    host.provide('shellDiscovery', service)
+
+    const announce = (): void => host.emit('shell-discovery/change')
+    const summary = (): string => JSON.stringify([wanted(settings), settings.shellProblem])
+    let known = summary()
+    steps.push(discovery.changed.subscribe(announce))
+    steps.push(
+      settings.changed.subscribe(() => {
+        const before = known
+        known = summary()
+        if (known !== before) announce()
+      }),
+    )
+  }
 }
 
 function wanted({ current }: SettingsService): ShellSettings {

@@ -1,9 +1,9 @@
-// What only a Windows program can tell.
+// What only a Windows program or the registry can tell.
 import type { Machine } from '../../base/machine.ts'
+import type { Registry } from '../../base/registry.ts'
 import type { ProcessGate } from '../escalation/process-gate.ts'
 import type { ShellSource } from './candidate.ts'
 import type { Lead } from './places.ts'
-import type { Registry } from './registry.ts'
 
 const TIMEOUT_MS = 10_000
 const DOCKER_DISTRIBUTION = /^docker-desktop(?:-data)?$/i
@@ -20,7 +20,10 @@ const REGISTRY_LEADS: { key: string; name: string; source: ShellSource }[] = [
 export async function probeLeads(gate: ProcessGate, registry: Registry, gits: string[]): Promise<Lead[]> {
   const answers = await Promise.allSettled([
     ...gits.map(async (git) => ({ path: await execPathOf(gate, git), source: 'git' as const })),
-    ...REGISTRY_LEADS.map(async ({ key, name, source }) => ({ path: (await registry.values(key))[name], source })),
+    ...REGISTRY_LEADS.map(async ({ key, name, source }) => ({
+      path: (await registry.values(key, [name]))[name],
+      source,
+    })),
   ])
   return answers.flatMap((answer) =>
     answer.status === 'fulfilled' && answer.value.path ? [{ ...answer.value, path: answer.value.path }] : [],

@@ -1,21 +1,20 @@
+import { isDeepStrictEqual } from 'node:util'
 import { injectable } from 'tsyringe'
 import { inject } from '../../base/injection.ts'
+import { Machine } from '../../base/machine.ts'
+import { isRecord, messageOf } from '../../base/unknown.ts'
 import type { HostAgent } from '../../host/agent.ts'
 import { Host } from '../../host/host.ts'
 import { askApproval, canAskUser, policyOf, sandboxOf } from '../../host/permissions.ts'
 import type { Confinement, SandboxPolicy, ToolCall } from '../../host/types.ts'
 import { FULL_ACCESS, isConfined, isKnownMode, isWider } from '../../shared/modes.ts'
 import { SHELL_LABELS, type Shell } from '../../shared/shell.ts'
+import type { Rights } from '../../shell/gate.ts'
 import { kindOf } from '../../shell/kinds/kinds.ts'
 import type { EscalationRequest } from '../validation/arguments.ts'
-import { approvalReason, type Subject } from './approval-reason.ts'
+import { approvalReason, MAX_TYPED_LENGTH, typingReason, type Subject, type Typing } from './approval-reason.ts'
 
-export interface Permit {
-  /** Absent where the host has no sandbox. */
-  policy: SandboxPolicy | undefined
-  /** The user granted it for this one call. */
-  isEscalated: boolean
-}
+export type Permit = Pick<Rights, 'policy' | 'isEscalated'>
 
 export interface PermitRequest {
   agent: HostAgent
@@ -26,6 +25,8 @@ export interface PermitRequest {
   offersEscalation: boolean
   /** What will run, for the approval prompt. */
   subject?: Subject
+  /** Set where the call types into a job, which is running a command with that job's rights. */
+  typing?: Typing
   /** The conversation's policy, where the caller has just read it. */
   standing?: SandboxPolicy | undefined
 }
@@ -33,7 +34,10 @@ export interface PermitRequest {
 /** Decides with what rights a command runs. Every doubt is a refusal, before any process starts. */
 @injectable()
 export class EscalationService {
-  constructor(@inject(Host) private readonly host: Host) {}
+  constructor(
+    @inject(Host) private readonly host: Host,
+    @inject(Machine) private readonly machine: Machine,
+  ) {}
 
   /** The session's policy at this moment. */
   standingPolicy(agent: HostAgent): SandboxPolicy | undefined {
@@ -51,15 +55,24 @@ export class EscalationService {
     return !isConfined(policy) || kindOf(shell).canBeConfined
   }
 
-  async permit(request: PermitRequest): Promise<Permit> {
-    const { agent, shell, escalation, standing = this.standingPolicy(agent) } = request
+  /** What `permit` will give if the user agrees. It throws where there is nothing to ask, and starts nothing. */
+  foresee(request: PermitRequest): Permit {
+    const { agent, shell, escalation, typing, standing = this.standingPolicy(agent) } = request
+    if (typing) return { policy: typing.policy, isEscalated: !isWithin(typing.policy, standing) }
     const isEscalated = escalation !== undefined && this.widens(escalation, standing)
     const policy = standing && isEscalated ? { ...standing, mode: escalation.mode } : standing
     if (standing && !this.canRun(shell, policy)) throw this.cannotBeConfined(request, standing)
     // Checked here too, since a shell that is already running would not ask for it.
     if (isConfined(policy)) sandboxOf(this.host)
-    if (isEscalated) await this.askUser(request, escalation)
     return { policy, isEscalated }
+  }
+
+  async permit(request: PermitRequest): Promise<Permit> {
+    const permit = this.foresee(request)
+    const { escalation, typing } = request
+    if (permit.isEscalated && typing) await this.askToType(request, typing)
+    else if (permit.isEscalated && escalation) await this.askUser(request, escalation)
+    return permit
   }
 
   /** `undefined` means that the policy allows `argv` as it is. */
@@ -71,7 +84,13 @@ export class EscalationService {
   ): Promise<Confinement | undefined> {
     if (!policy || policy.mode === FULL_ACCESS) return undefined
     if (!this.canRun(shell, policy)) throw new Error(`${SHELL_LABELS[shell.kind]} cannot be confined`)
-    const confinement = await sandboxOf(this.host).confine(argv, policy, signal)
+    const sandbox = sandboxOf(this.host)
+    let confinement: Confinement
+    try {
+      confinement = await sandbox.confine(argv, policy, signal)
+    } catch (error) {
+      throw this.machine.isWindows && !signal?.aborted ? workspaceError(policy, error) : error
+    }
     if (!confinement?.argv?.length) throw new Error("DSH's sandbox gave no confined command, so nothing was run")
     return confinement
   }
@@ -101,6 +120,15 @@ export class EscalationService {
     throw new Error(`${needsApproval}, but no approval channel is available`)
   }
 
+  private async askToType({ agent, call }: PermitRequest, typing: Typing): Promise<void> {
+    const problem = `it has rights (${typing.policy?.mode ?? FULL_ACCESS}) that this conversation does not have now`
+    if (typing.text.length > MAX_TYPED_LENGTH)
+      throw new Error(`${problem}, and the user can approve at most ${MAX_TYPED_LENGTH} characters at a time`)
+    const answer = await askApproval(this.host, agent, call, typingReason(typing))
+    if (answer !== 'allowed-once')
+      throw new Error(`${problem}, and ${answer === 'rejected' ? 'this input was rejected' : 'no approval was given'}`)
+  }
+
   private cannotBeConfined({ agent, shell, offersEscalation }: PermitRequest, { mode }: SandboxPolicy): Error {
     const waysForward = [
       agent.visibleTool('pwsh') && 'use the pwsh tool, which is sandboxed',
@@ -113,4 +141,18 @@ export class EscalationService {
       `${SHELL_LABELS[shell.kind]} cannot start inside the Windows sandbox (${mode} mode), so nothing was run. Instead, ${advice}.`,
     )
   }
+}
+
+/** A mode does not say it all: the folder that Workspace Write opens can change. */
+function isWithin(policy: SandboxPolicy | undefined, standing: SandboxPolicy | undefined): boolean {
+  if (!standing || !isConfined(standing)) return true
+  if (!policy || isWider(policy.mode, standing.mode)) return false
+  return isDeepStrictEqual({ ...policy, mode: standing.mode }, { ...standing })
+}
+
+/** Windows' sandbox fails for a workspace, whichever shell asks, so no shell is blamed. */
+function workspaceError({ workspaceRoot }: SandboxPolicy, cause: unknown): Error {
+  const message = `DSH's sandbox could not be set up for the workspace ${workspaceRoot}, so nothing was run: ${messageOf(cause)}
+pwsh fails here in the same way. The sandbox needs a folder on NTFS that the user owns and that does not hold the temp folder, as the home folder does. Ask the user to open such a project folder, or for Full access.`
+  return Object.assign(new Error(message, { cause }), isRecord(cause) && { code: cause.code })
 }

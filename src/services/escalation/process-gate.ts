@@ -3,25 +3,21 @@ import { isScrubbed, Machine } from '../../base/machine.ts'
 import type { ProgramOptions, ProgramResult, Programs } from '../../base/programs.ts'
 import { Tokens } from '../../base/tokens.ts'
 import { Host } from '../../host/host.ts'
-import type { Confinement, ProcessHandle } from '../../host/types.ts'
+import { SettingsService } from '../../settings/settings-service.ts'
 import type { Reason } from '../../shared/reason.ts'
 import type { Shell } from '../../shared/shell.ts'
+import { ShellUnavailableError, type Gate, type Rights, type Spawned } from '../../shell/gate.ts'
 import { kindOf, startingEnvironment } from '../../shell/kinds/kinds.ts'
-import { SettingsService } from '../../settings/settings-service.ts'
 import { Trust } from '../validation/trust.ts'
 import { ValidationService } from '../validation/validation-service.ts'
 import { EscalationService } from './escalation-service.ts'
-import type { Rights } from './rights.ts'
 
 /** How long the host waits, after a shell has exited, for a child to let go of the pipes. */
 const PIPE_GRACE_MS = 200
 
-/** The shell itself is missing, broken or not to be trusted, so the agent needs DSH's tool back. */
-export class ShellUnavailableError extends Error {}
-
-/** The one place where the plugin starts a process: a shell with a conversation's rights, or a fixed probe of its own. */
+/** Starts a shell with a conversation's rights, or a fixed probe of its own. */
 @perPlugin
-export class ProcessGate {
+export class ProcessGate implements Gate {
   private readonly checkedIdentities = new Map<string, string>()
 
   constructor(
@@ -34,13 +30,7 @@ export class ProcessGate {
     @inject(SettingsService) private readonly settings: SettingsService,
   ) {}
 
-  /** Starts `shell` on a script of our own. DSH scrubs its environment. */
-  async spawn(
-    shell: Shell,
-    script: string,
-    rights: Rights,
-    signal?: AbortSignal,
-  ): Promise<{ handle: ProcessHandle; confinement: Confinement | undefined }> {
+  async spawn(shell: Shell, script: string, rights: Rights, signal?: AbortSignal): Promise<Spawned> {
     const { machine } = this
     const kind = kindOf(shell)
     const argv = kind.argv(shell, script)
@@ -60,7 +50,6 @@ export class ProcessGate {
     return { handle, confinement }
   }
 
-  /** Runs a fixed probe to its end, unconfined. `shell` is set where the program is one. */
   async probe(argv: string[], options: ProgramOptions, shell?: Shell): Promise<ProgramResult | { refusal: Reason }> {
     const [program = ''] = argv
     const refusal = shell
@@ -70,6 +59,10 @@ export class ProcessGate {
     const secrets = Object.keys({ ...process.env, ...this.machine.environment }).filter(isScrubbed)
     const scrub = Object.fromEntries(secrets.map((name) => [name, undefined]))
     return this.programs.run(argv, { ...options, env: { ...scrub, ...options.env } })
+  }
+
+  exposedFolderOf(paths: string[]): string | undefined {
+    return this.trust.exposedFolderOf(paths)
   }
 
   /** Why this is no longer the shell that was chosen, if it is not. */

@@ -1,7 +1,6 @@
 import { injectable } from 'tsyringe'
-import { inject } from '../../base/injection.ts'
 import type { Clock } from '../../base/clock.ts'
-import type { Disposer } from '../../base/disposers.ts'
+import { inject } from '../../base/injection.ts'
 import { Tokens } from '../../base/tokens.ts'
 import { messageOf } from '../../base/unknown.ts'
 import type { HostAgent } from '../../host/agent.ts'
@@ -11,11 +10,13 @@ import { HostJob, type JobWork } from '../../host/jobs.ts'
 import type { ToolCall } from '../../host/types.ts'
 import { abortError, CHILD_STILL_RUNNING, type Execution, type Outcome } from '../../shell/execution.ts'
 import { joinLines, noteLines } from '../../shell/output/text.ts'
+import type { WaitLimits } from '../../shell/plan.ts'
+import type { InputArguments } from '../validation/arguments.ts'
 import { jobWorkOf, takeRendered } from './job-work.ts'
 import { LiveJob } from './live-job.ts'
 import { OutputWatch } from './output-watch.ts'
-import { noteRunning } from './running-jobs.ts'
-import { onSteeringAfterGrace, STEERING_NOTE } from './steering.ts'
+import { noteRunning, runningJob, type RunningJob } from './running-jobs.ts'
+import { capNote, STEERING_NOTE, Wait, type WaitReason } from './wait.ts'
 
 /** A job list shows the label whole, and a command can be a megabyte. */
 const MAX_LABEL_LENGTH = 2000
@@ -30,20 +31,21 @@ export interface JobRequest {
   offersEscalation: boolean
 }
 
-export interface WaitLimits {
-  /** Moves the command to a job, or else kills it. */
-  timeoutMs: number
-  /** Moves the command to a job, and never kills it. */
-  capMs: number | undefined
-  /** A match in the output moves the command to a job, or else kills it. */
-  waitFor?: RegExp
-  /** The user's choice. It does not apply with `waitFor`, which asks for a job. */
-  killsAtTimeout?: boolean
+export interface WaitEnd {
+  /** Absent where the work itself ended. */
+  reason?: WaitReason
+  /** Present with `wait_for`. */
+  matched?: boolean
 }
 
-export type WaitResult =
-  | { kind: 'finished'; outcome: Outcome & { stopped?: string }; timedOut: boolean }
+export type WaitResult = { end?: WaitEnd } & (
+  | { kind: 'finished'; outcome: Outcome; timedOut: boolean }
   | { kind: 'promoted'; jobId: string; waitedMs: number; output: string; matched?: boolean }
+)
+
+export interface JobAnswer extends WaitEnd {
+  notes: string[]
+}
 
 /** Background commands, and the wait that turns a foreground command into one. */
 @injectable()
@@ -69,26 +71,27 @@ export class JobService {
   /** The first of these ends the wait: the command's end, a cancel, a match, the timeout, the cap, a steering message. */
   async wait(request: JobRequest, execution: Execution, limits: WaitLimits): Promise<WaitResult> {
     const { agent, call } = request
-    const { timeoutMs, capMs, waitFor } = limits
-    const killsAtTimeout = limits.killsAtTimeout && !waitFor
+    const { timeoutMs, capMs = 0, waitFor, killsAtTimeout, staysInForeground } = limits
     const startedAt = this.clock.now()
     const elapsedMs = (): number => this.clock.now() - startedAt
     const result = Promise.withResolvers<WaitResult>()
     let isOver = false
-    let why: { timedOut?: boolean; note?: string; stopped?: string } = {}
+    let why: { timedOut?: boolean; note?: string } = {}
+    let reason: WaitReason | undefined
 
     /** The first reason wins. */
-    const stop = (reason: typeof why = {}): void => {
-      if (!isOver) why = reason
+    const stop = (cause: typeof why = {}, stopped?: string): void => {
+      if (!isOver) why = cause
       isOver = true
-      execution.stop()
+      execution.stop(stopped)
     }
     /** Returns why the command could not move, if it could not. */
     const promote = (waitedMs: number, ...notes: string[]): string | undefined => {
-      if (isOver) return undefined
+      if (isOver || staysInForeground) return undefined
       try {
         const moved = this.promote(request, execution, live, [...(watch?.notes ?? []), ...notes])
-        result.resolve({ kind: 'promoted', ...moved, waitedMs, ...(watch && { matched: watch.hasMatched }) })
+        const match = watch && { matched: watch.hasMatched }
+        result.resolve({ kind: 'promoted', ...moved, waitedMs, ...match, end: { reason, ...match } })
         isOver = true
         return undefined
       } catch (error) {
@@ -101,37 +104,77 @@ export class JobService {
       stop({ timedOut, note: `the command was killed, since it could not move to the background (${refusal})` })
     }
 
-    const live = killsAtTimeout
-      ? undefined
-      : this.showLive(request, execution, (stopped) => stop(stopped === undefined ? {} : { stopped }))
-    const watch = waitFor && new OutputWatch(waitFor, this.clock, () => promoteOrKill(elapsedMs(), false))
-    watch?.follow(execution.output, { stdout: '', stderr: '' })
+    const live = killsAtTimeout ? undefined : this.showLive(request, execution, (stopped) => stop({}, stopped))
+    const responses: Record<WaitReason, () => unknown> = {
+      cancelled: stop,
+      timeout: () => (killsAtTimeout ? stop({ timedOut: true }) : promoteOrKill(timeoutMs, true)),
+      searched: () => promoteOrKill(elapsedMs(), false),
+      cap: () => promote(capMs),
+      steered: () => promote(elapsedMs(), STEERING_NOTE),
+      paused() {},
+    }
+    const wait = new Wait(agent, this.clock, limits, call.signal, (came) => {
+      if (!isOver) reason = came
+      responses[came]()
+    })
+    const watch = waitFor && wait.forMatch(waitFor, execution.output, { stdout: '', stderr: '' })
 
-    execution.finished.then((outcome) => {
+    execution.finished.then(async (outcome) => {
+      const end = isOver ? { reason } : {}
       isOver = true
       if (call.signal.aborted) return result.reject(abortError())
-      const { timedOut = false, note, ...stopped } = why
+      const match = watch && { matched: (await watch.finish()).matched }
+      const { timedOut = false, note } = why
       const notes = note ? [note, ...outcome.notes] : [...outcome.notes]
       if (watch && !watch.hasMatched && notes.includes(CHILD_STILL_RUNNING)) notes.push(OUTLIVED_WAIT)
-      result.resolve({ kind: 'finished', outcome: { ...outcome, ...stopped, notes }, timedOut })
+      result.resolve({ kind: 'finished', outcome: { ...outcome, notes }, timedOut, end: { ...end, ...match } })
     }, result.reject)
 
-    const cancel = (): void => stop()
-    call.signal.addEventListener('abort', cancel)
-    if (call.signal.aborted) cancel()
-    const disposers: Disposer[] = [
-      () => call.signal.removeEventListener('abort', cancel),
-      () => watch?.close(),
-      this.clock.after(timeoutMs, () => (killsAtTimeout ? stop({ timedOut: true }) : promoteOrKill(timeoutMs, true))),
-      onSteeringAfterGrace(agent, this.clock, () => promote(elapsedMs(), STEERING_NOTE)),
-    ]
-    if (capMs !== undefined && capMs < timeoutMs) disposers.push(this.clock.after(capMs, () => promote(capMs)))
     try {
       return await result.promise
     } finally {
-      for (const dispose of disposers) dispose()
+      wait.close()
       await live?.leave()
     }
+  }
+
+  /** This agent's own job, while it runs. */
+  running(agent: HostAgent, jobId: string): RunningJob | undefined {
+    return runningJob(agent, jobId)
+  }
+
+  /**
+   * The wait of `job_input`, for a match or else for any output. After input, only what is printed from now on counts:
+   * an unread prompt is no answer.
+   */
+  async waitForJob(
+    { agent, call }: Pick<JobRequest, 'agent' | 'call'>,
+    { listed, execution: { output } }: RunningJob,
+    { text, eof }: Pick<InputArguments, 'text' | 'eof'>,
+    limits: WaitLimits,
+  ): Promise<JobAnswer> {
+    const over = new AbortController()
+    const wait = new Wait(agent, this.clock, limits, call.signal, (reason) => over.abort(reason))
+    try {
+      const earlier = text === '' && !eof ? listed.unread : undefined
+      const watch = limits.waitFor && wait.forMatch(limits.waitFor, output, earlier)
+      // After the end of input, the job's own end is what is worth waiting for.
+      if (!watch && !eof) wait.forPause(output, earlier)
+      await listed.untilEnd(over.signal)
+      const reason = over.signal.reason as WaitReason | undefined
+      const notes = reason === 'cap' ? [capNote(limits.capMs)] : reason === 'steered' ? [STEERING_NOTE] : []
+      const match = watch && !call.signal.aborted ? await watch.finish() : { notes: [] }
+      return { ...match, reason, notes: [...match.notes, ...notes] }
+    } finally {
+      wait.close()
+    }
+  }
+
+  /** What `wait_for` finds in the last output of a job that has ended. */
+  search(pattern: RegExp, text: string): Promise<JobAnswer> {
+    const watch = new OutputWatch(pattern, this.clock, () => {})
+    watch.add(text)
+    return watch.finish()
   }
 
   private list(request: JobRequest, begin: () => JobWork): HostJob {

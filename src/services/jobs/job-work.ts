@@ -1,26 +1,23 @@
 import { messageOf } from '../../base/unknown.ts'
 import type { JobOutcome, JobWork } from '../../host/jobs.ts'
 import type { OutputStream } from '../../host/types.ts'
-import { denialMarkers } from '../escalation/sandbox-report.ts'
 import type { Execution, Outcome } from '../../shell/execution.ts'
 import type { CommandOutput } from '../../shell/output/command-output.ts'
 import { bothStreams, joinLines, noteLines } from '../../shell/output/text.ts'
+import { denialMarkers } from '../../shell/sandbox-report.ts'
 
 /** A command as a job sees it. */
-export function jobWorkOf({ output, finished, stop }: Execution, offersEscalation: boolean): JobWork {
+export function jobWorkOf(execution: Execution, offersEscalation: boolean): JobWork {
+  const { output, finished } = execution
   let closingLines: string[] = []
-  let wasCancelled = false
   const takeClosingLines = (): string => closingLines.splice(0).join('\n')
 
   return {
-    cancel() {
-      wasCancelled = true
-      stop()
-    },
+    cancel: () => execution.stop(),
     done: finished.then(
       (outcome) => {
         closingLines = [...noteLines(outcome.notes), ...denialMarkers(outcome.sandbox, offersEscalation)]
-        return describe(outcome, wasCancelled)
+        return describe(outcome, execution.isStopped)
       },
       (error: unknown) => {
         closingLines = [messageOf(error)]
@@ -54,7 +51,8 @@ function lossMarker(truncated: OutputStream[]): string {
   return `[some output was dropped from memory; full output: ${paths.join(', ')}]`
 }
 
-function describe({ exitCode, signal }: Outcome, wasCancelled: boolean): JobOutcome {
+function describe({ exitCode, signal, stopped }: Outcome, wasCancelled: boolean): JobOutcome {
+  if (stopped !== undefined) return { status: 'killed', detail: `stopped: ${stopped}` }
   if (signal !== null) return { status: 'killed', detail: `signal: ${signal}` }
   if (wasCancelled || exitCode === null) return { status: 'killed', detail: 'killed before exit' }
   return { status: 'completed', detail: `exit code: ${exitCode}`, exitCode }

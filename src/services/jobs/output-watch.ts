@@ -10,6 +10,7 @@ import type { CommandOutput, Streams } from '../../shell/output/command-output.t
 const CONTEXT_LENGTH = 8 * 1024
 const MAX_UNSEARCHED_LENGTH = 8 * 1024 * 1024
 const SEARCH_LIMIT_MS = 10_000
+const LAST_SEARCH_MS = 1000
 /** Time for the rest of the line, for the other stream, and for a command that ends right after its match. */
 const AFTER_MATCH_MS = 10
 
@@ -74,7 +75,11 @@ export class OutputWatch {
     return this.hasMatched ? ['the output matched wait_for'] : ['nothing matched wait_for', ...this.problems]
   }
 
-  /** With `earlier`, which precedes what `output` holds, unread text counts. Without it, only text from now on does. */
+  /** For output that is all there. */
+  add(text: string): void {
+    this.haystacks.stdout.add(text, '')
+  }
+
   follow(output: CommandOutput, earlier?: Streams<string>): void {
     if (!earlier) output.release()
     for (const channel of CHANNELS) {
@@ -92,8 +97,17 @@ export class OutputWatch {
   }
 
   /** Resolves when all that has been printed so far has been searched. Never rejects. */
-  search(): Promise<void> {
+  private search(): Promise<void> {
     return (this.nextSearch ??= this.lastSearch = this.lastSearch.then(() => this.searchNewText()))
+  }
+
+  /** Searches what is left, for a moment at most. */
+  async finish(): Promise<{ matched: boolean; notes: string[] }> {
+    const cancelLimit = this.clock.after(LAST_SEARCH_MS, () => this.close())
+    await this.search()
+    cancelLimit()
+    this.close()
+    return { matched: this.hasMatched, notes: this.notes }
   }
 
   close(): void {

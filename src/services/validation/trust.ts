@@ -1,8 +1,8 @@
 import { inject, perPlugin } from '../../base/injection.ts'
 import { isFullPath, Machine, pathKey } from '../../base/machine.ts'
 import { Host } from '../../host/host.ts'
+import { writableFolders } from '../../host/permissions.ts'
 import type { SandboxPolicy } from '../../host/types.ts'
-import { WORKSPACE_WRITE } from '../../shared/modes.ts'
 import type { Reason } from '../../shared/reason.ts'
 import { changedByAgent, untrusted } from './reasons.ts'
 
@@ -43,7 +43,7 @@ export class Trust {
   }
 
   notePolicy(policy: SandboxPolicy | undefined): void {
-    if (policy?.mode === WORKSPACE_WRITE) this.exposed.add(policy.workspaceRoot)
+    for (const folder of writableFolders(policy)) this.exposed.add(folder)
   }
 
   /** Objects to a program that has changed where a confined agent could have changed it. */
@@ -74,9 +74,11 @@ export class Trust {
     return [machine.temp, machine.variable('TMP'), ...usual].filter((folder) => folder !== undefined)
   }
 
-  /** DSH is often started in the home folder, where per-user installs are too. */
+  /** DSH is often started in the home folder, where per-user installs are too, or from an elevated prompt in System32. */
   private isTooWide(folder: string): boolean {
-    return this.isRoot(folder) || this.contains(folder, this.keysOf(this.machine.home))
+    const { home, isWindows, systemRoot } = this.machine
+    if (isWindows && this.contains(systemRoot, this.keysOf(folder))) return true
+    return this.isRoot(folder) || this.contains(folder, this.keysOf(home))
   }
 
   private isRoot(folder: string): boolean {

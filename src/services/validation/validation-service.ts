@@ -4,7 +4,7 @@ import { isFullPath, Machine, pathKey } from '../../base/machine.ts'
 import type { Shell, ShellCheck } from '../../shared/shell.ts'
 import { kindOf } from '../../shell/kinds/kinds.ts'
 import { LANGUAGES, type LanguageName } from '../../shell/kinds/language.ts'
-import { checkArguments, type CommandArguments } from './arguments.ts'
+import { checkArguments, checkInputArguments, type CommandArguments, type InputArguments } from './arguments.ts'
 import { locateShell } from './locate.ts'
 import { cleanPastedPath } from './pasted-path.ts'
 import { anotherShellNow, controlCharacter, emptyPath, MAX_PATH_LENGTH, notFullPath, pathTooLong } from './reasons.ts'
@@ -53,6 +53,11 @@ export class ValidationService {
   /** Throws an error for the model. `parameters` names those that the tool has. */
   checkArguments(args: unknown, parameters: readonly string[]): CommandArguments {
     return checkArguments(args, parameters)
+  }
+
+  /** The same for `job_input`. */
+  checkInput(args: unknown): InputArguments {
+    return checkInputArguments(args)
   }
 
   /** Tells a shell by what its file holds. Running an unknown program to ask it would already be too late. */

@@ -6,12 +6,12 @@ import { Machine } from '../../base/machine.ts'
 import { HostAgent } from '../../host/agent.ts'
 import { Host } from '../../host/host.ts'
 import type { OutputLimits } from '../../host/limits.ts'
+import { SettingsService } from '../../settings/settings-service.ts'
 import type { Shell } from '../../shared/shell.ts'
-import { SystemRegistry } from '../../services/discovery/registry.ts'
+import { AgentCleanUps } from '../agent-clean-ups.ts'
 import { kindOf } from '../kinds/kinds.ts'
 import { PathService } from '../paths/path-service.ts'
-import { SettingsService } from '../../settings/settings-service.ts'
-import { AgentCleanUps } from '../agent-clean-ups.ts'
+import { CodePages } from './code-pages.ts'
 import { CommandOutput } from './command-output.ts'
 import { sweepOrphanedSpillFiles, type SpillFile } from './spill-file.ts'
 
@@ -29,14 +29,14 @@ export class Outputs {
     @inject(HostAgent) private readonly agent: HostAgent,
     @inject(Machine) private readonly machine: Machine,
     @inject(SettingsService) private readonly settings: SettingsService,
-    @inject(SystemRegistry) private readonly registry: SystemRegistry,
+    @inject(CodePages) private readonly codePages: CodePages,
     @inject(PathService) private readonly paths: PathService,
   ) {}
 
   /** Without `shell`, it is for DSH's own. */
   async open(limits: OutputLimits, shell?: Shell): Promise<CommandOutput> {
     const { outputEncoding } = this.settings.current
-    const encoding = outputEncoding === 'auto' ? await this.registry.oemCodePage() : outputEncoding
+    const encoding = outputEncoding === 'auto' ? (await this.codePages.read()).oem : outputEncoding
     // The temp folder comes second, because a sandbox may put a private one in its place.
     const folders = [join(this.machine.stateFolder, 'output'), tmpdir()]
     return new CommandOutput({

@@ -1,6 +1,7 @@
 import type { Shell } from '../../shared/shell.ts'
 import { kindOf } from '../kinds/kinds.ts'
 import type { PathService } from './path-service.ts'
+import type { TempFolder } from './path-view.ts'
 
 export interface Directory {
   /** As the operating system spells it. */
@@ -14,13 +15,14 @@ export async function resolveDirectory(
   shell: Shell | undefined,
   base: string,
   workdir: string | undefined,
+  temp?: TempFolder,
 ): Promise<Directory> {
   const { machine } = paths
   const kind = shell && kindOf(shell)
   const absolute = async (path: string): Promise<string> =>
     machine.path.resolve(
       base,
-      shell && kind?.pathView ? await paths.toHost(shell, path) : path.replace(/^~(?=$|\/)/, () => machine.home),
+      shell && kind?.pathView ? await paths.toHost(shell, path, temp) : path.replace(/^~(?=$|\/)/, () => machine.home),
     )
 
   // As written first: a real name may hold quotes or end in a space.

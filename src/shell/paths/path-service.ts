@@ -2,10 +2,9 @@ import { posix, win32 } from 'node:path'
 import { inject, perPlugin } from '../../base/injection.ts'
 import { isFullPath, Machine } from '../../base/machine.ts'
 import type { Shell } from '../../shared/shell.ts'
-import { ProcessGate } from '../../services/escalation/process-gate.ts'
-import { askShell } from '../../services/escalation/shell-probe.ts'
 import { kindOf } from '../kinds/kinds.ts'
-import type { PathView, ShellAnswer } from './path-view.ts'
+import { ShellProbe } from '../shell-probe.ts'
+import type { PathView, ShellAnswer, TempFolder } from './path-view.ts'
 
 const RETRY_AFTER_MS = 30_000
 const HOME_SIGN = /^~(?=$|[\\/])/
@@ -18,17 +17,17 @@ export class PathService {
 
   constructor(
     @inject(Machine) readonly machine: Machine,
-    @inject(ProcessGate) private readonly gate: ProcessGate,
+    @inject(ShellProbe) private readonly probe: ShellProbe,
   ) {}
 
   /** The file that the shell means by `path`, as the operating system spells it. A relative path stays relative. */
-  async toHost(shell: Shell, path: string): Promise<string> {
+  async toHost(shell: Shell, path: string, temp?: TempFolder): Promise<string> {
     const view = this.viewOf(shell)
     if (!view) return path
     const isInHome = HOME_SIGN.test(path)
     const absolute = isInHome ? `${(await view.home()).replace(/[\\/]$/, '')}${path.slice(1)}` || '/' : path
     if (isFullPath(absolute, this.machine)) return isInHome || path.startsWith('/') ? win32.normalize(absolute) : path
-    return absolute.startsWith('/') ? view.toWindows(posix.normalize(absolute.replaceAll('\\', '/'))) : path
+    return absolute.startsWith('/') ? view.toWindows(posix.normalize(absolute.replaceAll('\\', '/')), temp) : path
   }
 
   /** An absolute path of the operating system, as the shell spells it. */
@@ -55,7 +54,7 @@ export class PathService {
     let retryAt = Infinity
     const ask = async (): Promise<string[]> => {
       retryAt = Infinity
-      const reply = await askShell(this.gate, this.machine, shell, question)
+      const reply = await this.probe.ask(shell, question)
       if (reply.ok) return reply.lines
       retryAt = clock.now() + RETRY_AFTER_MS
       throw new Error(reply.reason.en)

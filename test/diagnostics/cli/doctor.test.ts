@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { parse } from 'yaml'
 import { BASH, fakeWindows, GIT_BASH } from '../../doubles/machine.ts'
+import { Machine } from '../../../src/base/machine.ts'
 import { silencedHooks } from '../../../src/diagnostics/doctor/hook-check.ts'
 import { readSettings } from '../../../src/settings/read-settings.ts'
 import { systemFileSystem } from '../../../src/base/file-system.ts'
@@ -148,7 +149,7 @@ describe('the shell', () => {
   })
 
   test('a code page that cannot be read is a warning', async () => {
-    windows.program('C:\\Windows\\System32\\reg.exe', () => ({ exitCode: 1 }))
+    windows.codePage = undefined
     expect(await troubles()).toMatchObject([{ id: 'code-page', status: 'warn' }])
   })
 
@@ -178,7 +179,9 @@ describe('hooks', () => {
   ])('%s: only those that match pwsh and not bash', async (bridge, silenced, others) => {
     const groups = [...silenced, ...others].map((matcher) => ({ matcher }))
     const file = mountHooks(bridge, { hooks: { PreToolUse: [...groups, {}], SessionStart: [{ matcher: 'pwsh|x' }] } })
-    expect(await silencedHooks(servicesOn(machine()).scope)).toEqual(silenced.map((matcher) => ({ file, matcher })))
+    expect(await silencedHooks(servicesOn(machine()).container.resolve(Machine))).toEqual(
+      silenced.map((matcher) => ({ file, matcher })),
+    )
   })
 
   test('they fail doctor, unless PowerShell is kept', async () => {

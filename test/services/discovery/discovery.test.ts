@@ -17,8 +17,7 @@ const AUTO = { dialect: 'auto', bashPath: '', wslDistribution: '' } as const
 const bashIn = (root: string) => `${root}\\usr\\bin\\bash.exe`
 const listed = async (machine: FakeMachine) =>
   (await servicesOn(machine).discovery.list()).map(({ source, root }) => `${source} ${root}`)
-const started = (machine: FakeMachine) =>
-  machine.runs.map(([program]) => program).filter((program) => !program.endsWith('reg.exe'))
+const started = (machine: FakeMachine) => machine.runs.map(([program]) => program)
 
 afterEach(() => vi.restoreAllMocks())
 

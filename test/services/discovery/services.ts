@@ -1,7 +1,6 @@
 import 'reflect-metadata'
 import { Context } from 'cordis'
 import { WARNING_SINK } from '../../../src/base/diagnostic-log.ts'
-import { scopeOf } from '../../../src/base/injection.ts'
 import { createContainer, type Overrides } from '../../../src/container.ts'
 import { Host } from '../../../src/host/host.ts'
 import { DiscoveryService, EscalationService, ValidationService } from '../../../src/index.ts'
@@ -19,7 +18,6 @@ export function servicesOn({ overrides }: { overrides: Overrides }) {
   container.registerInstance(SETTINGS_SOURCE, { read: () => ({}), watch() {} })
   return {
     container,
-    scope: scopeOf(container, undefined),
     clock,
     warnings,
     discovery: container.resolve<DiscoveryService>('discovery'),

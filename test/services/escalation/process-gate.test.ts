@@ -53,9 +53,7 @@ test("no probe gets a secret from DSH's environment", async () => {
   const { discovery, paths } = servicesOn(windows)
   const [shell] = await discovery.list()
   await Promise.all([discovery.wslDistributions(), paths.toHost(shell, '/tmp/x')])
-  expect(new Set(started.map(([program]) => program.split('\\').at(-1)))).toEqual(
-    new Set(['reg.exe', 'wsl.exe', 'bash.exe']),
-  )
+  expect(new Set(started.map(([program]) => program.split('\\').at(-1)))).toEqual(new Set(['wsl.exe', 'bash.exe']))
   for (const [, env] of started)
     expect(Object.entries(env)).toEqual(
       expect.arrayContaining([

@@ -1,4 +1,4 @@
-import type { Confinement, ProcessExit, SandboxPolicy, SandboxReport } from '../../host/types.ts'
+import type { Confinement, ProcessExit, SandboxPolicy, SandboxReport } from '../host/types.ts'
 
 /** The sandbox failed to start the shell. */
 export class SandboxRunnerError extends Error {

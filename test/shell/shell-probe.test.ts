@@ -2,13 +2,11 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { BASH, fakeWindows, GIT, GIT_BASH } from '../../doubles/machine.ts'
-import { servicesOn } from '../discovery/services.ts'
-import { Machine } from '../../../src/base/machine.ts'
-import { ProcessGate } from '../../../src/services/escalation/process-gate.ts'
-import { checkHealth } from '../../../src/services/escalation/shell-probe.ts'
+import { BASH, fakeWindows, GIT, GIT_BASH } from '../doubles/machine.ts'
+import { servicesOn } from '../services/discovery/services.ts'
+import { ShellProbe } from '../../src/shell/shell-probe.ts'
 
-const healthOf = ({ get }, shell) => checkHealth(get(ProcessGate), get(Machine), shell)
+const healthOf = (container, shell) => container.resolve(ShellProbe).checkHealth(shell)
 
 test.each([
   ['exits 0 in silence', {}, 'exit code 0'],
@@ -19,12 +17,12 @@ test.each([
   ],
   ['hangs', { exitCode: null, failure: 'no answer in 20000 ms' }, 'no answer in 20000 ms'],
 ])('a bash that %s is not healthy', async (_name, reply, cause) => {
-  const { scope } = servicesOn(
+  const { container } = servicesOn(
     fakeWindows()
       .installGit()
       .program(GIT_BASH, () => reply, BASH),
   )
-  expect(await healthOf(scope, { kind: 'git-bash', path: GIT_BASH, root: GIT })).toMatchObject({
+  expect(await healthOf(container, { kind: 'git-bash', path: GIT_BASH, root: GIT })).toMatchObject({
     ok: false,
     reason: { en: expect.stringContaining(cause) },
   })
@@ -39,9 +37,9 @@ test.runIf(process.platform !== 'win32').each(['bash', 'zsh'] as const)(
     for (const name of ['.bashrc', '.zshenv']) writeFileSync(join(folder, name), 'echo > ~/ran')
     vi.stubEnv('HOME', folder)
     vi.stubEnv('BASH_ENV', join(folder, '.bashrc'))
-    const { discovery, scope } = servicesOn({ overrides: {} })
+    const { discovery, container } = servicesOn({ overrides: {} })
     const { shell } = discovery.choose({ dialect, bashPath: '', wslDistribution: '' }) as any
-    expect(await healthOf(scope, shell)).toMatchObject({
+    expect(await healthOf(container, shell)).toMatchObject({
       ok: true,
       version: expect.stringMatching(/^\d+\.\d/),
     })
