@@ -3,6 +3,7 @@ import type { OutputLimits } from '../../host/limits.ts'
 import type { OutputStream } from '../../host/types.ts'
 import { Backlog } from './backlog.ts'
 import { Display } from './display.ts'
+import type { CodePageNames } from './encoding-rules.ts'
 import { LineDecoder } from './line-decoder.ts'
 import { SpillFile, type SpillOptions } from './spill-file.ts'
 import { joinLines, lendUtf8, noteLines, truncationLine, withoutEscapes } from './text.ts'
@@ -38,7 +39,7 @@ export interface ResultStream extends OutputStream {
 export type Follower = (text: string, unfinished: string) => void
 
 export interface OutputOptions extends SpillOptions {
-  encoding: string
+  codePages: CodePageNames
   limits: OutputLimits
 }
 
@@ -116,7 +117,7 @@ export class StreamOutput implements ByteSink {
     private readonly options: OutputOptions,
     private readonly displayBytes: number,
   ) {
-    this.decoder = new LineDecoder(options.encoding, (utf8) => this.accept(utf8))
+    this.decoder = new LineDecoder(options.codePages, (utf8) => this.accept(utf8))
     this.data = new Backlog(options.limits.streamBytes)
     this.spill = new SpillFile(name, options, options.limits)
     this.display = new Display(displayBytes)

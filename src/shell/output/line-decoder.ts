@@ -1,5 +1,6 @@
 import { isAscii, isUtf8 } from 'node:buffer'
 import { iconv } from '../../base/encoding.ts'
+import { encodingsOf, isPlainlyUtf8, UTF8, type CodePageNames, type Stretch } from './encoding-rules.ts'
 import { HeldBytes } from './held-bytes.ts'
 import { Utf16Lines } from './utf16-lines.ts'
 
@@ -8,25 +9,30 @@ const [LF, CR] = [0x0a, 0x0d]
 const MAX_HELD_BYTES = 64 * 1024
 const MAX_ESCAPE_BYTES = 256
 // oxlint-disable no-control-regex
+const LINES = /[^\n]*\n|[^\n]+/g
 const UNFINISHED_ESCAPE = /\x1b(?:\[[0-?]*[ -/]*|\][^\x07\x1b]*\x1b?|[ -/]*)$/
 const LAST_RETURN = /(?:\x1b\[2K)?\r(?:\r|\x1b\[[0-?]*[ -/]*[@-~])*$/
 
 /**
  * Turns a command's bytes into UTF-8, wherever the chunks split. No piece ends inside a character, an escape sequence or a
- * CRLF. A line that is not UTF-16 is UTF-8 if it is valid as such, and is otherwise in `encoding`.
+ * CRLF. encoding-rules.ts says how a line that is not UTF-16 is read.
  * What it is given and what it emits are both only lent: keep a copy.
  */
 export class LineDecoder {
-  private utf16 = new Utf16Lines((bytes) => this.writeLines(bytes))
+  private utf16 = new Utf16Lines((bytes, wasUtf16) => this.writeLines(bytes, wasUtf16))
   /** The part of the current line that has not been passed on. */
   private readonly held = new HeldBytes()
-  /** Set once a piece of the current line was not UTF-8. */
-  private lineDecoder: { write(bytes: Buffer): string; end(): string | undefined } | undefined
+  /** Set once a piece of the current line ended in a code page, which then holds for the rest of it. */
+  private rest: { encoding: string; decoder: { write(bytes: Buffer): string; end(): string | undefined } } | undefined
+  /** What the current line may be in. */
+  private pages: CodePageNames
 
   constructor(
-    private readonly encoding: string,
+    private readonly codePages: CodePageNames,
     private readonly emit: (utf8: Buffer) => void,
-  ) {}
+  ) {
+    this.pages = codePages
+  }
 
   write(chunk: Buffer): void {
     this.utf16.write(chunk)
@@ -35,10 +41,11 @@ export class LineDecoder {
   /** How the bytes that have not been passed on read for now. */
   get unfinished(): string {
     let text = ''
-    const copy = new LineDecoder(this.encoding, (utf8) => (text += utf8.toString()))
-    copy.utf16 = this.utf16.copy((bytes) => copy.writeLines(bytes))
+    const copy = new LineDecoder(this.codePages, (utf8) => (text += utf8.toString()))
+    copy.utf16 = this.utf16.copy((bytes, wasUtf16) => copy.writeLines(bytes, wasUtf16))
+    copy.pages = this.pages
     copy.held.add(this.held.bytes)
-    copy.lineDecoder = this.lineDecoder && iconv().getDecoder(this.encoding)
+    if (this.rest) copy.readRestIn(this.rest.encoding)
     copy.release()
     return text
   }
@@ -60,7 +67,8 @@ export class LineDecoder {
     this.endLine()
   }
 
-  private writeLines(bytes: Buffer): void {
+  private writeLines(bytes: Buffer, wasUtf16: boolean): void {
+    this.pages = wasUtf16 ? [UTF8] : this.codePages
     const firstEnd = bytes.indexOf(LF) + 1
     const lastEnd = bytes.lastIndexOf(LF) + 1
     if (firstEnd > 0) {
@@ -73,39 +81,59 @@ export class LineDecoder {
   }
 
   private endLine(): void {
-    this.passOn(this.held.bytes.length, true)
+    const line = this.held.bytes
+    this.held.drop(line.length)
+    if (this.rest) this.emitText(this.rest.decoder.write(line) + (this.rest.decoder.end() ?? ''))
+    else if (line.length > 0) this.passOnLines(line)
+    this.rest = undefined
   }
 
   private releaseHeld(): void {
-    const { bytes } = this.held
-    const end = endOfWholeControls(bytes)
-    this.passOn(this.lineDecoder ? end : endOfWholeCharacters(bytes.subarray(0, end)), false)
+    let piece = this.held.bytes.subarray(0, endOfWholeControls(this.held.bytes))
+    if (!this.rest) {
+      const asUtf8 = piece.subarray(0, endOfWholeCharacters(piece))
+      if (isPlainlyUtf8(asUtf8, this.pages)) {
+        this.held.drop(asUtf8.length)
+        return asUtf8.length > 0 ? this.emit(asUtf8) : undefined
+      }
+      const stretches = encodingsOf((isUtf8(asUtf8) ? asUtf8 : piece).toString('latin1'), this.pages, false)
+      const { encoding = UTF8 } = stretches.pop() ?? {}
+      const settled = stretches.reduce((sum, { length }) => sum + length, 0)
+      this.emitText(decode(piece, stretches))
+      this.held.drop(settled)
+      piece = (encoding === UTF8 ? asUtf8 : piece).subarray(settled)
+      if (encoding !== UTF8) this.readRestIn(encoding)
+    }
+    this.held.drop(piece.length)
+    this.emitText(this.rest ? this.rest.decoder.write(piece) : piece.toString())
+  }
+
+  private readRestIn(encoding: string): void {
+    this.rest = { encoding, decoder: iconv().getDecoder(encoding) }
   }
 
   private passOnLines(lines: Buffer): void {
-    if (isUtf8(lines)) return this.emit(lines)
-    // All are decoded at once, and both ways: a decoder for every line would stall DSH during a flood.
-    const asUtf8 = lines.toString().split('\n')
-    const texts = iconv().decode(lines, this.encoding).split('\n')
-    let end = 0
-    for (const [index, text] of asUtf8.entries()) {
-      const start = end
-      end = lines.indexOf(LF, start) + 1
-      // U+FFFD stands for bad bytes, unless the command printed it.
-      if (!text.includes('\ufffd') || isUtf8(lines.subarray(start, end))) texts[index] = text
-    }
-    this.emit(Buffer.from(texts.join('\n')))
+    if (isAscii(lines) || isPlainlyUtf8(lines, this.pages)) return this.emit(lines)
+    const stretches = (lines.toString('latin1').match(LINES) ?? []).flatMap((line) => encodingsOf(line, this.pages))
+    this.emitText(decode(lines, stretches))
   }
 
-  private passOn(length: number, endsLine: boolean): void {
-    const piece = this.held.bytes.subarray(0, length)
-    this.held.drop(length)
-    if (!this.lineDecoder && !isUtf8(piece)) this.lineDecoder = iconv().getDecoder(this.encoding)
-    const decoder = this.lineDecoder
-    const utf8 = decoder ? Buffer.from(decoder.write(piece) + ((endsLine && decoder.end()) || '')) : piece
-    if (utf8.length > 0) this.emit(utf8)
-    if (endsLine) this.lineDecoder = undefined
+  private emitText(text: string): void {
+    if (text !== '') this.emit(Buffer.from(text))
   }
+}
+
+/** Neighbours in one encoding are decoded at once: a decoder for every line would stall DSH during a flood. */
+function decode(bytes: Buffer, stretches: Stretch[]): string {
+  let [text, start, end] = ['', 0, 0]
+  for (const [index, { encoding, length }] of stretches.entries()) {
+    end += length
+    if (stretches[index + 1]?.encoding === encoding) continue
+    const part = bytes.subarray(start, end)
+    text += encoding === UTF8 ? part.toString() : iconv().decode(part, encoding)
+    start = end
+  }
+  return text
 }
 
 /** A carriage return with no text after it may yet turn out to be half of a CRLF, or to start a new state. */

@@ -40,7 +40,7 @@ export class Outputs {
     // The temp folder comes second, because a sandbox may put a private one in its place.
     const folders = [join(this.machine.stateFolder, 'output'), tmpdir()]
     return new CommandOutput({
-      encoding: encoding ?? 'utf8',
+      codePages: [encoding ?? 'utf8'],
       limits,
       folders,
       spell: await this.spellingOf(shell, folders),

@@ -13,6 +13,9 @@ const EVIDENT = /\r\n$|[\t-~]{3}|^[ -~]+\n$/
 /** Why bytes are passed on: there are more of them, a reader wants all that there is, or the stream has ended. */
 type Occasion = 'write' | 'release' | 'end'
 
+/** `wasUtf16` says that the bytes are UTF-8 for certain. */
+type Emit = (bytes: Buffer, wasUtf16: boolean) => void
+
 interface Piece {
   end: number
   isUtf16: boolean
@@ -26,10 +29,10 @@ export class Utf16Lines {
   private readonly held = new HeldBytes()
   private last = { isUtf16: false, endsLine: true }
 
-  constructor(private readonly emit: (bytes: Buffer) => void) {}
+  constructor(private readonly emit: Emit) {}
 
   /** Carries on from here, with no effect on this one. */
-  copy(emit: (bytes: Buffer) => void): Utf16Lines {
+  copy(emit: Emit): Utf16Lines {
     const copy = new Utf16Lines(emit)
     copy.held.add(this.held.bytes)
     copy.last = this.last
@@ -53,12 +56,11 @@ export class Utf16Lines {
       start = piece.end
       this.last = { isUtf16: piece.isUtf16, endsLine: bytes[start - (piece.isUtf16 ? 2 : 1)] === LF }
     }
-    const parts = runs.map(({ end, isUtf16 }, index) => {
-      const run = bytes.subarray(runs[index - 1]?.end, end)
-      return isUtf16 ? Buffer.from(run.toString('utf16le').replace(/^\ufeff/gm, '')) : run
-    })
     this.held.drop(runs.at(-1)?.end ?? 0)
-    if (parts[0]) this.emit(parts.length > 1 ? Buffer.concat(parts) : parts[0])
+    for (const [index, { end, isUtf16 }] of runs.entries()) {
+      const run = bytes.subarray(runs[index - 1]?.end, end)
+      this.emit(isUtf16 ? Buffer.from(run.toString('utf16le').replace(/^\ufeff/gm, '')) : run, isUtf16)
+    }
   }
 
   /** In most output only the last few lines can still turn out to be UTF-16. */

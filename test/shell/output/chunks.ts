@@ -6,7 +6,7 @@ import { CommandOutput } from '../../../src/shell/output/command-output.ts'
 
 export function newOutput(limits: Partial<OutputLimits> = {}, folders = [tmpdir()]) {
   return new CommandOutput({
-    encoding: 'utf8',
+    codePages: ['utf8'],
     limits: { ...DEFAULT_OUTPUT_LIMITS, ...limits },
     folders,
     spell: (path) => path,
