@@ -47,7 +47,8 @@ export class RecordStore {
       if (!statSync(path, { throwIfNoEntry: false })) return { state: 'absent' }
       const { version, ...stored } = JSON.parse(new TextDecoder().decode(readFileSync(path))) as { version?: unknown }
       Schema.natural().min(1).max(topic.version).required()(version as number)
-      return { state: 'found', value: topic.schema(stored) as Value }
+      // Strictly, so that fields which the schema does not name are left out.
+      return { state: 'found', value: Schema.resolve(stored, topic.schema, {}, true)[0] as Value }
     } catch (error) {
       if (isRecord(error) && (error.code === 'ENOENT' || error.code === 'ENOTDIR')) return { state: 'absent' }
       this.log.warn('record', `cannot read ${path}: ${messageOf(error)}`)

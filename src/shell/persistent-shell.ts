@@ -120,7 +120,7 @@ export class PersistentShell {
 
     if (turn.isHandedOver) {
       await process.exited
-      return exit && { ...exit, notes: process.holdsPipes ? [CHILD_STILL_RUNNING] : [], confinement }
+      return exit && { ...exit, notes: [...exit.notes, ...(process.holdsPipes ? [CHILD_STILL_RUNNING] : [])], confinement }
     }
     const isRetired = turn.era !== this.era || this.live !== shell
     if (isRetired) void process.kill()
@@ -128,7 +128,7 @@ export class PersistentShell {
     if (!exit) return undefined
     const path = shell.state?.directory
     if (path) this.memory.write({ path, base, mode: run.launch.rights.policy?.mode })
-    const notes = this.isLossUntold ? [NOTES.replaced] : []
+    const notes = [...exit.notes, ...(this.isLossUntold ? [NOTES.replaced] : [])]
     // A cancelled call has no result to carry the news, so the next one does.
     this.isLossUntold &&= run.signal.aborted
     this.isStateExpected = !process.hasExited || run.signal.aborted

@@ -83,21 +83,21 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
     expect(await kept.why(kept.agent)).toContain("DSH's own shell tool is chosen.")
   })
 
-  test('writes format version 1, and nothing before the first turn', async () => {
+  test("writes today's formats, and nothing before the first turn", async () => {
     const config = { dialect: 'wsl', wslDistribution: 'Ubuntu', persistent: 'always', runShellTool: true }
     const { host, turn, stateFolder } = await pluginHost({ generation, config })
     const agent = await host.createAgent({ id: ID })
     expect(existsSync(stateFolder)).toBe(false)
     await turn(agent)
     const stored = (...path: string[]) => JSON.parse(readFileSync(join(stateFolder, ...path), 'utf8'))
-    expect(stored('shells', FILE)).toEqual(JSON.parse(RECORD))
+    expect(stored('shells', FILE)).toEqual({ ...JSON.parse(RECORD), version: 2 })
     expect(stored('origins', `${firstRequestTime(agent)}.json`)).toEqual(JSON.parse(fixture('origins/version-1.json')))
   })
 
   test.each([
     ['cut short', RECORD.slice(0, 60)],
     ['empty', ''],
-    ['from a later release', RECORD.replace(/"version": ?1/, '"version":2')],
+    ['from a later release', RECORD.replace(/"version": ?1/, '"version":3')],
     ['of an unknown shell', RECORD.replace('"wsl"', '"fish"')],
   ])("a record that is %s leaves the host's tool, and is not overwritten", async (_, record) => {
     const { agent, turn, why, shellsOf, path } = await olderConversation(record)

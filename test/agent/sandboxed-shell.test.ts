@@ -5,7 +5,7 @@ import { logOf } from '../doubles/session.ts'
 import { modeOf, playShell } from '../tools/played-shell.ts'
 import { FULL, GENERATIONS, pluginHost, settle } from '../tools/plugin-host.ts'
 
-const BUSYBOX = `${HOME}\\scoop\\apps\\busybox\\current\\busybox.exe`
+const BUSYBOX = `${HOME}\\bin\\busybox.exe`
 const APPROVED = { sandbox_permissions: FULL, justification: 'It needs bash.' }
 const noticesOf = ({ session }) =>
   logOf(session).flatMap(({ type, data }) => (type === 'user/message' ? data.content[0].text : []))
@@ -14,6 +14,7 @@ const noticesOf = ({ session }) =>
 async function start({ hasGit = true, build = UNICODE, ...options }: any = {}) {
   const world = await pluginHost({ ...options, isLoaded: false })
   const { host, machine, shells } = world
+  machine.environment.PATH = `${HOME}\\bin`
   if (!hasGit) for (const folder of [GIT, 'C:\\msys64', 'C:\\cygwin64']) machine.remove(folder)
   if (build) machine.program(BUSYBOX, () => ({ stdout: 'shell-switch-ok\n1.38.0\n' }), build)
   const sandbox = { does: 'work', answer() {} }
