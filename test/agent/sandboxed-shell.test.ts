@@ -51,7 +51,7 @@ describe.each(GENERATIONS)('with no setting, on Windows in DSH %s', (generation)
   test.each([
     [FULL, true, UNICODE, 'bash*', /Commands run in Git Bash/],
     [FULL, false, UNICODE, 'bash*', /Commands run in BusyBox/],
-    ['workspace-write', false, 'BusyBox v1.38', 'pwsh', /1\.38.*Install BusyBox/],
+    ['workspace-write', false, 'BusyBox v1.38', 'pwsh', /older than BusyBox 1\.39.*Install BusyBox/],
     ['workspace-write', true, UNICODE, 'bash* pwsh', /BusyBox.*without approvals/],
     ['read-only', false, UNICODE, 'bash* pwsh', /BusyBox.*without approvals/],
     ['workspace-write', true, '', 'bash* pwsh', /Git Bash.*needs approval.*Install BusyBox/],
@@ -233,7 +233,10 @@ describe.each(GENERATIONS)('with no setting, on Windows in DSH %s', (generation)
     const agent = await host.resume(begun)
     await turn(agent)
     await turn(agent)
-    expect([shellsOf(agent), noticesOf(agent)]).toEqual(['pwsh', [expect.stringMatching(/1\.38.*Install BusyBox/)]])
+    expect([shellsOf(agent), noticesOf(agent)]).toEqual([
+      'pwsh',
+      [expect.stringMatching(/older than BusyBox 1\.39.*Install BusyBox/)],
+    ])
 
     machine.file('C:\\tools\\busybox.exe', UNICODE).environment.PATH = 'C:\\tools'
     await host.ctx.get('shellDiscovery').refresh()

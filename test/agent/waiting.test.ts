@@ -161,6 +161,7 @@ describe.each(['0.1', '0.2'] as const)('on DSH %s', (generation) => {
       const listeners = host.listeners()
       const { result } = await startWait()
       host.steer(agent)
+      for (const endGrace of timersOf(250)) endGrace()
       expect(await result).toMatchObject({ isError: false, text: 'so far\n[status: running, user steered]' })
       expect(host.jobs.list(agent)).toMatchObject([{ status: 'running' }])
       expect(host.listeners()).toEqual(listeners)

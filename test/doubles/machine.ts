@@ -71,6 +71,7 @@ export class FakeMachine {
     const programs = { run: (argv: readonly string[], options: ProgramOptions) => this.#run([...argv], options) }
     const registry = { values: async (key: string) => this.#registryValues(key) }
     this.overrides = { platform, environment, fileSystem: this.#fileSystem(), programs, registry }
+    if (platform === 'win32') this.file('C:\\Windows\\System32\\cmd.exe')
   }
 
   folder(path: string): this {

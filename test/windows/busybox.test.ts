@@ -1,5 +1,5 @@
 // What a Windows user has under the default permission and with no setting: PowerShell, and BusyBox if it starts.
-import { appendFileSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
@@ -7,6 +7,7 @@ import { longestPowerShellPause } from '../../src/command/pauses/powershell.ts'
 import { busyboxContract, clickTest, deniedWrite } from '../support/busybox-contract.ts'
 import { bash, runNode, startDsh, tool, USES_WINE, type Dsh } from '../support/index.ts'
 import { profileFolder } from '../support/install/home.ts'
+import { confines, putOnFat } from './lab/sandbox.ts'
 
 const BUSYBOX = process.env.DSH_TEST_BUSYBOX
 const pwsh = (command: string) => tool('pwsh', { description: 'Run', command })
@@ -32,12 +33,12 @@ async function install(program: string, signature = '') {
 describe('beside real PowerShell', () => {
   test('without BusyBox, /shell gives the command that installs it', async () => {
     const { text } = await (await dsh.createAgent()).command('/shell')
-    expect(text).toMatch(/Git Bash[^]*winget install frippery\.busybox-w32/)
+    expect(text).toMatch(/Git Bash[^]*dsh-shell-switch install-busybox/)
   })
 
   test('a BusyBox that exits 0 in silence is passed over, and the model works with pwsh', async () => {
     const silent = USES_WINE ? 'WindowsPowerShell\\v1.0\\powershell.exe' : 'rundll32.exe'
-    await install(dsh.machine.localPath(`C:\\windows\\system32\\${silent}`), 'BusyBox v1')
+    await install(dsh.machine.localPath(`C:\\windows\\system32\\${silent}`), 'BusyBox v1.39 UTF-8</activeCodePage>')
     const agent = await dsh.createAgent()
     await expect
       .poll(async () => (await agent.command('/shell')).text)
@@ -127,6 +128,45 @@ function describeBusybox() {
       expect((await agent.command('/shell')).text).toContain('run in Git Bash')
     })
 
+    test('a call that is approved, or comes after a switch to Full access, runs in Git Bash in the same folder', async () => {
+      mkdirSync(join(dsh.workspace, '子 目录'), { recursive: true })
+      const agent = await dsh.createAgent()
+      await agent.answerApprovals('allowed-once')
+      const command = 'list=(a b); echo "$0 ${list[1]} ${PWD##*/}"'
+      const [there, wider] = [
+        { workdir: '子 目录' },
+        { sandbox_permissions: 'danger-full-access', justification: 'Arrays.' },
+      ]
+      const { results } = await agent.turn([
+        bash(command, there),
+        bash(command, { ...there, ...wider }),
+        bash('echo $0 >/tmp/a'),
+      ])
+      expect(results.map(({ text }) => text)).toEqual([
+        expect.stringMatching(/nothing was run[^]*if the user approves, it runs in Git Bash\.$/),
+        'bash b 子 目录\n',
+        '(no output)',
+      ])
+      await agent.setMode('danger-full-access')
+      expect((await agent.bash(command, there)).text).toBe('bash b 子 目录\n')
+      expect((await agent.bash('[ -d /tmp ]')).text).toMatch(/note: this ran in Git Bash, whose .tmp is another folder/)
+    })
+
+    test("the minimal preset's directory goes from one shell of the pair to the other", async () => {
+      mkdirSync(join(dsh.workspace, '子 目录'), { recursive: true })
+      const agent = await dsh.createAgent({ preset: 'minimal' })
+      const run = async (command: string) => (await agent.call('bash', { command })).text
+      await agent.turn()
+      await run('cd "子 目录"')
+      for (const [mode, name] of [
+        ['danger-full-access', 'bash'],
+        ['workspace-write', 'ash'],
+      ] as const) {
+        await agent.setMode(mode)
+        expect(await run('echo "$0 ${PWD##*/}"')).toMatch(new RegExp(`^${name} 子 目录\n`))
+      }
+    })
+
     test('the environment is unchanged, and $TMPDIR can be written to', async () => {
       const agent = await dsh.createAgent()
       const { text } = await agent.bash('echo "$USERPROFILE"; echo kept >"$TMPDIR/a"; cat "$TMPDIR/a"; cmd /c exit 7')
@@ -156,6 +196,31 @@ function describeBusybox() {
 }
 
 function onlyUnderWine() {
+  test('a workspace is confined only for its first command, and one that cannot be is told why, alone', async () => {
+    const [cwd, fat] = ['large', 'fat'].map(
+      (name) => (mkdirSync(join(dsh.folder, name)), dsh.machine.path(join(dsh.folder, name))),
+    )
+    const timesConfined = async () => (await confines(dsh)).filter(({ workspace }) => workspace === cwd).length
+    const agent = await dsh.createAgent({ cwd })
+    await agent.turn(['Hello.'])
+    await agent.turn(['Hello again.'])
+    expect(await timesConfined()).toBe(0)
+
+    await putOnFat(dsh, fat)
+    for (const [folder, cause] of [
+      [fat, 'SetNamedSecurityInfoW'],
+      [dsh.machine.path(dsh.folder), 'temp root must be outside'],
+    ]) {
+      const { text } = await (await dsh.createAgent({ cwd: folder })).bash('echo a')
+      expect(text).toMatch(
+        new RegExp(`could not be set up for the workspace.*${cause}.*\npwsh fails here in the same way`),
+      )
+    }
+    expect((await agent.bash('echo $0')).text).toBe('ash\n')
+    expect(await timesConfined()).toBeGreaterThan(0)
+    expect((await (await dsh.createAgent()).command('/shell')).text).toContain('without approvals')
+  })
+
   test('GBK output is decoded', async () => {
     expect((await (await dsh.createAgent()).bash(String.raw`printf '\326\320\316\304\r\n'`)).text).toBe('中文\n')
   })

@@ -179,7 +179,7 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
       expect(await type('x'.repeat(2001))).toMatch(/at most 2000 characters/)
       host.approval.answer = 'allowed-once'
       await type('a\u202eb\n')
-      expect(host.approval.requests.at(-1).reason).toMatch(/workspace-write: "a\\u\{202e\}b\\n"$/)
+      expect(host.approval.requests.at(-1).reason).toMatch(/workspace-write: "a<U\+202E>b\\n"$/)
       host.approval.answer = () => (host.setMode(agent, 'workspace-write'), 'allowed-once')
       expect(await type('late\n')).toMatch(/nothing was typed.*the sandbox mode changed/)
       expect(typed).toEqual(['narrower\n', 'a\u202eb\n'])

@@ -73,7 +73,7 @@ describe('a pasted path on Windows', () => {
     ['D:\\Git\\bin\\bash.exe', 'not-found'],
     [`${GIT}\\bin\\bsh.exe`, 'not-found'],
     ['C:\\Users', 'no-shell-in-folder'],
-    ['C:\\Windows\\System32\\reg.exe', 'not-bash'],
+    ['C:\\Windows\\System32\\cmd.exe', 'not-bash'],
     [`${GIT}\\usr\\bin\\msys-2.0.dll`, 'not-bash'],
     ['c:/windows/system32/BASH', 'wsl-launcher'],
     ['C:\\Windows\\Sysnative\\bash.exe', 'wsl-launcher'],
