@@ -55,7 +55,7 @@ export function freshRequest(
   completion?: Marker,
 ): string {
   const { fresh_request, run_and_report = [] } = language.scripts
-  const last = request.plain?.lastProgram
+  const last = completion && request.plain?.lastProgram
   return frame(
     language,
     fill(fresh_request, {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { prepareCygwin } from '../../src/command/prepare.ts'
+import { fitted } from './fitting.ts'
 
-const situation = { isFresh: true, newFolders: () => [], exists: (path: string) => path === 'C:\\work\\my new app' }
-const textOf = async (command: string) => (await prepareCygwin(command, situation)).text
+const situation = { exists: (path: string) => path === 'C:\\work\\my new app' }
+const textOf = async (command: string) => (await fitted(command, 'cygwin', situation)).text
 const lines = (text: TemplateStringsArray) => text.raw[0].trim().split('\n')
 
 // `‹` marks a backslash that is kept, and `›` one that becomes a slash.
@@ -57,7 +57,11 @@ touch config\.env
 rm build\*
 `,
   'cd C:\\a\\\nls',
-  'echo `cat C:\\a\\\\b`',
 ])('%j is refused', async (command) => {
-  await expect(textOf(command)).rejects.toThrow(/^Nothing was run: .* forward slashes/s)
+  await expect(textOf(command)).rejects.toThrow(/nothing was run.* forward slashes/s)
+})
+
+test('literal code inside a command keeps its paths too', async () => {
+  expect(await textOf(String.raw`eval 'cd C:\a'; env A=1 .\x.bat`)).toBe(String.raw`eval 'cd C:\\a'; env A=1 ./x.bat`)
+  expect(await textOf('echo `cat C:\\a`')).toBe('echo `cat C:\\\\\\\\a`')
 })

@@ -5,8 +5,9 @@ import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { SHELL_KINDS } from '../../src/shell/kinds/kinds.ts'
+import { fittedFor } from './fitting.ts'
 
-const textOf = async (command: string, kind = 'cygwin') => (await SHELL_KINDS[kind].prepare(command)).text
+const textOf = async (command: string, kind = 'cygwin') => (await fittedFor(kind, command)).text
 
 // In these, `@` marks a target that is rewritten; every `nul` that is spelt out must stay.
 const REWRITTEN = [
@@ -20,7 +21,7 @@ const REWRITTEN = [
   'x=$(a 2>@) y="$(b 2>@) >nul" c <(d 2>@)',
   'echo "${x:-$(a 2>@)}" $(( $(b 2>@) + 1 ))',
   'echo `a 2>@`',
-  'echo nul `a nul \\$x ">nul" 2>@ \\`b nul 2>@\\`` nul',
+  'echo nul `a nul $x ">nul" 2>@ \\`b nul 2>@\\`` nul',
   'f() { a >@; } 2>@',
   'for x in nul; do a >@; done <@',
   'case nul in nul) a >@;; esac',
@@ -71,7 +72,7 @@ const { script } = fc.letrec<{ script: string }>((tie) => {
   const redirect = fc
     .tuple(fc.constantFrom('>', '2>', '>>', '&>', '> ', '>|', '<'), fc.constantFrom('@', '"@"', "'@'"))
     .map((parts) => parts.join(''))
-  const word = fc.constantFrom('nul', '中😀', '">nul"', "'2>NUL'", '\\>nul', '"a\n>nul"', '`echo \\$ nul 2>@`')
+  const word = fc.constantFrom('nul', '中😀', '">nul"', "'2>NUL'", '\\>nul', '"a\n>nul"', '`echo \\\\$ nul 2>@`')
   const echo = fc.array(fc.oneof(word, redirect), { maxLength: 4 }).map((words) => `echo ${words.join(' ')}`)
   const nested = (wrap: (text: string) => string) => inner.map(wrap)
   return {

@@ -1,13 +1,13 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isBuiltin, readPlainCommand } from '../../src/command/plain-command.ts'
-import { parseCommand } from '../../src/command/syntax.ts'
+import { analyse } from '../../src/command/analysis.ts'
+import { readPlainCommand } from '../../src/command/shell-effects.ts'
+import { isBuiltin } from '../../src/command/words.ts'
 import { BASH } from '../shell/real-shells.ts'
 
 async function read(command: string) {
-  const syntax = await parseCommand(command)
-  return syntax && readPlainCommand(syntax, (name) => name === 'module')
+  return readPlainCommand(await analyse(command), (name) => name === 'module')
 }
 
 // `›` marks where exec may go.
@@ -21,7 +21,7 @@ test.each([
   'cd sub && ›npm test',
   'PYTHONPATH=. >out ›pytest',
   'test -d x && ls x || ›mkdir x',
-  '__dsh_guard rm -rf "$x"; ›ls',
+  'rm -rf "$x"; ›ls',
   'ls | cat',
   'ls; echo done',
   './run.sh',
@@ -33,7 +33,7 @@ test.each([
   '(ls)',
   'for f in *; do wc "$f"; done',
   'echo "$(date)"',
-  '__dsh_run node /a',
+  'echo `date`',
 ])('%j is plain, and starts a program', async (pattern) => {
   const plain = await read(pattern.replace('›', ''))
   expect(plain.startsProgram).toBe(true)
@@ -57,7 +57,8 @@ test.each([
   'source env.sh && ls',
   'eval ls',
   'command trap : EXIT',
-  '__dsh_run exec ls',
+  'exec ls',
+  'echo `ls &`',
   'f() { :; }; f',
   'module load x; ls',
   '$x a',

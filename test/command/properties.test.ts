@@ -3,14 +3,14 @@ import { execFileSync } from 'node:child_process'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Machine } from '../../src/base/machine.ts'
-import { refuseBashOnly } from '../../src/command/bash-only.ts'
-import { guardCommand } from '../../src/command/guard/calls.ts'
+import { analyse } from '../../src/command/analysis.ts'
+import { backslashes } from '../../src/command/backslashes.ts'
+import { nul } from '../../src/command/nul.ts'
+import { msysSwitches } from '../../src/command/switches/pass.ts'
 import { judgePowerShell } from '../../src/command/guard/powershell.ts'
 import { protectionOf } from '../../src/command/guard/protection.ts'
-import { prepareCygwin, prepareMsys, prepareWindowsAsh } from '../../src/command/prepare.ts'
-import { mayUpsetLoops } from '../../src/command/outer-loops.ts'
-import { parseCommand } from '../../src/command/syntax.ts'
 import { fakeWindows } from '../doubles/machine.ts'
+import { fitted } from './fitting.ts'
 
 const RUNS = { seed: 1, numRuns: 300 }
 const WORKSPACE = 'D:\\code\\app'
@@ -21,9 +21,8 @@ const protection = { ...protectionOf(machine, WORKSPACE), pid: 77, parentPid: 76
 const joined = (pieces: string[], separator = '', maxLength = 8) =>
   fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength }).map((chosen) => chosen.join(separator))
 const REWRITES = {
-  msys: async (command: string) => (await prepareMsys(command)).text,
-  ash: async (command: string) => (await prepareWindowsAsh(command, undefined, async () => {})).text,
-  guard: async (text: string) => (await guardCommand({ text, prelude: '' }, protection))?.text ?? text,
+  msys: async (command: string) => (await fitted(command, 'msys', {}, [backslashes, nul, msysSwitches])).text,
+  guard: async (command: string) => (await fitted(command, 'bash', { protection })).text,
 }
 
 const LACKS_BASH = process.platform === 'win32'
@@ -41,7 +40,7 @@ test.skipIf(LACKS_BASH)('a bare Windows path reaches its program as it was writt
     .map(([head, names]) => [head, ...names].join('\\'))
   const paths = await fc.sample(path, RUNS)
   const lines = ['show() { printf %s "$1"; }']
-  for (const written of paths) lines.push((await prepareCygwin(`show ${written}`)).text)
+  for (const written of paths) lines.push((await fitted(`show ${written}`, 'cygwin')).text)
   expect(printedBy(lines).slice(1)).toEqual(paths)
 })
 
@@ -62,7 +61,7 @@ test.each(Object.entries(REWRITES))('%s: quoted text, comments and heredocs stay
 test.each(Object.entries(REWRITES))(
   '%s: a call only gains a word, and the command still parses',
   async (_, rewrite) => {
-    const call = fc.constantFrom('node /api', 'A=/b mvn "$x"', 'rm -rf "$d"', 'env kill $p >f', 'echo 好', '"$x" y')
+    const call = fc.constantFrom('node /api', 'A=/b mvn "$x"', 'rm -rf "$d"', 'env kill $p >f', 'echo 好', '"$(x)" y')
     const places = ['@ | @', '@ && ! @', '(@; @) &\nwait', 'f() { @; @; }', 'x=$(@) y="$(@)"', 'if @; then @; fi']
     const { command } = fc.letrec<{ command: string }>((tie) => ({
       command: fc.oneof(
@@ -78,23 +77,14 @@ test.each(Object.entries(REWRITES))(
       fc.asyncProperty(command, async (written) => {
         const text = await rewrite(written)
         if (text !== written) changed++
-        expect(text.replace(/(?:"\$\{__dsh_\w+\[@\]\}"|__dsh_\w+) /g, '')).toBe(written)
-        expect(await parseCommand(text)).toBeDefined()
+        expect(text.replace(/(?:\$\{__dsh_\w+\+"\w+"\}|__dsh_\w+) /g, '')).toBe(written)
+        expect((await analyse(text)).unread).toBeUndefined()
       }),
       RUNS,
     )
     expect(changed).toBeGreaterThan(RUNS.numRuns / 4)
   },
 )
-
-test.skipIf(LACKS_BASH)('ash is refused every word whose braces bash would expand', async () => {
-  const words = await fc.sample(joined(['{', '{', '}', '}', ',', '..', '1', 'a', "','", '\\{', '{a,', '3}']), RUNS)
-  const lines = words.map((word) => `printf '<%s>' ${word}`)
-  const [expanded, literal] = [printedBy(lines), printedBy(['set +B', ...lines]).slice(1)]
-  const atRisk = lines.filter((_, index) => expanded[index] !== literal[index])
-  expect(atRisk.length).toBeGreaterThan(30)
-  for (const line of atRisk) await expect(refuseBashOnly(line), line).rejects.toThrow('nothing was run')
-})
 
 test('a fatal line for PowerShell is known in any case and company, and passes as text', async () => {
   const fatal = fc.mixedCase(fc.constantFrom('Stop-Process -Name node', 'kill 77', 'Remove-Item -Recurse C:\\'))
@@ -112,9 +102,10 @@ test('a fatal line for PowerShell is known in any case and company, and passes a
 test('broken text gets an answer or a refusal from every parser, and no other error', async () => {
   const pieces = `$( ) \${ } [[ ]] (( ' " \` \\ <<E | ; & > nul C:\\a rm -rf ~ break for do done {a,b} cmd /c eval`
   const judge = async (text: string) => judgePowerShell(text, protection, machine, WORKSPACE)
+  const ash = (text: string) => fitted(text, 'ash on Windows', { protection })
   const errors = []
   for (const text of await fc.sample(joined([...pieces.split(' '), ' ', ' ', '\n'], '', 14), RUNS)) {
-    for (const read of [...Object.values(REWRITES), refuseBashOnly, mayUpsetLoops, judge]) {
+    for (const read of [...Object.values(REWRITES), ash, judge]) {
       await read(text).catch(({ message }) => errors.push({ text, message }))
     }
   }

@@ -5,15 +5,14 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { Machine } from '../../src/base/machine.ts'
-import { guardCommand } from '../../src/command/guard/calls.ts'
 import { quote } from '../../src/command/script.ts'
-import { kindOf, SHELL_KINDS } from '../../src/shell/kinds/kinds.ts'
+import { SHELL_KINDS } from '../../src/shell/kinds/kinds.ts'
 import { fakeWindows } from '../doubles/machine.ts'
+import { fitted, fittedFor, PROTECTION } from './fitting.ts'
 
 const BASH = process.env.DSH_TEST_BASH ?? 'bash'
 
-const prepare = (command: string, kind = 'git-bash', isFresh = false) =>
-  SHELL_KINDS[kind].prepare(command, { isFresh, newFolders: () => [], exists: () => false })
+const prepare = (command: string, kind = 'git-bash', isFresh = false) => fittedFor(kind, command, { isFresh })
 
 // `‹` marks a call that is wrapped, and `›` one that also takes over its process.
 test.each([
@@ -25,7 +24,7 @@ test.each([
   'cat <<END\ncmd /c x\nEND',
   'cmd /c x; if',
   'f() { :; }; f /x',
-  '‹node a.js /api; ‹"$tool"; A=/x ‹node; ‹python3; ‹./build; ‹which mvn',
+  '‹node a.js /api; ‹"$(tool)"; A=/x ‹node; ‹python3; ‹./build; ‹which mvn',
   'export A=1; node',
   'export A=/x; ‹node',
   '›node /a | ›node /b; x=$(›node /c); ›node /d & (‹node /e && ›node /f)',
@@ -48,10 +47,9 @@ test.each([
   expect((await prepare(command, 'git-bash', true)).text).toBe(text)
 })
 
-test.each(['git-bash', 'busybox'])('under %s the safety guard still sees a wrapped call', async (kind) => {
-  const prepared = await kindOf({ kind, path: 'C:\\shell.exe', root: 'C:\\' }).prepare('taskkill /IM node.exe')
-  const guarded = await guardCommand(prepared, { pid: 1, names: [], folders: [], commandLine: '' })
-  expect(guarded.text).toBe('__dsh_guard __dsh_run taskkill /IM node.exe')
+test.each(['msys', 'ash on Windows'] as const)('under %s the safety guard stands first', async (target) => {
+  const { text } = await fitted('taskkill /IM node.exe', target, { protection: PROTECTION })
+  expect(text).toMatch(/^__dsh_guard __dsh_\w+ taskkill \/IM node.exe$/)
 })
 
 test("a command of builtins and the shell's own tools needs no library", async () => {
@@ -98,6 +96,12 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
     'taskkill /F /PID 1 & wait',
     'TIMEFORMAT=; time taskkill /F /PID 1',
     'command taskkill /F /PID 1',
+    'K=taskkill; true && $K /F /PID 1 | cat',
+    'run() { "$@"; }; run command taskkill /F /PID 1',
+    "eval 'taskkill /F' /PID 1",
+    "bash -c 'taskkill /F /PID $0' 1",
+    "echo 1 | xargs -I % bash -c 'taskkill /F /PID %'",
+    'echo `taskkill /F /PID 1`',
     'timeout -s KILL 9s env -u B A=/x nice -n 1 taskkill /F /PID 1',
     'echo 1 | xargs -n 1 taskkill /F /PID',
     'echo 1 | xargs -I % taskkill /F /PID %',
@@ -160,6 +164,11 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
     'f() { git "$1" >/dev/null; echo $?; }; export -f f; STATUS=2 bash --norc -c "f /x"',
     'none=; $none; echo $?; $none echo a; run=cd; $run /; pwd',
     `long=$(printf 'a/ "%.0s' {1..25000}); LONG=$long git "$long" >/dev/null; echo $?`,
+    'run() { "$@"; }; set -e; run eval "false; echo no"',
+    'echo "declare x=1" >e.sh; s=source; $s ./e.sh; echo $x',
+    'c=break; for i in 1 2; do $c; echo no; done; e=exec; $e 7>&1; echo kept >&7',
+    'e=echo; false; $e $?; false || $e $?; false | $e | true; $e "${PIPESTATUS[*]}"',
+    'b=bash; $b --norc -c "echo \\$\\$ >pid" /x & wait; echo $(($! == $(<pid)))',
     'shopt -s lastpipe; echo | git /x >/dev/null; echo on',
     'PATH=later:$PATH adb /x >/dev/null; adb /x',
     'git /x >/dev/null; echo "$_"; bash --norc -c "echo \\$PPID" /x | { read -r parent; echo $((parent == $$)); }',

@@ -2,8 +2,10 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { guardCommand, mayBeFatal } from '../../../src/command/guard/calls.ts'
+import { analyse } from '../../../src/command/analysis.ts'
+import { needsProtection } from '../../../src/command/guard/pass.ts'
 import { realShell } from '../../shell/real-shells.ts'
+import { fitted, PROTECTION } from '../fitting.ts'
 import { STAND_INS, withOnly, writeStandIns } from './stand-ins.ts'
 
 const WIPE = /\[note: refused by safetyGuard.* recursively delete .*\]\n(?:\[note.*\n)*\[exit code: 126\]$/
@@ -42,13 +44,18 @@ describe.each([
       ['(set -e; rm -rf ~) || echo after', WIPE],
       ['line="rm -rf ~"; eval "$line"', WIPE],
       ['rm -rf ~\nif then', WIPE],
+      ['RM=rm; $RM -rf "$UNSET/"* 2>/dev/null | cat', WIPE],
+      ['run() { "$@"; }; true && run env A=1 rm -rf ~', WIPE],
+      ['x=`eval "rm -rf ~"`', WIPE],
+      ["bash -c 'rm -rf ~; echo after' 2>/dev/null", WIPE],
+      ['exec 2>/dev/null; rm -rf ~/*.none ~', WIPE],
       ['cmd /c "rd /s /q $HOME"', WIPE],
       ['pkill -f node >/dev/null 2>&1', KILL],
       ['{ killall node; } 2>&-', KILL],
       ['taskkill //F //IM node.exe', KILL],
       [`echo ${process.pid} | xargs -I{} taskkill /F /PID {}`, KILL],
     ] as const) {
-      if (name === 'zsh' && command.includes('if then')) continue
+      if (name === 'zsh' && /if then|none|UNSET\/"\* 2>\/dev\/null \| /.test(command)) continue
       const text = await run(`echo before\n${command}\necho after`)
       expect.soft(text, command).toMatch(refusal)
       expect.soft(text, command).toMatch(/^before\n/)
@@ -84,9 +91,14 @@ describe.each([
       'alias pkill="echo aliased"',
       'pkill -f webpack; unalias -a',
       '(exit 155)',
+      'out=build; rm -r "$out"; bash -c "exit 155"',
+      '(readonly folders=a word=b line=c lower=d; rm -rf "$folders")',
+      'E=echo; $E rm -rf ~; [ -x "$(command -v rm)" ] && echo found',
+      'line="rm -f x"; eval "$line; false"; echo $?; [ -x "$(command -v rm)" ] && echo found',
+      'S=sleep; $S 20 & kill $!; wait $! 2>/dev/null; echo $?',
+      'for c in break; do $c; echo rm; done',
       `(trap 'rm -rf "$PWD/tmp"' EXIT; echo body)`,
     ]) {
-      if (persistent === 'always' && command === '(exit 155)') continue
       const [guarded, plain] = [await on.run(command), await off.run(command)]
       expect.soft(guarded.replaceAll(on.home, '~'), command).toBe(plain.replaceAll(off.home, '~'))
     }
@@ -94,20 +106,11 @@ describe.each([
 })
 
 describe('the text that is sent', () => {
-  const protection = {
-    pid: 77,
-    parentPid: 76,
-    startTime: '',
-    names: [],
-    commandLine: '',
-    folders: ['/home/ann'],
-    drive: '',
-  }
-  const guarded = async (text: string) => (await guardCommand({ text, prelude: '' }, protection))?.text
+  const guarded = async (text: string) => (await fitted(text, 'bash', { protection: PROTECTION })).text
 
   test.each(['ls -la', 'npm run build', 'docker run --rm x', 'git rm-x', 'npx kill-port 3000'])(
-    'is not even parsed for %s',
-    (command) => expect(mayBeFatal(command)).toBe(false),
+    'costs no look at the disk for %s',
+    async (command) => expect(needsProtection(await analyse(command))).toBe(false),
   )
 
   test.each([
@@ -119,14 +122,14 @@ describe('the text that is sent', () => {
     'kill 78; kill -9 %1 $!',
     'echo rm -rf ~',
     'cmd /c npm run build; git branch del',
-  ])('stays as it is for %s', async (command) => expect(await guarded(command)).toBeUndefined())
+  ])('stays as it is for %s', async (command) => expect(await guarded(command)).toBe(command))
 
   test.each([
     ['kill 77', '@kill 77'],
     ['kill -9 -1', '@kill -9 -1'],
     ['cd /home && A=1 rm -rf ann', 'cd /home && A=1 @rm -rf ann'],
     ['echo "说明 $(kill $PPID)"', 'echo "说明 $(@kill $PPID)"'],
-    ['__dsh_run taskkill /IM a', '@__dsh_run taskkill /IM a'],
+    ['eval "kill 77"', "eval '@kill 77'"],
     ['pgrep node | xargs -r kill', 'pgrep node | __dsh_guard_input xargs -r kill'],
   ])('has one more word for %s', async (command, sent) => {
     expect(await guarded(command)).toBe(sent.replace('@', '__dsh_guard '))

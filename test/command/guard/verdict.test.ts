@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, describe, expect, test } from 'vitest'
-import { guardPrelude } from '../../../src/command/guard/calls.ts'
+import { guardPrelude } from '../../../src/command/guard/pass.ts'
 import { KILLS, ORDINARY, WIPES } from './commands.ts'
 
 const top = realpathSync(mkdtempSync(join(tmpdir(), 'verdict-')))
