@@ -22,12 +22,20 @@ function __dsh_fit {
   esac || return 0
   shift
   __dsh_call="$__dsh_exec"
+  case $__dsh_file in *.[cC][mM][dD] | *.[bB][aA][tT]) __dsh_choose_shim "$@" || { __dsh_call=__dsh_refuse_length; return 0; } ;; esac
+  # A program may read its own path as switches: to cmd, `/cmd.exe` is `/c md.exe`. It must not hold our channel.
+  case $__dsh_file in
+    *.[eE][xX][eE] | *.[cC][oO][mM]) __dsh_file=${__dsh_file//\//\\} __dsh_more="$__dsh_more 97>&-" ;;
+    *.[cC][mM][dD] | *.[bB][aA][tT]) ;;
+    *) if command -v __dsh_script; then __dsh_call=__dsh_script; fi ;;
+  esac
   case /${__dsh_file//\\//} in
     */[cC][mM][dD].[eE][xX][eE]) __dsh_stage=switches; __dsh_append "$__dsh_file" ;;
     *.[cC][mM][dD] | *.[bB][aA][tT])
       __dsh_stage=batch __dsh_arg=${__dsh_file//\//\\} __dsh_arg=${__dsh_arg//\%/%_dp%}
       __dsh_quote_for_program
-      __dsh_append "${COMSPEC:-cmd.exe}" /d /c "$__dsh_arg"
+      __dsh_word=${COMSPEC:-cmd.exe} __dsh_more='97>&-'
+      __dsh_append "${__dsh_word//\//\\}" /d /c "$__dsh_arg"
       ;;
     *) __dsh_append "$__dsh_file"; __dsh_call="shift; $__dsh_call $__dsh_more \"\$@\""; return 0 ;;
   esac
@@ -38,6 +46,16 @@ function __dsh_fit {
     __dsh_spell_for_cmd "$__dsh_word" $# || { __dsh_call=__dsh_refuse_lines; return 0; }
     __dsh_append "$__dsh_arg"
   done
+}
+# cmd takes one line of 8,191 characters. The Unix script that npm and others keep beside a batch file takes any.
+function __dsh_choose_shim {
+  local __dsh_line="$*"
+  case $__dsh_line in *$'\n'?*) ;; *) [ ${#__dsh_line} -gt 7000 ] || return 0 ;; esac
+  if [ -f "${__dsh_file%.*}" ] && [ -x "${__dsh_file%.*}" ]; then __dsh_file=${__dsh_file%.*}; else [ ${#__dsh_line} -lt 8100 ]; fi
+}
+function __dsh_refuse_length {
+  echo "cmd takes at most 8,191 characters, so the batch file was not started. Give it fewer arguments, as with xargs -n 100." >&2
+  return 2
 }
 function __dsh_append {
   local __dsh_word __dsh_quote="'\\''"

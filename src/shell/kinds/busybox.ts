@@ -1,15 +1,13 @@
 import type { Shell } from '../../shared/shell.ts'
-import { refuseBashOnly } from '../../command/bash-only.ts'
-import { prepareWindowsAsh, type PreparedCommand } from '../../command/prepare.ts'
+import { TOOLS_LIBRARY } from '../../command/applets/library.ts'
+import { OWN_ON_LINUX } from '../../command/applets/table.ts'
 import { fill, quote, readScripts } from '../../command/script.ts'
-import { ASH_LIBRARY } from '../../command/switches/prelude.ts'
 import type { ShellKind } from './kind.ts'
 import { LANGUAGES } from './language.ts'
+import { fromDriveForm, joinWindows, remainderAfter } from '../paths/spelling.ts'
 import ashFile from '../scripts/ash.sh'
 
 const SCRIPTS = readScripts<'set_up_on_windows'>(ashFile)
-/** A Linux build may look these up on PATH, as any shell would. */
-const OWN_TOOLS = ['grep', 'sed', 'awk', 'find']
 /** Where PATH has one of these, a build means that one and not BusyBox's small copy. */
 const BUILD_TOOLS = 'make,ar,link,strings'
 /** `kill` ends a process with the signal's number in the top byte of its exit code. */
@@ -24,26 +22,29 @@ export const busybox: ShellKind = {
   canBeConfined: true,
   alwaysLoadsProfile: false,
   needsInteractiveLogin: false,
-  prepare: prepareAsh,
   argv: (shell, script) => [shell.path, 'ash', '-c', script, 'ash'],
-  setUp: ({ path }) => `alias ${OWN_TOOLS.map((tool) => `${tool}=${quote(`${quote(path)} ${tool}`)}`).join(' ')}`,
+  setUp: ({ path }) => `alias ${OWN_ON_LINUX.map((tool) => `${tool}=${quote(`${quote(path)} ${tool}`)}`).join(' ')}`,
   essentials: NOT_BASH,
   guidance: SMALL_TOOLS,
 }
 
 const onWindows: ShellKind = {
   ...busybox,
-  prepare: (command, situation) => prepareWindowsAsh(command, situation, (text) => refuseBashOnly(text, true)),
+  windows: 'native',
   // Without -X it turns every backslash in the environment into a slash.
   argv: (shell, script) => [shell.path, 'ash', '-X', '-c', script, 'ash'],
-  setUp: () => `${fill(SCRIPTS.set_up_on_windows)}\n${ASH_LIBRARY}`,
+  setUp: () => `${fill(SCRIPTS.set_up_on_windows)}\n${TOOLS_LIBRARY}`,
   environment: (_shell, machine) => ({
     BB_OVERRIDE_APPLETS: machine.variable('BB_OVERRIDE_APPLETS') ?? `;${BUILD_TOOLS}`,
   }),
   pathView: (_shell, machine) => ({
     home: async () => machine.variable('HOME') ?? machine.home,
-    // As for any Windows program, `/x` is on the current drive.
-    toWindows: async (path) => path,
+    async toWindows(path, temp) {
+      const inTemp = remainderAfter('/tmp', path)
+      if (inTemp !== undefined) return joinWindows((await temp?.()) ?? machine.temp, inTemp)
+      // As for any Windows program, another `/x` is on the current drive.
+      return fromDriveForm('/', path) ?? path
+    },
     toPosix: async (path) => path.replaceAll('\\', '/'),
   }),
   signalIn: (exitCode) => SIGNALS[exitCode / 2 ** 24],
@@ -54,9 +55,4 @@ const onWindows: ShellKind = {
 /** The Windows port is a program of its own. */
 export function busyboxFor({ path }: Shell): ShellKind {
   return path.startsWith('/') ? busybox : onWindows
-}
-
-async function prepareAsh(command: string): Promise<PreparedCommand> {
-  await refuseBashOnly(command)
-  return { text: command, prelude: '' }
 }

@@ -1,0 +1,21 @@
+# shellcheck shell=sh disable=SC2016
+# awk.ts adds these functions to a program, so that it counts characters as gawk does. BusyBox's awk counts bytes.
+
+counting() {
+  awk '
+  function __dsh_length(s) { gsub(/[\x80-\xbf]/, "", s); return length(s) }
+  function __dsh_index(s, t,   i) { i = index(s, t); return i ? __dsh_length(substr(s, 1, i)) : 0 }
+  function __dsh_bytes(s, n,   i, size) {
+    if (s !~ /[\x80-\xbf]/) return n
+    for (size = length(s); n-- > 0 && i < size; ) for (i++; substr(s, i + 1, 1) ~ /[\x80-\xbf]/; ) i++
+    return i + 0 }
+  function __dsh_substr(s, m, n) {
+    if (m < 1) m = 1
+    s = substr(s, __dsh_bytes(s, int(m) - 1) + 1)
+    return n == "" ? s : substr(s, 1, __dsh_bytes(s, int(n))) }
+  function __dsh_matched(found) {
+    if (!found) return 0
+    RLENGTH = __dsh_length(substr(__dsh_text, RSTART, RLENGTH))
+    return RSTART = __dsh_length(substr(__dsh_text, 1, RSTART - 1)) + 1 }
+  '
+}

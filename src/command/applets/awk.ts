@@ -1,0 +1,129 @@
+import { given, has, option, Refusal, shellWord, textOf } from './call.ts'
+import type { Circumstances, Fit, Option, ToolCall } from './call.ts'
+import charactersFile from './awk.sh'
+import { withoutMacros } from './date.ts'
+import { readScripts } from '../script.ts'
+import { readRegex, withHighBytes } from './regex-reader.ts'
+import { writeRegex } from './regex-writer.ts'
+
+/** One call or bracket that is open. */
+interface Frame {
+  name: string
+  commas: number
+}
+
+const TOKEN = /"(?:\\[^]|[^"\\\n])*"|#.*|[A-Za-z_]\w*|\+\+|--|[ \t]+|[^]/y
+const REGEX = /\/((?:\\[^]|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\\n])*\]|[^/\\\n])+)\//y
+/** After these a slash divides. */
+const ENDS_VALUE = /^(?!(?:print|printf|return|else|do|in)$)(?:[\w")\]]|\+\+|--|\/.)/
+const GAWK_ONLY: Record<string, string | undefined> = Object.assign(Object.create(null), {
+  asort: 'Pipe the output through sort',
+  asorti: 'Pipe the output through sort',
+  PROCINFO: 'Pipe the output through sort',
+  patsplit: 'Loop with match()',
+  FPAT: 'Loop with match(), or use Python',
+  FIELDWIDTHS: 'Use substr()',
+  strtonum: 'Add 0',
+  BEGINFILE: 'Test `FNR == 1`',
+  ENDFILE: 'Test `FNR == 1`',
+  switch: 'Use `if`',
+})
+/** Which argument of each function is a pattern. */
+const PATTERN_ARGUMENT: Record<string, number | undefined> = { sub: 0, gsub: 0, gensub: 0, match: 1, split: 2 }
+const COUNTING = withHighBytes(readScripts<'counting'>(charactersFile).counting.slice(1, -1).join('\n'))
+
+export function awk(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
+  if (has(call, 'f e E') || call.operands.length === 0) return undefined
+  const [first, ...operands] = call.operands
+  const source = textOf(first)
+  const program = isBytewise ? source : rewrite(source, isOnWindows)
+  const separators = given(call, 'F').filter(
+    ({ value }) => !isBytewise && value?.text && inString(value.text) !== value.text,
+  )
+  // The names and the counts of several files would be lost in a pipe.
+  const keepsCr =
+    isOnWindows &&
+    (isKept || /\\r|\r/.test(source)) &&
+    readsInput(source) &&
+    !/\b(?:FILENAME|FNR|ARG[CV]|nextfile)\b/.test(source)
+  if (program === source && separators.length === 0 && !keepsCr) return undefined
+  const fitted = (each: Option): Option =>
+    separators.includes(each) ? option('F', inString(textOf(each.value))) : each
+  const options = [...call.options.map(fitted), option('e', program)]
+  return { options, operands, around: keepsCr ? (head) => `__dsh_with_cr ${shellWord(head)} "$@"` : undefined }
+}
+
+/** Makes patterns match characters, and length, substr, index and match count them. */
+function rewrite(source: string, isOnWindows: boolean): string {
+  const frames: Frame[] = []
+  let [text, previous, beforePrevious, counts] = ['', '', '', false]
+  for (let index = 0; index < source.length;) {
+    REGEX.lastIndex = TOKEN.lastIndex = index
+    const [token = '', pattern] = (!ENDS_VALUE.test(previous) && REGEX.exec(source)) || TOKEN.exec(source) || []
+    index += token.length
+    const next = source.slice(index, index + 200)
+    const frame = frames.at(-1)
+    let spelt = token
+
+    if (GAWK_ONLY[token]) throw new Refusal(`this shell's awk is BusyBox's, which has no ${token}. ${GAWK_ONLY[token]}`)
+    if (pattern) spelt = inRegex(pattern, /\bgensub\b/.test(source)) ?? token
+    else if (token.startsWith('"') && token.length > 1) {
+      const isPattern =
+        previous === '~' ||
+        (previous === '=' && beforePrevious === 'FS') ||
+        (frame && PATTERN_ARGUMENT[frame.name] === frame.commas)
+      if (isPattern && token === '""' && previous !== '~')
+        throw new Refusal('here awk would split into bytes. Loop with substr()')
+      if (isPattern) spelt = `"${inString(token.slice(1, -1))}"`
+      else if (isOnWindows && frame?.name === 'strftime') spelt = withoutMacros(token)
+    } else if (token === '(' || token === '[') {
+      frames.push({ name: token === '(' ? previous : '', commas: 0 })
+      if (token === '(' && previous === 'match') spelt = '(__dsh_text = ('
+    } else if (token === ',' && frame) {
+      if (frame.name === 'match' && frame.commas > 0)
+        throw new Refusal("here awk's match() fills no array. Use `substr(s, RSTART, RLENGTH)`, or sed -E")
+      if (frame.name === 'match') spelt = '),'
+      frame.commas++
+    } else if (token === ')' || token === ']') spelt = frames.pop()?.name === 'match' ? '))' : token
+    else if (token === 'match') spelt = '__dsh_matched(match'
+    else if (token === 'substr' || token === 'index') spelt = `__dsh_${token}`
+    else if (token === 'length' && !mayBeArray(/^\s*\(\s*(\w+)\s*\)/.exec(next)?.[1], source)) {
+      const [opening = ''] = /^\s*\((?:\s*\))?/.exec(next) ?? []
+      const isBare = !opening.endsWith('(')
+      index += opening.length - Number(!isBare)
+      spelt = isBare ? '__dsh_length($0)' : '__dsh_length'
+    }
+    counts ||= spelt.startsWith('__dsh_')
+    text += spelt
+    if (!/^[ \t#]/.test(token)) [beforePrevious, previous] = [previous, token]
+  }
+  return counts ? `${text}\n${COUNTING}` : text
+}
+
+function readsInput(source: string): boolean {
+  let outline = source
+  for (let depth = 0; depth < 8; depth++) outline = outline.replace(/\{[^{}]*\}/g, '')
+  return !/^(?:\s|BEGIN|function \w+\([^)]*\))*$/.test(outline)
+}
+
+function mayBeArray(name: string | undefined, source: string): boolean {
+  const uses = String.raw`\b${name}\s*\[|\b(?:in|delete)\s+${name}\b|\bsplit\s*\([^;\n]*,\s*${name}\s*[,)]`
+  return name !== undefined && new RegExp(uses).test(source)
+}
+
+function inRegex(pattern: string, needsGroups: boolean): string | undefined {
+  const regex = readRegex(pattern, { syntax: 'extended', escapes: 'awk' })
+  const written = regex && writeRegex(regex, { isExtended: true, escapes: 'awk' })
+  if (!written?.isNeeded) return undefined
+  if (needsGroups && written.groups.some((number, index) => number !== index))
+    throw new Refusal("here awk's gensub() cannot number groups around text outside ASCII. Use sed -E")
+  return `/${written.text}/`
+}
+
+/** For a pattern that awk unescapes first. One character stands for itself, even `.`. */
+function inString(text: string): string {
+  if ([...text].length < 2 || !/\P{ASCII}/u.test(text)) return text
+  const regex = readRegex(text.replace(/\\([\\"])/g, '$1'), { syntax: 'extended', escapes: 'awk' })
+  const written = regex && writeRegex(regex, { isExtended: true, escapes: 'sed' })
+  return written?.isNeeded ? written.text.replace(/\\(?!n)|"/g, '\\$&') : text
+}

@@ -1,0 +1,155 @@
+// One call of a tool, read as GNU's version reads it, and what may take its place.
+import type { CommandArgument } from 'unbash'
+import { quote } from '../script.ts'
+import { literalOf } from '../words.ts'
+import { bytesOf, fromByte, RAW_BYTE, withCharacters } from './characters.ts'
+import { optionsOf, TOOLS } from './table.ts'
+
+/** The call cannot give GNU's result. The message says what to write instead. */
+export class Refusal extends Error {}
+/** A word that matters is known only at run time. */
+export class NotYetKnown extends Error {}
+
+export interface Value {
+  /** Absent if it is known only at run time. */
+  text?: string
+  /** Absent for a value of our own. */
+  word?: CommandArgument
+  /** Where it starts in that word, as after `--file=`. */
+  offset?: number
+}
+
+export interface Option {
+  /** The letter, or the long name where there is none. Empty for an operand of our own. */
+  name: string
+  value?: Value
+}
+
+export interface ToolCall {
+  tool: string
+  options: Option[]
+  operands: Value[]
+  /** Whether BusyBox would not understand the options as they are written. */
+  isRespelt: boolean
+  /** An option that GNU's tool lacks too, or that is known only at run time. */
+  strange?: Value
+}
+
+/** What the text around a call tells of it. */
+export interface Circumstances {
+  isOnWindows: boolean
+  /** Whether its output reaches a file or a checksum, where line ends count. */
+  isKept: boolean
+  /** Whether it runs in the C locale. */
+  isBytewise: boolean
+  zone?: Value
+}
+
+/** What changes in a call. The operands stay in their places in the text, so some may go but none can come. */
+export interface Fit {
+  tool?: string
+  options?: Option[]
+  operands?: Value[]
+  /** Shell code in the place of some operands. */
+  respelt?: Map<Value, string>
+  /** Shell code around the call, which is given without its operands. Those are in "$@". */
+  around?(call: string): string
+  /** A function of ours to put in front. */
+  wrapper?: string
+}
+
+export type Fitter = (call: ToolCall, circumstances: Circumstances) => Fit | undefined
+
+export function valueOf(word: CommandArgument): Value {
+  const text = word.text.startsWith('~') ? undefined : literalOf(word)
+  // The parser gives a character for each escape, where the shell gives a byte.
+  const hasBytes = text !== undefined && /\$'.*\\(?:x[89a-f]|[23][0-7]{2})/is.test(word.text)
+  const asByte = (character: string): string => fromByte(character.charCodeAt(0))
+  return { word, text: hasBytes ? withCharacters(text.replace(/[\x80-\xff]/g, asByte)) : text }
+}
+
+export function textOf(value: Value | undefined): string {
+  if (value && value.text === undefined) throw new NotYetKnown()
+  return value?.text ?? ''
+}
+
+export function option(name: string, text?: string): Option {
+  return { name, value: text === undefined ? undefined : { text } }
+}
+
+/** `names` has spaces between them. */
+export function given({ options }: Pick<ToolCall, 'options'>, names: string): Option[] {
+  return options.filter(({ name }) => names.split(' ').includes(name))
+}
+
+export function has(call: ToolCall, names: string): boolean {
+  return given(call, names).length > 0
+}
+
+export function except(call: ToolCall, names: string): Option[] {
+  return call.options.filter((each) => !given(call, names).includes(each))
+}
+
+/** Whether it stays one word, whatever the shell finds. */
+export function isOneWord({ word }: Value): boolean {
+  const parts = (word?.type === 'Word' && word.parts) || []
+  return parts.every(({ type, text }) => type === 'Literal' || (type.endsWith('Quoted') && !/\$\{?@/.test(text)))
+}
+
+/** One word for the shell, which may hold raw bytes. */
+export function shellWord(text: string): string {
+  if (/^[\w+,./:=@%-]+$/.test(text)) return text
+  if (/^[ -&(-~]*$/.test(text)) return `'${text}'`
+  if (!RAW_BYTE.test(text)) return quote(text)
+  const spell = (byte: number): string => (byte < 0x80 ? quote(fromByte(byte)).slice(2, -1) : `\\x${byte.toString(16)}`)
+  return `$'${bytesOf(text).map(spell).join('')}'`
+}
+
+/** Throws a refusal for an option that BusyBox lacks. */
+export function readCall(tool: string, args: readonly CommandArgument[]): ToolCall {
+  const { stopsAtOperand, number, advice, lacks = '' } = TOOLS[tool] ?? {}
+  const known = optionsOf(tool)
+  const call: ToolCall = { tool, options: [], operands: [], isRespelt: false }
+  const rest = args.map(valueOf)
+
+  function add(spelling: string, attached: Value | undefined): void {
+    const spec = known.get(spelling)
+    const hint = advice?.[spelling] ? `. ${advice[spelling]}` : `. It has ${shortOptionsOf(tool)}`
+    if (!spec) throw new Refusal(`this shell's ${tool} is BusyBox's, which has no ${spelling}${hint}`)
+    const value = attached ?? (spec.value === 'required' ? rest.shift() : undefined)
+    call.isRespelt ||=
+      spec.support === 'idle' || spelling !== (spec.name.length > 1 ? `--${spec.name}` : `-${spec.name}`)
+    if (spec.support !== 'idle') call.options.push({ name: spec.name, value })
+  }
+
+  for (let next; (next = rest.shift());) {
+    const { text, word } = next
+    const spelt = text ?? (word?.type === 'Word' ? word.value : '')
+    const from = (offset: number): Value => ({ word, offset, text: text?.slice(offset) })
+    const isBundle = tool === 'tar' && word === args[0] && /^[a-zA-Z]+$/.test(spelt)
+    if (spelt === '--') call.operands.push(...rest.splice(0))
+    else if (!/^-./s.test(spelt) && !isBundle) call.operands.push(next, ...(stopsAtOperand ? rest.splice(0) : []))
+    else if (/^--(?:help|version)$/.test(spelt) || /^--[\w-]*[^\w=-]/.test(spelt)) call.strange = next
+    else if (number && /^-\d+$/.test(spelt)) {
+      call.options.push({ name: number, value: from(1) })
+      call.isRespelt ||= tool === 'grep'
+    } else if (spelt.startsWith('--')) {
+      const [name = ''] = spelt.split('=', 1)
+      add(name, name === spelt ? undefined : from(name.length + 1))
+    } else
+      for (let index = Number(!isBundle); index < spelt.length; index++) {
+        const letter = spelt.charAt(index)
+        const spec = known.get(`-${letter}`)
+        const hasValue = spec?.value && !isBundle && index + 1 < spelt.length
+        if (spec || lacks.includes(letter)) add(`-${letter}`, hasValue ? from(index + 1) : undefined)
+        else call.strange = next
+        if (hasValue || !spec) break
+      }
+  }
+  return call
+}
+
+function shortOptionsOf(tool: string): string {
+  const letters = [...optionsOf(tool).keys()].filter((spelling) => spelling.length === 2)
+  return letters.length > 0 ? letters.join(' ') : 'no options'
+}

@@ -1,0 +1,121 @@
+import { except, given, has, option, Refusal, shellWord, textOf } from './call.ts'
+import type { Circumstances, Fit, ToolCall } from './call.ts'
+
+/** One conversion that Windows' strftime does not know empties the whole result. */
+const KNOWN = /^%(?:[aAbBdeHIjmMpsSTUwWyYzZ%]|\d?N|-[dHIjmMSUwWyY])$/
+const MACROS: Record<string, string | undefined> = {
+  '%c': '%a %b %e %H:%M:%S %Y',
+  '%D': '%m/%d/%y',
+  '%F': '%Y-%m-%d',
+  '%h': '%b',
+  '%n': '\n',
+  '%r': '%I:%M:%S %p',
+  '%R': '%H:%M',
+  '%t': '\t',
+  '%x': '%m/%d/%y',
+  '%X': '%H:%M:%S',
+  '%-e': '%-d',
+  '%-k': '%-H',
+  '%-l': '%-I',
+  '%_d': '%e',
+}
+/** A conversion that is near, and the sed script that corrects what it prints after a mark. */
+const CORRECTED: Record<string, [string, string] | undefined> = {
+  '%u': ['%w', 's/§0/7/g'],
+  '%k': ['%H', 's/§0/ /g'],
+  '%l': ['%I', 's/§0/ /g'],
+  '%P': ['%p', 's/§AM/am/g;s/§PM/pm/g'],
+  '%C': ['%Y', 's/§(..)../\\1/g'],
+  '%:z': ['%z', 's/§(...)/\\1:/g'],
+}
+const CONVERSION = /%[-_0^#:]*\d*[^]/g
+const SECONDS_IN: Record<string, number | undefined> = {
+  sec: 1,
+  second: 1,
+  min: 60,
+  minute: 60,
+  hour: 3600,
+  day: 86_400,
+  week: 604_800,
+}
+const SHIFT = /\s*(?:(yesterday)|(tomorrow)|today|now|(?:(last)|next|([+-]?\s*\d+))\s*([a-z]+?)s?( ago)?)$/i
+const OWN_TIME = /^(?:@-?\d+|(?:\d{4}-\d\d?-\d\d? ?)?(?:\d\d?:\d\d(?::\d\d)?)?)$/
+
+export function date(call: ToolCall, { zone }: Circumstances): Fit | undefined {
+  const operand = call.operands.length === 1 ? textOf(call.operands[0]) : ''
+  if (call.operands.length > 0 && !operand.startsWith('+')) return undefined
+  const zoneName = has(call, 'u') ? 'UTC' : textOf(zone)
+  const offset = zoneName && offsetOf(zoneName)
+  const original = operand || (zoneName && !has(call, 'I R') ? '+%a %b %e %H:%M:%S %Z %Y' : '')
+
+  const corrections: string[] = []
+  const format = withoutMacros(original).replace(CONVERSION, (conversion) => {
+    // BusyBox cuts a zone's name short.
+    if (conversion === '%Z' && zoneName)
+      return /^(?:UTC|GMT)$/.test(zoneName) ? zoneName : zoneName === 'Asia/Shanghai' ? 'CST' : '%z'
+    if (KNOWN.test(conversion)) return conversion
+    const [near, script] = CORRECTED[conversion] ?? []
+    if (!script) throw new Refusal(`this shell's date is BusyBox's, which has no ${conversion}. Use node or python`)
+    const mark = String.fromCharCode(14 + corrections.length)
+    corrections.push(`${script};s/§//g`.replaceAll('§', mark))
+    return mark + near
+  })
+  const time = timeOf(call)
+  if (format === operand && !time && (!offset || offset === zoneName)) return undefined
+  const before = offset ? `local TZ; export TZ=${shellWord(offset)}; ` : ''
+  const after = corrections.length > 0 ? ` | sed -E ${shellWord(corrections.join(';'))}` : ''
+  const options = time ? except(call, 'd') : call.options
+  if (!before && !after && !time) return { options: [...options, option('', format)], operands: [] }
+  return {
+    options,
+    operands: [],
+    around: (head) => `${before}${head} ${time ?? ''} ${format && shellWord(format)}${after}`,
+  }
+}
+
+/** touch reads -d as date does. */
+export function touch(call: ToolCall): Fit | undefined {
+  const time = timeOf(call)
+  return time ? { options: except(call, 'd'), around: (head) => `${head} ${time} -- "$@"` } : undefined
+}
+
+export function withoutMacros(format: string): string {
+  return format.replace(CONVERSION, (conversion) => MACROS[conversion] ?? conversion)
+}
+
+/** Shell code for the option -d, unless BusyBox understands it as it is. */
+function timeOf(call: ToolCall): string | undefined {
+  const text = textOf(given(call, 'd').at(-1)?.value).trim()
+  if (OWN_TIME.test(text)) return undefined
+  let [rest, seconds] = [text.slice(0, 200), 0]
+  for (let shift; (shift = SHIFT.exec(rest)); rest = rest.slice(0, shift.index)) {
+    const [, yesterday, tomorrow, last, count = last ? '-1' : '1', unit, ago] = shift
+    if (unit) seconds += Number(count.replace(/\s/g, '')) * (SECONDS_IN[unit.toLowerCase()] ?? NaN) * (ago ? -1 : 1)
+    else seconds += yesterday ? -86_400 : tomorrow ? 86_400 : 0
+  }
+  const base = rest.replace(/^(\d{4})\/?(\d\d)\/?(\d\d)\b/, '$1-$2-$3').replace(/(?<=\d)T/, ' ')
+  const instant = /^\d{4}-\d\d-\d\d [\d:.]+ ?(?:Z|UTC|[+-]\d\d:?\d\d)$/.test(base) ? Date.parse(base) / 1000 : NaN
+  if (Number.isNaN(seconds) || (Number.isNaN(instant) && !OWN_TIME.test(base)))
+    throw new Refusal(
+      'here -d takes `2024-01-31 12:00`, `@SECONDS`, and shifts of up to weeks, such as `30 days ago`. For more, use node or python',
+    )
+  const start = Number.isNaN(instant)
+    ? `$(date ${has(call, 'u') ? '-u ' : ''}${base && `-d ${shellWord(base)} `}+%s)`
+    : Math.floor(instant)
+  return `-d "@$((${start} + ${seconds}))"`
+}
+
+/** Windows' C library has no names of zones. One with no summer time is the same as its offset. */
+function offsetOf(zone: string): string {
+  if (!zone.includes('/')) return zone
+  const advice = `here date knows only zones without summer time. Use \`node -p 'new Date().toLocaleString("sv", { timeZone: "${zone.slice(0, 60)}" })'\``
+  const offsets = ['2025-01-15', '2025-07-15'].map((day) => {
+    try {
+      return new Date(day).toLocaleString('en', { timeZone: zone, timeZoneName: 'longOffset' }).split('GMT')[1]
+    } catch {
+      throw new Refusal(advice)
+    }
+  })
+  if (offsets[0] !== offsets[1]) throw new Refusal(advice)
+  return `GMT${offsets[0]?.replace(/^[+-]/, (sign) => (sign === '+' ? '-' : '+')) || '0'}`
+}

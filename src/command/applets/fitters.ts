@@ -1,0 +1,92 @@
+// Which tool has which fitter, and those that are short.
+import { awk } from './awk.ts'
+import { except, given, has, option, Refusal, shellWord, textOf } from './call.ts'
+import type { Circumstances, Fit, Fitter, ToolCall } from './call.ts'
+import { date, touch } from './date.ts'
+import { grep } from './grep.ts'
+import { pathWord } from './paths.ts'
+import { sed } from './sed.ts'
+
+export const FITTERS: Record<string, Fitter | undefined> = {
+  awk,
+  cat: (call, circumstances) => (has(call, 'n b') ? keepingCr(call, circumstances) : undefined),
+  cut,
+  date,
+  diff,
+  egrep: grep,
+  fgrep: grep,
+  grep,
+  head,
+  nl: keepingCr,
+  patch,
+  sed,
+  shuf: (call, circumstances) => (has(call, 'e i') ? undefined : keepingCr(call, circumstances)),
+  sort: keepingCr,
+  tar,
+  timeout: () => ({ wrapper: '__dsh_tree' }),
+  touch,
+  tr,
+  uniq: (call, circumstances) => (call.operands.length > 1 ? undefined : keepingCr(call, circumstances)),
+  xargs,
+}
+
+/** BusyBox's tools drop the CR of each line that they read. */
+function keepingCr(call: ToolCall, { isKept }: Circumstances): Fit | undefined {
+  if ((!isKept && !has(call, 'o')) || has(call, 'z')) return undefined
+  return { around: (code) => `__dsh_with_cr ${shellWord(code)} "$@"` }
+}
+
+function cut(call: ToolCall, circumstances: Circumstances): Fit | undefined {
+  const separator = given(call, 'd').at(-1)?.value?.text ?? ''
+  if (/\P{ASCII}/u.test(separator))
+    throw new Refusal(`cut takes one byte for -d. Write \`awk -F'${separator}' '{ print $1 }'\``)
+  return keepingCr(call, circumstances)
+}
+
+function tr({ operands }: ToolCall): undefined {
+  if (operands.some(({ text = '' }) => /[^\0-\x7f\udc80-\udcff]/u.test(text)))
+    throw new Refusal(
+      "tr works on bytes, and would damage other characters. Write `sed 's/[“”]//g'` or `sed 'y/，。/,./'`",
+    )
+}
+
+/** BusyBox's takes options only in front. */
+function head({ options, operands }: ToolCall): Fit | undefined {
+  const firstOperand = operands[0]?.word?.pos ?? Infinity
+  return options.some(({ value }) => (value?.word?.pos ?? 0) > firstOperand) ? {} : undefined
+}
+
+/** BusyBox's ignores a CR, and prints only the unified format. */
+function diff(call: ToolCall): Fit {
+  const context = given(call, 'unified').map(({ value }) => (value ? option('U', textOf(value)) : option('u')))
+  const options = [...except(call, 'unified strip-trailing-cr binary'), ...context]
+  if (!has(call, 'strip-trailing-cr')) options.push(option('binary'))
+  if (has(call, 'u U q unified')) return { options }
+  const names = has(call, 'r') ? "'diff -r'" : "''"
+  return { options: [...options, option('U', '0')], around: (code) => `${code} -- "$@" | __dsh_normal_diff ${names}` }
+}
+
+function patch(call: ToolCall): Fit | undefined {
+  if (has(call, 'dry-run')) return undefined
+  const [strip, input] = ['p', 'i'].map((name) => given(call, name).at(-1)?.value)
+  const options = except(call, 'i')
+  return {
+    options,
+    around: (code) =>
+      `__dsh_patch ${shellWord(textOf(strip) || '99')} ${shellWord(code)} "\${1-}" ${input ? pathWord(textOf(input)) : '"${2:--}"'}`,
+  }
+}
+
+/** BusyBox's would write a plain tar under that name. */
+function tar(call: ToolCall): Fit | undefined {
+  const archive = given(call, 'f').at(-1)?.value
+  const isZip = /\.zip["']?$/i.test(archive?.text ?? archive?.word?.text ?? '')
+  return isZip && (has(call, 'a') || !has(call, 'c')) ? { tool: '__dsh_windows_tar' } : undefined
+}
+
+function xargs(call: ToolCall): Fit | undefined {
+  if (!has(call, 'd')) return undefined
+  if (!/^(?:\\n|\n)$/.test(textOf(given(call, 'd').at(-1)?.value)) || has(call, 'a'))
+    throw new Refusal("here xargs has only `-d '\\n'`. Write `tr ',' '\\0' | xargs -0`")
+  return { options: [...except(call, 'd'), option('0')], wrapper: '__dsh_by_lines' }
+}

@@ -1,0 +1,157 @@
+import { except, given, has, isOneWord, option, Refusal, shellWord, textOf } from './call.ts'
+import type { Circumstances, Fit, Option, ToolCall, Value } from './call.ts'
+import { complement, includes, only, WORD } from './characters.ts'
+import { readRegex, type Reading, type Regex, type Token } from './regex-reader.ts'
+import { writeRegex } from './regex-writer.ts'
+
+const FILTERS = 'include exclude exclude-dir'
+const OPEN: Token = { kind: 'open', captures: false }
+const [CLOSE, OR, START, END]: [Token, Token, Token, Token] = [
+  { kind: 'close' },
+  { kind: 'or' },
+  { kind: 'start' },
+  { kind: 'end' },
+]
+const NO_WORD: Token = { kind: 'set', set: complement(WORD) }
+const [BEFORE_WORD, AFTER_WORD] = [
+  [OPEN, START, OR, NO_WORD, CLOSE],
+  [OPEN, NO_WORD, OR, END, CLOSE],
+]
+const OPTIONAL_CR: Token[] = [
+  { kind: 'set', set: only(13) },
+  { kind: 'repeat', min: 0, max: 1 },
+]
+
+export function grep(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
+  const isInline = !has(call, 'e f')
+  const sources = isInline ? call.operands.slice(0, 1) : given(call, 'e').map(({ value }) => value)
+  const files = call.operands.slice(Number(isInline))
+  const reading: Reading = { syntax: syntaxOf(call), isBytewise, ignoresCase: has(call, 'i') ? 'by-tool' : undefined }
+  const patterns = sources.flatMap((source) => textOf(source).split('\n'))
+  const regexes = patterns.flatMap((pattern) => readRegex(pattern, reading) ?? [])
+  const isRecursive = has(call, 'r R')
+  const isOneInput = !isRecursive && files.length <= 1 && files.every(isOneWord) && !has(call, 'H l L')
+  const namesCr = isOnWindows && regexes.some((regex) => regex.namesCr)
+  const keepsCr = isOnWindows && isKept && isOneInput && !has(call, 'c q o')
+
+  const canRewrite = regexes.length === patterns.length && !has(call, 'f')
+  if (has(call, 'P') && !canRewrite) throw new Refusal('here `grep -P` needs one well-formed pattern. Use `grep -E`')
+  const rewritten = canRewrite ? rewrite(call, regexes, keepsCr && !namesCr) : undefined
+  const needsList = isRecursive ? files.length === 0 || has(call, FILTERS) : files.length > 0 && has(call, FILTERS)
+  const kept = regexes.find(({ tokens }) => has(call, 'o') && tokens.some(({ kind }) => kind === 'keep'))
+  if (!rewritten && !needsList && !namesCr && !keepsCr && !has(call, `${FILTERS} Z line-buffered`)) return undefined
+  if (has(call, 'Z') && !has(call, 'l L')) throw new Refusal('here `grep -Z` works only with -l or -L')
+
+  const options = (rewritten ?? [...except(call, 'e'), ...patterns.map((pattern) => option('e', pattern))]).filter(
+    ({ name }) => !`${FILTERS} Z line-buffered`.split(' ').includes(name),
+  )
+  const fit = { tool: rewritten && 'grep', options, operands: files }
+  const filter = has(call, 'Z') ? ` | tr '\\n' '\\0'` : kept ? ` | ${dropBeforeKeep(call, kept, isOneInput)}` : ''
+  const overFiles = (code: string): string =>
+    `__dsh_over_files ${shellWord(findFor(call, files))} ${shellWord(code)} "$@"${filter}`
+  if (namesCr && !isOneInput) return { ...fit, around: () => overFiles(crReport(call, regexes)) }
+  if (needsList)
+    return { ...fit, around: (head) => overFiles(has(call, 'h') ? `${head} -- "$@"` : `${head} $__dsh_names -- "$@"`) }
+  if (namesCr || keepsCr) return { ...fit, around: (head) => `__dsh_with_cr ${shellWord(head)} "$@"${filter}` }
+  return { ...fit, around: filter ? (head) => `${head} -- "$@"${filter}` : undefined }
+}
+
+function syntaxOf(call: ToolCall): Reading['syntax'] {
+  if (has(call, 'P')) return 'perl'
+  return has(call, 'F') || call.tool === 'fgrep'
+    ? 'fixed'
+    : has(call, 'E') || call.tool === 'egrep'
+      ? 'extended'
+      : 'basic'
+}
+
+/** The options, with the patterns as extended ones over bytes. Undefined if BusyBox reads them rightly as they are. */
+function rewrite(call: ToolCall, regexes: Regex[], endsBeforeCr: boolean): Option[] | undefined {
+  const printsMatches = has(call, 'o')
+  // BusyBox takes any byte outside ASCII for the end of a word. Where only the line counts, its neighbour can be matched.
+  const matchesNeighbours =
+    !printsMatches && !has(call, 'x') && !has(call, 'P') && !regexes.some(({ isBytewise }) => isBytewise)
+  const isWhole = has(call, 'x') && endsBeforeCr
+  const changed = regexes.map((regex) => {
+    let { tokens } = regex
+    if (matchesNeighbours)
+      tokens = has(call, 'w') ? [...BEFORE_WORD, OPEN, ...tokens, CLOSE, ...AFTER_WORD] : withNeighbours(tokens)
+    if (isWhole) tokens = [OPEN, ...tokens, CLOSE, END]
+    if (endsBeforeCr) tokens = tokens.flatMap((token) => (token.kind === 'end' ? [...OPTIONAL_CR, END] : token))
+    return { ...regex, tokens, isForeign: regex.isForeign || tokens.length !== regex.tokens.length }
+  })
+  // With -o it prints the matches of only one pattern, and a fixed one only once.
+  const mustJoin = printsMatches && (regexes.length > 1 || syntaxOf(call) === 'fixed')
+  const written = changed.map((regex) => writeRegex(regex, { isExtended: true }))
+  if (!mustJoin && !written.some(({ isNeeded }) => isNeeded)) return undefined
+  const texts = written.map(({ text }) => text)
+  return [
+    ...except(call, `e E F P${matchesNeighbours ? ' w' : ''}`),
+    option('E'),
+    ...(mustJoin ? [texts.join('|')] : texts).map((text) => option('e', text)),
+  ]
+}
+
+/** For `\bword\b`. */
+function withNeighbours(tokens: Token[]): Token[] {
+  const isWord = (token: Token | undefined): boolean => token?.kind === 'set' && includes(WORD, token.set)
+  return tokens.flatMap((token, index) => {
+    if (token.kind !== 'edge') return token
+    if (index === 0 && /[b<]/.test(token.text) && isWord(tokens[1]) && tokens[2]?.kind !== 'repeat') return BEFORE_WORD
+    return index === tokens.length - 1 && /[b>]/.test(token.text) && isWord(tokens[index - 1]) ? AFTER_WORD : token
+  })
+}
+
+/** A second step takes off what stands before `\K`. */
+function dropBeforeKeep(call: ToolCall, regex: Regex, isOneInput: boolean): string {
+  const index = regex.tokens.findIndex(({ kind }) => kind === 'keep')
+  const before = regex.tokens.slice(0, index)
+  const count = (kind: string): number => before.filter((token) => token.kind === kind).length
+  if (count('open') !== count('close') || has(call, 'n') || !(isOneInput || has(call, 'h')))
+    throw new Refusal(
+      'here `\\K` works only outside groups, and with no file name or number in the output. Add -h, or use `rg -P`',
+    )
+  const tokens: Token[] = [
+    START,
+    OPEN,
+    ...before,
+    CLOSE,
+    { kind: 'open', captures: true },
+    ...regex.tokens.slice(index),
+    CLOSE,
+    END,
+  ]
+  const { text, groups } = writeRegex({ ...regex, tokens }, { isExtended: true, escapes: 'sed' })
+  const group = groups[before.filter((token) => token.kind === 'open' && token.captures).length + 1]
+  return `sed -E ${shellWord(`s\x02${text}\x02\\${group}\x02${has(call, 'i') ? 'I' : ''};/^$/d`)}`
+}
+
+/** BusyBox's grep never sees a CR. In several files it can only be counted. */
+function crReport(call: ToolCall, [regex, ...others]: Regex[]): string {
+  const isCr = regex?.tokens.every(
+    (token) => token.kind === 'end' || (token.kind === 'set' && includes(only(13), token.set)),
+  )
+  const [mode] = given(call, 'q l L c')
+  if (!isCr || others.length > 0 || !mode || has(call, 'v'))
+    throw new Refusal(
+      "here grep finds a CR in several files only as `grep -l $'\\r'` or `grep -c $'\\r'`. For more, pipe one file into it",
+    )
+  return `__dsh_report_cr ${mode.name} ${has(call, 'h') ? "''" : '"$__dsh_names"'} "$@"`
+}
+
+/** Shell code that lists the files which GNU's grep would read. Of the filters that match a name, the last decides. */
+function findFor(call: ToolCall, files: Value[]): string {
+  const named = ({ value }: Option): string => `-name ${shellWord(textOf(value).replace(/(?<=.)\/+$/, ''))}`
+  const filters = given(call, 'include exclude')
+  const wanted = filters.reduce(
+    (earlier, filter) =>
+      filter.name === 'exclude'
+        ? `${earlier} ! ${named(filter)}`
+        : `\\( ${named(filter)}${earlier && ` -o ${earlier}`} \\)`,
+    filters[0]?.name === 'exclude' ? '-type f' : '',
+  )
+  const pruned = given(call, 'exclude-dir').map((filter) => `-type d ${named(filter)} -prune -o `)
+  const depth = !has(call, 'r R') ? '-maxdepth 0' : files.length === 0 ? '-mindepth 1' : ''
+  const find = `find ${has(call, 'R') ? '-L' : '-H'} "$@" ${depth} ${pruned.join('')}-type f ${wanted} -print`
+  return `${find}${has(call, 's') ? ' 2>/dev/null' : ''}${files.length === 0 ? ' | cut -c3-' : ''}`
+}

@@ -1,0 +1,315 @@
+// Makes a call of one of BusyBox's tools give GNU's result, or refuses it. Under Git Bash it sees only to `sed -i`.
+import type { CommandArgument, Command, Redirection, SyntaxNode } from 'unbash'
+import { ancestorsOf } from '../analysis.ts'
+import { replace } from '../edits.ts'
+import { launchedAt } from '../launchers.ts'
+import type { Analysis, Edit, Findings, Pass, SimpleCall, Target } from '../pass.ts'
+import { quote } from '../script.ts'
+import { lastInTheirProcess } from '../switches/pass.ts'
+import { isBuiltin, literalOf, programIn, wordsOf } from '../words.ts'
+import { NotYetKnown, readCall, Refusal, shellWord, textOf, valueOf } from './call.ts'
+import type { Circumstances, Fit, Option, ToolCall, Value } from './call.ts'
+import { RAW_BYTE } from './characters.ts'
+import { find, readFind } from './find.ts'
+import { FITTERS } from './fitters.ts'
+import { definitionsFor } from './library.ts'
+import { mapPaths, pathWord, programFiles, testedFiles, type Site } from './paths.ts'
+import { gnuSedInPlace } from './sed.ts'
+import { optionsOf, OTHER_FILE_TOOLS, OTHER_TEXT_TOOLS, OWN_ON_LINUX, TOOLS } from './table.ts'
+
+/** Windows has nothing for them to do, and BusyBox lacks them. */
+const IDLE_LAUNCHERS = /^(?:nice|nohup|setsid|stdbuf)$/
+const READS_BYTES =
+  /^(?:tee|od|xxd|hexdump|hd|cmp|diff|base64|gzip|patch|\w+sum|wc -\w*[cm].*|cat -\w*[Aev].*)(?: |$)|\\r/
+const LOCALE_NAMES = /^(?:LC_ALL|LC_CTYPE|LANG)$/
+
+export const applets: Pass = (analysis, target) => {
+  const isBusybox = target.language === 'busybox'
+  if (!isBusybox && !(target.windows === 'msys' && target.language === 'bash' && analysis.text.includes('sed')))
+    return undefined
+  // On Linux only the plugin's own shell has the aliases that give it BusyBox's tools.
+  if (!target.windows && isInNewShell(analysis)) return undefined
+  const found: Required<Pick<Findings, 'edits' | 'wrappers' | 'refusals'>> = { edits: [], wrappers: [], refusals: [] }
+  const sites: Site[] = []
+  const last = lastInTheirProcess(analysis, false)
+  for (const call of analysis.calls) {
+    const fitting = new CallFitting(call, analysis, target)
+    sites.push(...fitting.sites)
+    if (fitting.refusal)
+      found.refusals.push({ text: analysis.text.slice(call.node.pos, call.node.end), advice: fitting.refusal })
+    else if (fitting.lateWrapper) found.wrappers.push({ call, name: fitting.lateWrapper })
+    else found.edits.push(...fitting.edits)
+    // Any name may turn out to be a batch file.
+    if (fitting.startsProgram) found.wrappers.push({ call, name: last.has(call.node) ? '__dsh_exec' : '__dsh_run' })
+  }
+  const paths = target.windows === 'native' ? mapPaths(analysis, sites) : {}
+  const edits = [...found.edits, ...(paths.edits ?? [])]
+  const code = [
+    ...edits.flatMap(({ pieces }) => pieces.filter((piece) => typeof piece === 'string')),
+    ...found.wrappers.map(({ name }) => name),
+  ].join(' ')
+  const { own, channel } = definitionsFor(code, isBusybox)
+  return {
+    edits,
+    wrappers: found.wrappers,
+    refusals: [...found.refusals, ...(paths.refusals ?? [])],
+    prelude: target.windows === 'native' && !isInNewShell(analysis) ? [] : own,
+    needsChannel: channel.length > 0,
+  }
+}
+
+/** Goes through the launchers of one simple command, its program, and what that runs in turn. */
+class CallFitting {
+  readonly sites: Site[] = []
+  readonly edits: Edit[] = []
+  refusal?: string
+  /** Set if the call has to be fitted once the shell has expanded its words. */
+  lateWrapper?: string
+  /** Whether the shell itself starts a program that is not BusyBox's. */
+  startsProgram = false
+  /** What xargs or find will replace in the words after it. */
+  private readonly placeholders: string[] = []
+  private readonly isTimed: boolean
+
+  constructor(
+    private readonly call: SimpleCall,
+    private readonly analysis: Analysis,
+    private readonly target: Target,
+  ) {
+    const { node } = call
+    const parent = analysis.parentOf(node)
+    this.isTimed =
+      parent?.type === 'Pipeline' && parent.commands[0] === node && parent.prefixes.some(({ type }) => type === 'Time')
+    if (!node.name || analysis.functions.has(node.name.value)) return
+    this.command(wordsOf(node), this.isTimed)
+  }
+
+  /** `isLaunched`: another program starts it, so it cannot be a function, and its words must be valid text. */
+  private command(words: readonly CommandArgument[], isLaunched: boolean): void {
+    const [name] = words
+    if (!name) return
+    const spelt = literalOf(name)?.replace(/^(?:\/usr)?\/bin\//, '') ?? ''
+    const next = launchedAt(spelt, words, 0)
+    const args = words.slice(1, next)
+    const isIdle = next !== undefined && this.target.windows === 'native' && IDLE_LAUNCHERS.test(spelt)
+    if (isIdle) this.edits.push(...[name, ...args].map((word) => respell(word, '')))
+    else this.attempt(() => this.program(name, spelt, args, isLaunched, next !== undefined))
+    // On Linux a launcher finds GNU's tools.
+    if (next !== undefined && this.target.windows) this.command(words.slice(next), isLaunched || !isIdle)
+  }
+
+  private attempt(work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      if (error instanceof Refusal) this.refusal ??= error.message
+      else if (!(error instanceof NotYetKnown)) throw error
+      else if (!this.isTimed)
+        this.lateWrapper = isKept(this.analysis, this.call.node) ? '__dsh_late_kept' : '__dsh_late'
+    }
+  }
+
+  private program(
+    name: CommandArgument,
+    tool: string,
+    args: readonly CommandArgument[],
+    isLaunched: boolean,
+    launches: boolean,
+  ): void {
+    const { windows } = this.target
+    const apply = (call: ToolCall, fit: Fit | undefined): void =>
+      void (fit && this.rewrite(name, args, call, fit, isLaunched))
+    if (tool === 'find' && (windows || OWN_ON_LINUX.includes(tool))) {
+      const operands = args.map(valueOf)
+      const expression = readFind(operands)
+      const files = [
+        ...expression.roots,
+        ...expression.steps.flatMap(([{ text }, file]) => (/^-(?:newer|samefile)$/.test(text ?? '') && file) || []),
+      ]
+      this.addSites(files)
+      if (windows !== 'msys')
+        this.attempt(() => apply({ tool, options: [], operands, isRespelt: false }, find(expression)))
+      this.placeholders.push('{}')
+      for (const [{ text }, ...rest] of windows ? expression.steps : [])
+        if (/^-(?:exec|ok)$/.test(text ?? ''))
+          this.command(
+            rest.slice(0, -1).flatMap(({ word }) => word ?? []),
+            true,
+          )
+    } else if (windows === 'msys') {
+      if (tool === 'xargs') this.notePlaceholder(readLeniently(tool, args))
+      const call = tool === 'sed' ? readLeniently(tool, args) : undefined
+      if (call && !call.strange) apply(call, gnuSedInPlace(call))
+    } else if (TOOLS[tool] && (windows || OWN_ON_LINUX.includes(tool))) {
+      const call = readCall(tool, args)
+      this.addSites(filesOf(call))
+      if (tool === 'xargs') this.notePlaceholder(call)
+      if (call.strange) return void (TOOLS[tool].texts === 'script' && textOf(call.strange))
+      if (tool === 'timeout' && !launches) return
+      apply(call, FITTERS[tool]?.(call, this.circumstances()) ?? (call.isRespelt ? {} : undefined))
+    } else if (windows) this.other(name, tool, args, isLaunched, launches)
+  }
+
+  private other(
+    name: CommandArgument,
+    tool: string,
+    args: readonly CommandArgument[],
+    isLaunched: boolean,
+    launches: boolean,
+  ): void {
+    if (/^(?:test|\[)$/.test(tool)) this.sites.push(...testedFiles(args))
+    else if (/^(?:cd|pushd|source|\.)$/.test(tool) || OTHER_FILE_TOOLS.has(tool))
+      this.sites.push(...args.map((word) => ({ word })))
+    else if (tool === 'kill' && !isLaunched) this.edits.push(respell(name, '__dsh_tree kill'))
+    else if (!isBuiltin(tool) && !OTHER_TEXT_TOOLS.has(tool)) {
+      this.sites.push({ word: name, program: '' }, ...programFiles(programIn(name) ?? '', args))
+      if (tool === 'zip' && !isLaunched) this.edits.push(respell(name, '__dsh_zip'))
+      else this.startsProgram ||= !isLaunched && !launches
+    }
+  }
+
+  private addSites(values: Value[]): void {
+    this.sites.push(...values.flatMap(({ word, offset }) => (word ? { word, offset } : [])))
+  }
+
+  private notePlaceholder(xargs: ToolCall | undefined): void {
+    for (const { name, value } of xargs?.options ?? [])
+      if (/^[iI]$/.test(name)) this.placeholders.push(value?.text ?? '{}')
+  }
+
+  private circumstances(): Circumstances {
+    const settings = settingsFor(this.analysis, this.call)
+    return {
+      isOnWindows: this.target.windows !== undefined,
+      isKept: settings.some(({ name }) => name === '__dsh_kept') || isKept(this.analysis, this.call.node),
+      isBytewise: /^(?:C|POSIX)$/.test(settings.findLast(({ name }) => LOCALE_NAMES.test(name))?.value.text ?? ''),
+      zone: settings.findLast(({ name }) => name === 'TZ')?.value,
+    }
+  }
+
+  /** The program's word becomes the tool with all its options, whose own words go. */
+  private rewrite(
+    name: CommandArgument,
+    args: readonly CommandArgument[],
+    call: ToolCall,
+    fit: Fit,
+    isLaunched: boolean,
+  ): void {
+    const { tool = call.tool, options = call.options, operands = call.operands, around, wrapper } = fit
+    const isFile = (each: Option): boolean => this.target.windows === 'native' && isFileOption(call.tool, each)
+    const head = [wrapper ?? [], tool, options.map((each) => spellOption(call.tool, each, isFile(each)))]
+      .flat()
+      .join(' ')
+    const end = args.some(({ text }) => text === '--') && call.tool !== 'find' ? ' --' : ''
+    const code = around?.(head)
+    const needsShell =
+      code !== undefined || head.startsWith('__dsh_') || options.some(({ value }) => RAW_BYTE.test(value?.text ?? ''))
+    const front =
+      isLaunched && needsShell
+        ? this.inNewShell(code ?? `${head}${end} "$@"`, call.tool)
+        : code
+          ? `__dsh_with ${shellWord(code)}`
+          : head + end
+    const stays = new Set(operands.map(({ word }) => word))
+    this.edits.push(
+      respell(name, front),
+      ...args.filter((word) => !stays.has(word)).map((word) => respell(word, '')),
+      ...[...(fit.respelt ?? [])].flatMap(([{ word }, text]) => (word ? respell(word, text) : [])),
+    )
+  }
+
+  private inNewShell(code: string, tool: string): string {
+    if (this.placeholders.some((placeholder) => code.includes(placeholder)))
+      throw new Refusal(
+        `here xargs and find cannot put a name into the options or the script of ${tool}. Loop with \`while read -r name\``,
+      )
+    const { own, channel } = definitionsFor(code, this.target.language === 'busybox')
+    const definitions = [...own, ...channel].join('')
+    // In escapes, so that xargs and find see nothing in them to replace.
+    const escaped = quote(definitions)
+      .slice(2, -1)
+      .replace(/\\x..|([^])/g, (all, mark?: string) =>
+        mark && this.placeholders.some((each) => each.startsWith(mark)) ? `\\x${mark.charCodeAt(0).toString(16)}` : all,
+      )
+    const script = `${definitions && `eval $'${escaped}'; `}set -o pipefail; ${code}`
+    return `${this.target.windows === 'msys' ? 'bash' : 'ash'} -c ${shellWord(script)} ${tool}`
+  }
+}
+
+/** The shell that the plugin starts on Windows has every function from its set-up. */
+function isInNewShell({ origin, outer }: Analysis): boolean {
+  return origin === 'child-shell' || origin === 'script' || (outer !== undefined && isInNewShell(outer))
+}
+
+/** Keeps the word's line breaks, so that later lines keep their numbers. */
+function respell(word: CommandArgument, code: string): Edit {
+  return replace(word, code + ' \\\n'.repeat(word.text.split('\n').length - 1))
+}
+
+/** GNU's own tool has options that the table lacks. A call with one stays as it is. */
+function readLeniently(tool: string, args: readonly CommandArgument[]): ToolCall | undefined {
+  try {
+    return readCall(tool, args)
+  } catch {
+    return undefined
+  }
+}
+
+function spellOption(tool: string, { name, value }: Option, isFile: boolean): string {
+  const text = (isFile ? pathWord : shellWord)(textOf(value))
+  if (!name) return text
+  if (name.length > 1) return value ? `--${name}=${text}` : `--${name}`
+  return value ? `-${name}${optionsOf(tool).get(`-${name}`)?.value === 'optional' ? '' : ' '}${text}` : `-${name}`
+}
+
+function isFileOption(tool: string, { name }: Option): boolean {
+  return TOOLS[tool]?.files?.split(' ').includes(name) ?? false
+}
+
+function filesOf({ tool, options, operands }: ToolCall): Value[] {
+  const { texts } = TOOLS[tool] ?? {}
+  const hasScript = texts === 'script' && !options.some(({ name }) => /^[ef]$/.test(name))
+  const values = options.flatMap((each) => (isFileOption(tool, each) && each.value) || [])
+  return [...values, ...(texts === 'all' ? [] : operands.slice(Number(hasScript)))]
+}
+
+/** The variables that the text exports before a call, and those that it sets for the call. */
+function settingsFor({ calls }: Analysis, call: SimpleCall): { name: string; value: Value }[] {
+  const exported = calls
+    .filter(({ program, node }) => program === 'export' && node.pos < call.node.pos)
+    .flatMap(({ args }) => args)
+  const passed = call.launchers.flatMap(({ name, args }) => (name === 'env' ? args : []))
+  return [...exported, ...call.node.prefix, ...passed].flatMap((node) => {
+    if (node.type === 'Assignment')
+      return node.value.type === 'Word' ? { name: node.name, value: valueOf(node.value) } : []
+    const [, name, text] = (node.type === 'Word' && /^(\w+)=(.*)$/s.exec(literalOf(node) ?? '')) || []
+    return name ? { name, value: { text } } : []
+  })
+}
+
+/** Whether a command's output may reach a file, or a tool that would show a CR. */
+function isKept(analysis: Analysis, command: Command): boolean {
+  const isSaved = (redirect: Redirection): boolean =>
+    redirect.type === 'Redirect' &&
+    /^&?>[>|]?$/.test(redirect.operator) &&
+    (redirect.descriptor?.type !== 'FileDescriptor' || redirect.descriptor.value === 1) &&
+    !/^(?:\/dev\/|nul$)/i.test(redirect.target?.value ?? '')
+  const saves = (node: SyntaxNode): boolean => 'redirects' in node && node.redirects.some(isSaved)
+  const readsBytes = (node: SyntaxNode): boolean =>
+    node.type === 'Command' &&
+    READS_BYTES.test(
+      wordsOf(node)
+        .map(({ text }) => text)
+        .join(' '),
+    )
+  for (const node of [command, ...ancestorsOf(analysis, command)]) {
+    if (node.type === 'CommandExpansion') return false
+    if (saves(node) || node.type === 'ProcessSubstitution') return true
+    if (
+      node.type === 'Pipeline' &&
+      node.commands.some((later) => later.pos > command.pos && (saves(later) || readsBytes(later)))
+    )
+      return true
+  }
+  return false
+}

@@ -1,0 +1,210 @@
+// Gives `/tmp`, `/c/x` and `/dev/null` their meaning under BusyBox for Windows, in the words that name files.
+import type { CommandArgument, SyntaxNode, Word } from 'unbash'
+import { ancestorsOf } from '../analysis.ts'
+import { replace } from '../edits.ts'
+import type { Analysis, Edit, Findings } from '../pass.ts'
+import { REMOTE_PROGRAMS } from '../switches/programs.ts'
+import { literalOf } from '../words.ts'
+import { shellWord } from './call.ts'
+
+/** A word that names a file, from an offset in its value. */
+export interface Site {
+  word: CommandArgument
+  offset?: number
+  /** The program that gets it, if that is not BusyBox. `/d/x` may then be other text, unless there is such a drive. */
+  program?: string
+}
+
+const ROOT = /^\/(?:tmp|[a-z])(?=["']*(?:\/|$))/i
+const MENTION = /(?:^|[\s"'=])\/(?:tmp\b|[c-h]\/)/i
+const FILE_TEST = /^-(?:[a-hkprsuwxGLNOS]|nt|ot|ef)$/
+/** What follows these is a pattern or a message. */
+const TEXT_OPTION = /^(?:-[eSGk]|-a?m|--(?:regexp|grep|message|title|body|data|testNamePattern|filter|replace))$/
+const SEARCH_OPTION_WITH_VALUE =
+  /^(?:-[ABCfgjmMrtT]|--(?:i?glob|type|type-not|context|max-count|max-depth|color|sort))$/
+const NODE_PROGRAMS = /^(?:node|npm|npx|pnpm|yarn)$/
+
+/** Shell code for a file's name. */
+export function pathWord(path: string): string {
+  const [root] = ROOT.exec(path) ?? []
+  if (!root) return shellWord(path)
+  const rest = path.slice(root.length)
+  return root.length > 2
+    ? `"$__dsh_tmp"${rest && shellWord(rest)}`
+    : shellWord(`${root[1]?.toUpperCase()}:${rest || '/'}`)
+}
+
+/** The arguments of `test` that are files. */
+export function testedFiles(args: readonly CommandArgument[]): Site[] {
+  const isFile = (index: number): boolean =>
+    (FILE_TEST.test(args[index - 1]?.text ?? '') && args[index - 1]?.text !== '-a') ||
+    /^-(?:nt|ot|ef)$/.test(args[index + 1]?.text ?? '')
+  return args.filter((_, index) => isFile(index)).map((word) => ({ word }))
+}
+
+/** Any argument of a program that we do not know may be a file, unless it stands where programs take a pattern. */
+export function programFiles(program: string, args: readonly CommandArgument[]): Site[] {
+  if (REMOTE_PROGRAMS.includes(program) || program === 'ssh') return []
+  const texts = args.map((word) => literalOf(word) ?? word.text.replace(/["']/g, ''))
+  const searchStart = /^(?:rg|ag|fd|findstr|jq)$/.test(program)
+    ? 0
+    : program === 'git' && texts.includes('grep')
+      ? texts.indexOf('grep') + 1
+      : Infinity
+  const isPattern = (text: string, index: number): boolean =>
+    index >= searchStart && !text.startsWith('-') && !SEARCH_OPTION_WITH_VALUE.test(texts[index - 1] ?? '')
+  const pattern = texts.some((text) => /^(?:-[ef]|--regexp|--files)$/.test(text)) ? -1 : texts.findIndex(isPattern)
+  return args.flatMap((word, index) => {
+    const text = texts[index] ?? ''
+    const [before = '', name = ''] = /^(?:-[oOIL](?=\/)|(?:\w+=)?@|(-[\w.-]+|\w+)=)/.exec(text) ?? []
+    const isCode = texts[index - 1] === '-c' && /^(?:\w*sh|python3?|py)$/.test(program)
+    const isText = index === pattern || isCode || TEXT_OPTION.test(name || (texts[index - 1] ?? ''))
+    return isText ? [] : { word, offset: before.length, program }
+  })
+}
+
+/** `argumentSites` are those of the text's calls. */
+export function mapPaths(analysis: Analysis, argumentSites: Site[]): Findings {
+  const { nodes, text } = analysis
+  const sites = [...argumentSites, ...nodes.flatMap(sitesIn)]
+  const findings = { edits: [] as Edit[], ...aboutPrograms(sites) }
+  if (!/\/(?:tmp|[a-z]\b|dev\/null)/i.test(text)) return findings
+
+  const expansions = new Map(nodes.filter(isExpansion).map((node) => [node.pos, node]))
+  const heads = new Set(sites.map((site) => expansions.get(startOf(site).pos)))
+  const variables = variablesWithPaths(analysis, [...expansions.values()], heads)
+  const mapped = new Set<SyntaxNode>()
+  for (const site of [...sites, ...variables.sites]) {
+    const edit = !mapped.has(site.word) && (mapRoot(site, text) ?? mapNullDevice(site))
+    if (!edit) continue
+    findings.edits.push(edit)
+    mapped.add(site.word)
+  }
+  findings.edits.push(...variables.edits)
+
+  // A path that had to stay text may yet come to a place for a file.
+  const isStray = (node: SyntaxNode): boolean =>
+    (node.type === 'Word' || node.type === 'HereDocBody') && !mapped.has(node) && MENTION.test(node.text)
+  const isInnermost = (node: SyntaxNode): boolean =>
+    ![...mapped].some(({ pos, end }) => node.pos <= pos && end <= node.end)
+  if (!nodes.some((node) => isStray(node) && isInnermost(node))) return findings
+  for (const site of sites) {
+    const { pos, quote } = startOf(site)
+    const head = expansions.get(pos)
+    if (!head || /^\$\{?[@*]/.test(head.text) || variables.names.has(nameOf(head))) continue
+    findings.edits.push(replace(head, `$(__dsh_path ${quote}`, { pos, end: head.end }, `${quote})`))
+  }
+  return findings
+}
+
+function sitesIn(node: SyntaxNode): Site[] {
+  const files = (...words: (Word | undefined)[]): Site[] => words.flatMap((word) => (word ? { word } : []))
+  if (node.type === 'Redirect') return files(node.target)
+  if (node.type === 'TestUnary' && FILE_TEST.test(node.operator)) return files(node.operand)
+  if (node.type === 'TestBinary' && FILE_TEST.test(node.operator)) return files(node.left, node.right)
+  return []
+}
+
+function aboutPrograms(sites: Site[]): Required<Pick<Findings, 'refusals'>> {
+  const isPipe = ({ word, program }: Site): boolean =>
+    program !== undefined &&
+    !/^(?:|\w*sh|.*\.sh)$/.test(program) &&
+    /^[<>]\(|^(?:-\S+=)?\/dev\/(?:stdin|fd\/\d+)$/.test(word.text)
+  const advice = 'a Windows program cannot open a pipe by name. Use a file under /tmp, or `-` for standard input'
+  return { refusals: sites.filter(isPipe).map(({ word }) => ({ text: word.text, advice })) }
+}
+
+/** Where in the text a site's path begins, and the quote that is open there. */
+function startOf({ word, offset = 0 }: Site): { pos: number; quote: string } {
+  let [index, quote] = [0, '']
+  for (let left = offset; index < word.text.length; index++) {
+    const character = word.text.charAt(index)
+    if (character === quote || (!quote && /["']/.test(character))) quote = quote ? '' : character
+    else if (left-- === 0) break
+  }
+  return { pos: word.pos + index, quote }
+}
+
+function mapRoot(site: Site, text: string): Edit | undefined {
+  const { pos, quote } = startOf(site)
+  const path = text.slice(pos, site.word.end)
+  const [root] = ROOT.exec(path) ?? []
+  if (!root || (root.length > 2 && root !== '/tmp')) return undefined
+  const range = { pos, end: pos + root.length }
+  const expansion = (code: string): Edit => replace(range, quote === '"' ? code : `${quote}"${code}"${quote}`)
+  if (root === '/tmp') return expansion('${__dsh_tmp}')
+  const isBare = !path.includes('/', 1)
+  // To a Windows program `/c` is a switch.
+  if (site.program !== undefined && isBare) return undefined
+  if (site.program === undefined || /c/i.test(root))
+    return replace(range, `${root[1]?.toUpperCase()}:${isBare ? '/' : ''}`)
+  return expansion(`$(__dsh_drive ${root[1]})`)
+}
+
+/** BusyBox and git know `/dev/null`. Node would take `nul` for a file in the current folder. */
+function mapNullDevice({ word, offset = 0, program }: Site): Edit | undefined {
+  const value = literalOf(word)
+  if (!program || program === 'git' || value?.slice(offset) !== '/dev/null') return undefined
+  return replace(word, shellWord(value.slice(0, offset) + (NODE_PROGRAMS.test(program) ? '\\\\.\\nul' : 'nul')))
+}
+
+/**
+ * A variable gets the Windows path itself where the text uses it only for files, or not at all. It then reaches later
+ * calls, and programs, at no cost.
+ */
+function variablesWithPaths(
+  analysis: Analysis,
+  expansions: Expansion[],
+  fileHeads: Set<Expansion | undefined>,
+): { sites: Site[]; names: Set<string>; edits: Edit[] } {
+  const sources = analysis.nodes.flatMap((node) => {
+    if (node.type === 'Assignment' && node.value.type === 'Word') return { name: node.name, word: node.value }
+    return node.type === 'For' ? (node.wordlist ?? []).map((word) => ({ name: node.name.value, word })) : []
+  })
+  const sourceStarts = new Set(sources.map((source) => startOf(source).pos))
+  const isPrinted = (use: Expansion): boolean =>
+    /^(?:echo|printf)$/.test(ancestorsOf(analysis, use).find((node) => node.type === 'Command')?.name?.text ?? '')
+  const usesByName = Map.groupBy(expansions, nameOf)
+  const holdsFiles = (name: string): boolean => {
+    const uses = usesByName.get(name) ?? []
+    const others = uses.filter((use) => !fileHeads.has(use) && !sourceStarts.has(use.pos))
+    return others.every(isPrinted) && (others.length < uses.length || uses.length === 0)
+  }
+  const isRooted = ({ word }: { word: Word }): boolean => ROOT.test(word.text.replace(/^["']/, ''))
+  const rooted = sources.filter(isRooted)
+  const names = new Set([...new Set(rooted.map(({ name }) => name))].filter(holdsFiles))
+  // A glob has to find its files, wherever it stands.
+  const globs = analysis.nodes.filter(
+    (node): node is Word =>
+      node.type === 'Word' &&
+      isRooted({ word: node }) &&
+      Boolean(node.parts?.some(({ type }) => type === 'Glob')) &&
+      analysis.parentOf(node)?.type !== 'CaseItem' &&
+      !/^(?:Test|Assign|Re(?:move|place))/.test(analysis.parentOf(node)?.type ?? ''),
+  )
+  // The temp folder's name may have a space, where the path as written has none.
+  const isOneWord = (name: string): boolean =>
+    sources.every((source) => source.name !== name || /^["']?\/tmp[^\s*?[$`]*$/.test(source.word.text))
+  const unquoted = [...names]
+    .filter(isOneWord)
+    .flatMap((name) => usesByName.get(name) ?? [])
+    .filter((use) => analysis.parentOf(use)?.type === 'Word' && fileHeads.has(use))
+  return {
+    sites: [...rooted.filter(({ name }) => names.has(name)).map(({ word }) => word), ...globs].map((word) => ({
+      word,
+      program: '',
+    })),
+    names,
+    edits: unquoted.map((use) => replace(use, '"', { pos: use.pos, end: use.end }, '"')),
+  }
+}
+
+type Expansion = Extract<SyntaxNode, { type: 'SimpleExpansion' | 'ParameterExpansion' | 'CommandExpansion' }>
+
+function isExpansion(node: SyntaxNode): node is Expansion {
+  return /^(?:Simple|Parameter|Command)Expansion$/.test(node.type)
+}
+
+function nameOf({ text }: Expansion): string {
+  return /^\$\{?(\w+)/.exec(text)?.[1] ?? ''
+}

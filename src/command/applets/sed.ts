@@ -1,0 +1,231 @@
+import { except, given, has, option, Refusal, shellWord, textOf } from './call.ts'
+import type { Circumstances, Fit, ToolCall } from './call.ts'
+import { RAW_BYTE } from './characters.ts'
+import { readRegex, withHighBytes, type Regex } from './regex-reader.ts'
+import { isPlain, mayMatchInsideCharacter, referenceTo, writeRegex, type Written } from './regex-writer.ts'
+
+/** No pattern holds it, so nothing needs escaping. */
+const DELIMITER = '\x02'
+const NAMES_CR = /\r|(?<!\\)(?:\\\\)*\\(?:r|x0[dD]|o015|d013|cM)|\[:cntrl:\]/
+const BRACKET = String.raw`\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]`
+
+export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
+  if (has(call, 's') && !has(call, 'i')) throw new Refusal('here sed has no -s. Loop over the files')
+  const { source, files } = scriptOf(call)
+  const script = has(call, 'f') ? undefined : new Script(source, has(call, 'E r'), isBytewise).read()
+  const options = [
+    ...except(call, isOnWindows ? 'e b s i' : 'e b s'),
+    ...(source || !has(call, 'f') ? [option('e', script?.text ?? source)] : []),
+  ]
+  const fit = { options, operands: files }
+  if (!isOnWindows) return script?.isChanged || has(call, 'b s') ? fit : undefined
+  if (has(call, 'i')) return inPlace(call, fit, source, script?.isPlain ?? false)
+  const binary = { ...fit, options: [option('b'), ...options] }
+  if (NAMES_CR.test(source)) return binary
+  if (isKept && script?.hasEnd && files.length > 0)
+    return { ...fit, around: (head) => `__dsh_print_as_lf ${shellWord(head)} "$@"` }
+  return isKept || has(call, 'b') ? binary : script?.isChanged ? fit : undefined
+}
+
+/** For GNU's sed on Windows, which drops the CR of each line as it reads it. */
+export function gnuSedInPlace(call: ToolCall): Fit | undefined {
+  if (!has(call, 'i') || has(call, 'b')) return undefined
+  const { source, files } = scriptOf(call)
+  const options = [...except(call, 'e i'), ...(source || !has(call, 'f') ? [option('e', source)] : [])]
+  return inPlace(
+    call,
+    { options, operands: files },
+    source,
+    !has(call, 'f') && !/[^ -~\n]|\[|\.|\\[xodWS]|\*|\?/.test(source),
+  )
+}
+
+function scriptOf(call: ToolCall): { source: string; files: ToolCall['operands'] } {
+  const isInline = !has(call, 'e f')
+  const sources = isInline ? call.operands.slice(0, 1) : given(call, 'e').map(({ value }) => value)
+  return { source: sources.map(textOf).join('\n'), files: call.operands.slice(Number(isInline)) }
+}
+
+/** A script that names the CR gets to see it. One that cannot cut a character needs no check afterwards. */
+function inPlace(call: ToolCall, fit: Fit, source: string, isSafe: boolean): Fit {
+  const suffix = textOf(given(call, 'i').at(-1)?.value)
+  if (/[*/]/.test(suffix)) throw new Refusal('here a backup of `sed -i` takes only a plain suffix, as in `-i.bak`')
+  const steps = `${NAMES_CR.test(source) ? '' : 'ends'},${isSafe ? '' : 'check'}`
+  return {
+    ...fit,
+    around: (head) => `__dsh_in_place ${steps} ${shellWord(suffix)} ${shellWord(`${head} -b -i -- "$@"`)} "$@"`,
+  }
+}
+
+/** Reads a script of GNU's sed, and writes it anew for BusyBox's. */
+class Script {
+  text = ''
+  isChanged = false
+  isPlain = true
+  /** Whether a pattern has `$`. */
+  hasEnd = false
+  private index = 0
+  private lastRegex?: Regex
+  /** For each open block, what has to follow it. */
+  private readonly blocks: string[] = []
+  private usesHold = false
+  private firstMatches = 0
+
+  constructor(
+    private readonly source: string,
+    private readonly isExtended: boolean,
+    private readonly isBytewise: boolean,
+  ) {}
+
+  /** Undefined if it is malformed, which sed itself will say. */
+  read(): this | undefined {
+    try {
+      while ((this.take(/[\s;]*/y), this.index < this.source.length)) this.text += `${this.statement()}\n`
+    } catch (error) {
+      if (error instanceof SyntaxError) return undefined
+      throw error
+    }
+    if (this.firstMatches > Number(!this.usesHold))
+      throw new Refusal('here `0,/x/` works once in a script, and not with h, g, x or t. Use a sed for each')
+    if (this.source.startsWith('#n\n')) this.text = `#n\n${this.text}`
+    return this
+  }
+
+  private statement(): string {
+    if (this.take(/#.*/y)) return ''
+    if (this.take(/\}/y)) return `}${this.blocks.pop() ?? ''}`
+    if (this.take(/0\s*,\s*(?=[/\\])/y)) {
+      // The hold space remembers that the match has come.
+      const address = this.address()
+      this.firstMatches++
+      this.isChanged = true
+      if (this.take(/\s*!/y)) throw new Refusal('here sed has no `0,/x/!`. Use `1,/x/!`, or awk')
+      const head = `1{\nx\ns/.*//\nx\n}\nx\n/./{\nx\nb__dsh_after\n}\nx\n${address}{\nx\ns/^/1/\nx\n}\n`
+      return head + this.command('\n:__dsh_after')
+    }
+    const first = this.address()
+    const range = first && this.take(/\s*,\s*/y) ? `${first},${this.address()}` : first
+    const address = range + (this.take(/\s*!/y) ? '!' : '')
+    // BusyBox gives these only one address.
+    if (range === first || !this.take(/\s*(?=[air])/y)) return address + this.command()
+    this.isChanged = true
+    return `${address}{\n${this.command('\n}')}`
+  }
+
+  private address(): string {
+    if (this.take(/\d*~/y)) throw new Refusal("here sed has no `first~step`. Write `awk 'NR % 2 == 1'`")
+    const [line] = this.take(/\+?\d+|\$/y) ?? []
+    const [, slash, other] = (!line && this.take(/(\/)|\\(.)/y)) || []
+    if (!slash && !other) return line ?? ''
+    const pattern = this.upTo(slash ?? other ?? '', true)
+    const [flags = ''] = this.take(/[IM]*/y) ?? []
+    if (flags.includes('M')) throw new Refusal('here sed has no M flag. Match `\\n` itself')
+    this.isChanged ||= flags !== ''
+    return `\\${DELIMITER}${this.pattern(pattern, flags ? 'here' : undefined).written.text}${DELIMITER}`
+  }
+
+  private command(after = ''): string {
+    const [, letter = ''] = this.take(/\s*(\S)/y) ?? []
+    if (letter === '{') return (this.blocks.push(after), letter)
+    this.usesHold ||= /[gGhHxtT]/.test(letter)
+    if (letter === 's') return this.substitution() + after
+    if (letter === 'y') return this.transliteration() + after
+    if (/[FQRWevz]/.test(letter) || (/[ql]/.test(letter) && this.take(/ *\d/y)))
+      throw new Refusal(
+        `this shell's sed is BusyBox's, which has no \`${letter}\`${/[ql]/.test(letter) ? ' with a number' : ''}. Use awk`,
+      )
+    const argument = /[aic]/.test(letter)
+      ? /(?:\\[^]|[^\\\n])*/y
+      : /[rw]/.test(letter)
+        ? /.*/y
+        : /[:btT]/.test(letter)
+          ? / *[^\s;}]*/y
+          : /(?:)/y
+    if (!/[aicrw:btTdDgGhHlnNpPqx=]/.test(letter)) throw new SyntaxError()
+    const [text = ''] = this.take(argument) ?? []
+    // GNU's takes `ba}`, and BusyBox's takes the brace for part of the label.
+    this.isChanged ||= /[btT]/.test(letter) && this.source[this.index] === '}'
+    return letter + text + after
+  }
+
+  private substitution(): string {
+    const [delimiter = ''] = this.take(/[^\n\\]/y) ?? []
+    const [pattern, replacement] = [this.upTo(delimiter, true), this.upTo(delimiter, false)]
+    const [flags = ''] = this.take(/[\dgpiImMe]*(?:w.*)?/y) ?? []
+    if (/^[^w]*[mMe]/.test(flags)) throw new Refusal('here `s` has no M or e flag. Match `\\n` itself, or use awk')
+    const { regex, written } = this.pattern(pattern, /^[^w]*[iI]/.test(flags) ? 'by-tool' : undefined)
+    if (replacement && /^[^w]*[g2-9]/.test(flags) && mayMatchInsideCharacter(regex))
+      throw new Refusal(
+        'here a pattern that can match nothing would match inside a character. Write `+` or `\\+` for `*`',
+      )
+    const decoded = withHighBytes(replacement)
+    const text = decoded.replace(/\\(?:x([\da-fA-F]{1,2})|([^]))/g, (all, hex?: string, sign = '') => {
+      if (/[ULul]/.test(sign))
+        throw new Refusal("here sed cannot change case. Use awk's toupper() and tolower(), or tr")
+      this.isChanged ||= hex !== undefined || sign === 'E'
+      if (hex) return escaped(String.fromCharCode(parseInt(hex, 16)))
+      return /[1-9]/.test(sign) ? referenceTo(Number(sign), written) : sign === 'E' ? '' : all
+    })
+    this.isChanged ||= decoded !== replacement
+    this.isPlain &&= !RAW_BYTE.test(text)
+    return ['s', written.text, text, flags].join(DELIMITER)
+  }
+
+  /** BusyBox's goes byte by byte. */
+  private transliteration(): string {
+    const start = this.index
+    const [delimiter = ''] = this.take(/[^\n\\]/y) ?? []
+    const lists = [this.upTo(delimiter, false), this.upTo(delimiter, false)]
+    if (this.isBytewise || !/\P{ASCII}/u.test(lists.join(''))) return `y${this.source.slice(start, this.index)}`
+    const [from = [], to = []] = lists.map((list) => [...(list.match(/\\.|./gsu) ?? [])])
+    if (from.length !== to.length || from.some((character, index) => to.slice(0, index).includes(character)))
+      throw new Refusal('here `y` with text outside ASCII cannot swap characters. Write one `s///g` for each')
+    this.isChanged = true
+    const steps = from.map((character, index) => {
+      const pattern =
+        /^[.*[^$]$/.test(character) || (this.isExtended && /^[+?(){|]$/.test(character)) ? `\\${character}` : character
+      return ['s', pattern, to[index]?.replace(/^&$/, '\\&'), 'g'].join(DELIMITER)
+    })
+    return `{\n${steps.join('\n')}\n}`
+  }
+
+  /** An empty pattern stands for the last one, and is spelt out because its groups may have new numbers. */
+  private pattern(text: string, ignoresCase?: 'here' | 'by-tool'): { regex: Regex; written: Written } {
+    const { isExtended, isBytewise } = this
+    const syntax = isExtended ? 'extended' : 'basic'
+    const regex = text ? readRegex(text, { syntax, escapes: 'sed', isBytewise, ignoresCase }) : this.lastRegex
+    if (!regex) throw new SyntaxError()
+    const written = writeRegex(regex, { isExtended, escapes: 'sed' })
+    this.lastRegex = regex
+    this.isChanged ||= written.isNeeded
+    this.isPlain &&= isPlain(regex)
+    this.hasEnd ||= regex.tokens.some(({ kind }) => kind === 'end')
+    return { regex, written }
+  }
+
+  /** The text before the next delimiter, in which an escaped one is itself. */
+  private upTo(delimiter: string, isPattern: boolean): string {
+    const stop = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`
+    const piece = new RegExp(`\\\\[^]|${isPattern ? `${BRACKET}|` : ''}[^\\n${stop}]`, 'y')
+    let text = ''
+    for (
+      let next;
+      this.source[this.index] !== delimiter;
+      text += next === `\\${delimiter}` && delimiter !== '&' ? delimiter : next
+    )
+      if (!delimiter || (next = this.take(piece)?.[0]) === undefined) throw new SyntaxError()
+    this.index++
+    return text
+  }
+
+  private take(pattern: RegExp): RegExpExecArray | undefined {
+    pattern.lastIndex = this.index
+    const match = pattern.exec(this.source) ?? undefined
+    if (match) this.index = pattern.lastIndex
+    return match
+  }
+}
+
+function escaped(character: string): string {
+  return character === '\n' ? '\\n' : character.replace(/[\\&]/, '\\$&')
+}

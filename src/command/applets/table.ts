@@ -1,0 +1,254 @@
+// What BusyBox's tools make of the options of GNU's. A test holds it against both programs.
+
+/**
+ * An option is written `x|long-name`, with `:` after its first name if it takes a value, and `::` if it may. BusyBox is
+ * given the first name. Any long option that is not here is refused.
+ */
+export interface Tool {
+  /** BusyBox has them, with GNU's meaning. */
+  has: string
+  /** They change nothing here, and are left out. */
+  idle?: string
+  /** The tool's fitter stands in for them. */
+  fitted?: string
+  /** The letters of GNU's other options, which are refused. A letter that GNU lacks too is left to fail. */
+  lacks?: string
+  advice?: Record<string, string>
+  /** The options whose value is a file. */
+  files?: string
+  /** Which operands are not files. A `script` is the first, unless -e or -f gives it. */
+  texts?: 'all' | 'script'
+  stopsAtOperand?: true
+  /** The option that `-5` stands for. */
+  number?: string
+}
+
+export interface OptionSpec {
+  name: string
+  support: 'has' | 'idle' | 'fitted'
+  value?: 'required' | 'optional'
+}
+
+const GREP: Tool = {
+  has: `E|extended-regexp F|fixed-strings e:|regexp f:|file i|ignore-case w|word-regexp x|line-regexp s|no-messages
+    v|invert-match m:|max-count n|line-number H|with-filename h|no-filename o|only-matching q|quiet|silent a|text I
+    r|recursive R|dereference-recursive L|files-without-match l|files-with-matches c|count A:|after-context
+    B:|before-context C:|context`,
+  idle: 'G|basic-regexp U|binary color::|colour binary-files:',
+  fitted: 'P|perl-regexp include: exclude: exclude-dir: Z|null line-buffered',
+  lacks: 'zbdDT',
+  advice: { '-z': 'To match across lines, use `rg -U`', '-b': 'Use `rg -b`' },
+  files: 'f',
+  texts: 'script',
+  number: 'C',
+}
+const CHECKSUM: Tool = { has: 'b|binary c|check t|text w|warn s|status', lacks: 'z' }
+const GZIP: Tool = {
+  has: 'c|stdout|to-stdout d|decompress|uncompress f|force k|keep n|no-name q|quiet t|test v|verbose',
+  lacks: 'lNrS',
+}
+const ENCODER: Tool = { has: 'd|decode i|ignore-garbage w:|wrap' }
+const EXCLUDE_BY_FIND = 'Pick the files with `find`'
+
+export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.create(null), {
+  awk: {
+    has: 'F:|field-separator v:|assign f:|file e:|source E:|exec',
+    lacks: 'bilM',
+    files: 'f E',
+    texts: 'script',
+    stopsAtOperand: true,
+  },
+  base32: ENCODER,
+  base64: ENCODER,
+  basename: { has: 'a|multiple s:|suffix', lacks: 'z', texts: 'all', stopsAtOperand: true },
+  cat: {
+    has: 'A|show-all b|number-nonblank e n|number t u v|show-nonprinting',
+    lacks: 'sET',
+    advice: { '-E': 'Use -e', '-T': 'Use -t' },
+  },
+  chmod: { has: 'R|recursive c|changes v|verbose f|silent|quiet' },
+  cmp: { has: 'l|verbose s|quiet|silent n:|bytes', lacks: 'bi' },
+  comm: { has: '1 2 3', idle: 'nocheck-order', lacks: 'z' },
+  cp: {
+    has: `a|archive d f|force i|interactive H l|link L|dereference n|no-clobber P|no-dereference p|preserve R r|recursive
+      s|symbolic-link t:|target-directory T|no-target-directory u|update v|verbose parents remove-destination`,
+    idle: 'reflink::',
+    lacks: 'bSxZ',
+    files: 't',
+  },
+  cut: {
+    has: 'b:|bytes c:|characters d:|delimiter f:|fields n s|only-delimited output-delimiter:',
+    lacks: 'z',
+    advice: { '--complement': 'List the other fields' },
+  },
+  date: { has: 'd:|date I::|iso-8601 R|rfc-email r:|reference u|utc|universal', lacks: 'fs', files: 'r', texts: 'all' },
+  df: { has: 'a|all B:|block-size h|human-readable i|inodes k m P|portability T|print-type t:|type', lacks: 'Hlxv' },
+  diff: {
+    has: `a|text b|ignore-space-change B|ignore-blank-lines d|minimal i|ignore-case L:|label N|new-file q|brief r|recursive
+      s|report-identical-files S:|starting-file t|expand-tabs T|initial-tab u U: w|ignore-all-space binary`,
+    idle: 'color:: normal no-dereference',
+    fitted: 'unified:: strip-trailing-cr',
+    lacks: 'cCenyWpFlxXEZID',
+    advice: { '-y': 'Use `diff -u`', '-x': 'Use `git diff --no-index`', '--exclude': 'Use `git diff --no-index`' },
+  },
+  dirname: { has: '', lacks: 'z', texts: 'all' },
+  du: {
+    has: 'a|all b|bytes c|total d:|max-depth H h|human-readable k L|dereference l|count-links m s|summarize x|one-file-system',
+    lacks: '0BDPStX',
+    advice: { '--exclude': EXCLUDE_BY_FIND, '--apparent-size': 'Use -b' },
+  },
+  egrep: GREP,
+  env: {
+    has: 'i|ignore-environment 0|null u:|unset',
+    lacks: 'CSv',
+    advice: { '-C': 'Write `(cd DIR && …)`' },
+    texts: 'all',
+    stopsAtOperand: true,
+  },
+  expand: { has: 'i|initial t:|tabs' },
+  fgrep: GREP,
+  fold: { has: 'b|bytes s|spaces w:|width' },
+  grep: GREP,
+  gunzip: GZIP,
+  gzip: { ...GZIP, has: `${GZIP.has} 1|fast 2 3 4 5 6 7 8 9|best` },
+  head: { has: 'c:|bytes n:|lines q|quiet|silent v|verbose', lacks: 'z', number: 'n' },
+  iconv: { has: 'f:|from-code t:|to-code l|list c o:|output', lacks: 's', files: 'o' },
+  join: { has: 'a: e: o: t: v: 1: 2:', idle: 'nocheck-order', lacks: 'ijz' },
+  ln: { has: 'b f|force n|no-dereference s|symbolic S:|suffix T|no-target-directory v|verbose', lacks: 'dFiLPrt' },
+  ls: {
+    has: `1 a|all A|almost-all c C d|directory F|classify g h|human-readable H i|inode k l L|dereference n|numeric-uid-gid p q
+      Q|quote-name r|reverse R|recursive s|size S t T:|tabsize u v w:|width x X full-time group-directories-first`,
+    idle: 'color:: N|literal show-control-chars',
+    lacks: 'bBDfGImoUZ',
+    advice: {
+      '-I': EXCLUDE_BY_FIND,
+      '--ignore': EXCLUDE_BY_FIND,
+      '--sort': 'Use -t, -S, -X or -v',
+      '--time-style': 'Use --full-time',
+    },
+  },
+  md5sum: CHECKSUM,
+  mkdir: { has: 'm:|mode p|parents v|verbose', lacks: 'Z' },
+  mktemp: {
+    has: 'd|directory q|quiet u|dry-run p: t tmpdir::',
+    files: 'p tmpdir',
+    advice: { '--suffix': 'Write `"$(mktemp -d)/name.ext"`' },
+  },
+  mv: {
+    has: 'f|force i|interactive n|no-clobber t:|target-directory T|no-target-directory v|verbose',
+    lacks: 'bSuZ',
+    files: 't',
+  },
+  nl: {
+    has: 'b:|body-numbering i:|line-increment p|no-renumber s:|number-separator v:|starting-line-number w:|number-width',
+    lacks: 'dfhln',
+  },
+  od: {
+    has: 'A:|address-radix j:|skip-bytes N:|read-bytes S: t:|format v|output-duplicates w::|width a b c d f i l o s x',
+  },
+  paste: { has: 'd:|delimiters s|serial', lacks: 'z' },
+  patch: {
+    has: 'p:|strip i:|input R|reverse N|forward E|remove-empty-files u|unified f|force dry-run',
+    idle: 'binary t|batch no-backup-if-mismatch',
+    lacks: 'FlcenorDmbVBYzgZTsd',
+    advice: { '-d': 'Write `(cd DIR && patch …)`' },
+    files: 'i',
+  },
+  readlink: { has: 'f|canonicalize n|no-newline q|quiet s|silent v|verbose', lacks: 'emz' },
+  realpath: { has: '', idle: 'P|physical', lacks: 'emLqsz' },
+  rm: { has: 'f|force i r|recursive R v|verbose', idle: 'preserve-root', lacks: 'Id', advice: { '-d': 'Use rmdir' } },
+  rmdir: { has: 'p|parents v|verbose ignore-fail-on-non-empty' },
+  sed: {
+    has: 'n|quiet|silent e:|expression f:|file E r|regexp-extended i::|in-place',
+    idle: 'follow-symlinks',
+    fitted: 'b|binary s|separate',
+    lacks: 'luz',
+    advice: { '-z': 'To edit across lines, begin the script with `:a;$!{N;ba};`' },
+    files: 'f',
+    texts: 'script',
+  },
+  seq: {
+    has: 's:|separator w|equal-width',
+    lacks: 'f',
+    advice: { '-f': "Write `printf '%03d\\n' $(seq …)`" },
+    texts: 'all',
+    stopsAtOperand: true,
+  },
+  sha1sum: CHECKSUM,
+  sha256sum: CHECKSUM,
+  sha512sum: CHECKSUM,
+  shuf: { has: 'e|echo i:|input-range n:|head-count o:|output z|zero-terminated', lacks: 'r', files: 'o' },
+  sort: {
+    has: `b|ignore-leading-blanks c|check d|dictionary-order f|ignore-case g|general-numeric-sort h|human-numeric-sort
+      i|ignore-nonprinting k:|key M|month-sort n|numeric-sort o:|output r|reverse s|stable t:|field-separator u|unique
+      V|version-sort z|zero-terminated`,
+    idle: 'm|merge S:|buffer-size T:|temporary-directory parallel:',
+    lacks: 'RC',
+    advice: { '-R': 'Use shuf' },
+    files: 'o',
+  },
+  split: { has: 'a:|suffix-length b:|bytes l:|lines', lacks: 'Cdxentu' },
+  stat: { has: 'c:|format f|file-system L|dereference t|terse', advice: { '--printf': 'Use -c' } },
+  tac: { has: '', lacks: 'brs' },
+  tail: { has: 'c:|bytes f|follow F n:|lines q|quiet|silent s:|sleep-interval v|verbose', lacks: 'z', number: 'n' },
+  tar: {
+    has: `c|create t|list x|extract|get f:|file C:|directory v|verbose z|gzip|gunzip j|bzip2 J|xz Z|compress a|auto-compress
+      O|to-stdout m|touch o|no-same-owner p|preserve-permissions|same-permissions k|keep-old-files h|dereference T:|files-from
+      X:|exclude-from exclude: strip-components: overwrite no-recursion numeric-owner no-same-permissions lzma`,
+    idle: 'force-local wildcards',
+    lacks: 'AdrugGnSUWsFLMbBiHVIKNPlRw',
+    files: 'f C T X',
+  },
+  tee: { has: 'a|append i|ignore-interrupts', lacks: 'p' },
+  timeout: { has: 'k:|kill-after s:|signal', idle: 'foreground', lacks: 'v', texts: 'all', stopsAtOperand: true },
+  touch: { has: 'a c|no-create d:|date f h|no-dereference m r:|reference t:', files: 'r' },
+  tr: { has: 'c|complement C d|delete s|squeeze-repeats', lacks: 't', texts: 'all', stopsAtOperand: true },
+  truncate: { has: 'c|no-create s:|size', lacks: 'or' },
+  uniq: {
+    has: 'c|count d|repeated f:|skip-fields i|ignore-case s:|skip-chars u|unique w:|check-chars z|zero-terminated',
+    lacks: 'D',
+  },
+  wc: {
+    has: 'c|bytes l|lines m|chars w|words',
+    lacks: 'L',
+    advice: { '-L': "Write `awk 'length > n { n = length } END { print n }'`" },
+  },
+  xargs: {
+    has: '0|null a:|arg-file E: e::|eof I: i::|replace n:|max-args P:|max-procs p|interactive r|no-run-if-empty s:|max-chars t|verbose x|exit',
+    fitted: 'd:|delimiter',
+    lacks: 'Llo',
+    advice: { '-L': 'For a call a line, use `-I{}`' },
+    files: 'a',
+    texts: 'all',
+    stopsAtOperand: true,
+  },
+  zcat: GZIP,
+} satisfies Record<string, Tool>)
+
+/** BusyBox's other tools whose operands are files. */
+export const OTHER_FILE_TOOLS = new Set(
+  `bunzip2 bzcat bzip2 cksum dos2unix hd hexdump install less rev sha384sum shred strings unexpand unix2dos unlink unxz
+  unzip xxd xz xzcat`.split(/\s+/),
+)
+
+/** And those whose operands are not. */
+export const OTHER_TEXT_TOOLS = new Set('bc cal expr killall pgrep pidof pkill printenv ps sleep uname yes'.split(' '))
+/** On Linux the shell takes these from BusyBox, and the rest from PATH. */
+export const OWN_ON_LINUX = ['grep', 'sed', 'awk', 'find']
+
+const specs = new Map<string, Map<string, OptionSpec>>()
+
+/** By each spelling, such as `-i` and `--ignore-case`. */
+export function optionsOf(tool: string): Map<string, OptionSpec> {
+  const known = specs.get(tool) ?? new Map<string, OptionSpec>()
+  if (specs.has(tool)) return known
+  for (const support of ['has', 'idle', 'fitted'] as const)
+    for (const entry of TOOLS[tool]?.[support]?.match(/\S+/g) ?? []) {
+      const names = entry.replaceAll(':', '').split('|')
+      const value = entry.includes('::') ? 'optional' : entry.includes(':') ? 'required' : undefined
+      for (const name of names)
+        known.set(name.length > 1 ? `--${name}` : `-${name}`, { name: names[0] ?? '', support, value })
+    }
+  specs.set(tool, known)
+  return known
+}

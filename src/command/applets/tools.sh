@@ -1,0 +1,153 @@
+# shellcheck shell=bash disable=SC2016,SC2086,SC2154,SC2034
+# What follows common.sh in BusyBox's ash.
+
+# Under the sandbox TEMP is the conversation's own folder.
+__dsh_tmp=${TEMP:-${TMP:-/tmp}} __dsh_tmp=${__dsh_tmp//\\//}
+
+# Prints its words, with the paths among them as Windows spells those.
+function __dsh_path {
+  local __dsh_word __dsh_gap=''
+  for __dsh_word; do
+    printf %s "$__dsh_gap"
+    case $__dsh_word in
+      /tmp | /tmp/*) printf %s "$__dsh_tmp${__dsh_word:4}" ;;
+      /[a-zA-Z]/*) __dsh_drive "${__dsh_word:1:1}"; printf %s "${__dsh_word:2}" ;;
+      *) printf %s "$__dsh_word" ;;
+    esac
+    __dsh_gap=' '
+  done
+}
+function __dsh_drive { if [ -d "$1:/" ]; then printf %s: "$1"; else printf /%s "$1"; fi; }
+
+function __dsh_to_crlf { unix2dos -- "$@"; }
+
+# __dsh_with_cr CODE FILE... gives each line a second CR, for a tool that drops one.
+function __dsh_with_cr {
+  local - __dsh_code="$1" __dsh_file
+  shift
+  set +o pipefail
+  for __dsh_file; do [ -f "$__dsh_file" ] || { eval "$__dsh_code"' -- "$@"'; return; }; done
+  sed -b 's/\r$/\r\r/' -- "$@" | eval "$__dsh_code"
+}
+
+# __dsh_print_as_lf SED FILE... prints what `sed -i` would leave in the files.
+function __dsh_print_as_lf {
+  local __dsh_code="$1"
+  shift
+  if [ -z "$(__dsh_scan 'if (!lines || crlf != lines || lone) print name' "$@")" ]; then
+    eval "$__dsh_code"' -- "$@"' | unix2dos
+  else
+    eval "$__dsh_code"' -b -- "$@"'
+  fi
+}
+
+# __dsh_over_files LISTER CODE OPERAND... runs grep's code on the files that the lister finds under the operands.
+# The shell hands its own tools any number of words.
+function __dsh_over_files {
+  local - IFS=$'\n' __dsh_lister="$1" __dsh_code="$2" __dsh_names=-H __dsh_files __dsh_failure=''
+  shift 2
+  set -f
+  if [ $# = 0 ]; then set -- .; elif [ $# = 1 ] && [ -f "$1" ]; then __dsh_names=''; fi
+  __dsh_files=$(eval "$__dsh_lister") || __dsh_failure=2
+  set -- $__dsh_files
+  [ $# != 0 ] || return "${__dsh_failure:-1}"
+  eval "$__dsh_code"
+  return "${__dsh_failure:-$?}"
+}
+
+# __dsh_report_cr q|l|L|c -H|'' FILE... answers as grep does for a CR.
+function __dsh_report_cr {
+  local __dsh_action=''
+  case $1$2 in
+    l*) __dsh_action='if (count) print name' ;;
+    L*) __dsh_action='if (!count) print name' ;;
+    c) __dsh_action='print count' ;;
+    c*) __dsh_action='print name ":" count' ;;
+  esac
+  shift 2
+  __dsh_scan "count = crlf + lone; found += count; $__dsh_action } END { exit !found" "$@"
+}
+
+# Turns a unified diff with no context into the format that diff prints by default. $1 heads each pair of files.
+function __dsh_normal_diff {
+  local __dsh_head="$1" __dsh_awk='
+    function size(range) { return split(range, part, ",") > 1 ? part[2] : 1 }
+    function lines(range,   n) { n = size(range); return n > 1 ? part[1] "," part[1] + n - 1 : part[1] }
+    old > 0 && /^-/ { old--; print "< " substr($0, 2); next }
+    new > 0 && /^[+]/ { new--; if (parted) print "---"; parted = 0; print "> " substr($0, 2); next }
+    /^--- / { first = substr($0, 5); next }
+    /^[+][+][+] / { if (head) print head, first, substr($0, 5); next }
+    /^@@ / {
+      old = size(substr($2, 2)); new = size(substr($3, 2)); parted = old && new
+      print lines(substr($2, 2)) (parted ? "c" : old ? "d" : "a") lines(substr($3, 2)); next }
+    { print }'
+  __dsh_with_cr 'awk -v head="$__dsh_head" "$__dsh_awk"'
+}
+
+# __dsh_patch STRIP CODE FILE|'' PATCH. BusyBox's patch ends every line that it writes with LF.
+function __dsh_patch {
+  local - IFS=$'\n' __dsh_patcher="$2" __dsh_named="$3" __dsh_text __dsh_files="$3" __dsh_mixed
+  set -f
+  __dsh_text=$(cat -- "$4") || return 2
+  [ -n "$__dsh_files" ] || __dsh_files=$(printf '%s\n' "$__dsh_text" | awk -v strip="$1" '
+    sub(/^(---|[+][+][+]) /, "") { sub(/\t.*/, ""); for (i = 0; i < strip; i++) sub(/^[^\057]*\057+/, ""); if (!seen[$0]++) print }')
+  __dsh_mixed=$(__dsh_scan 'if (crlf && (crlf != lines || lone)) print name' $__dsh_files)
+  [ -z "$__dsh_mixed" ] || __dsh_fail "patch would change the mixed line ends of $__dsh_mixed, so it did not run. Use git apply, or the edit tool" || return
+  __dsh_in_place ends, '' 'printf "%s\n" "$__dsh_text" | eval "$__dsh_patcher \${__dsh_named:+\"\$__dsh_named\"}"' $__dsh_files
+}
+
+# __dsh_tree kill|timeout WORD... On Windows a signal ends one process, unless a minus asks for its tree.
+function __dsh_tree {
+  local - __dsh_word __dsh_signal=TERM __dsh_pids=''
+  set +eu
+  if [ "$1" = timeout ]; then shift; __dsh_timeout "$@"; return; fi
+  case $#:$2 in *:-s) __dsh_signal=$3 __dsh_word=3 ;; *:-[0lLn-]*) "$@"; return ;; *:-*) __dsh_signal=${2#-} __dsh_word=2 ;; *) __dsh_word=1 ;; esac
+  shift $__dsh_word
+  for __dsh_word; do
+    case $__dsh_word in [1-9]*) __dsh_word=-$__dsh_word ;; esac
+    set -- "$@" "$__dsh_word"
+    shift
+  done
+  kill "-$__dsh_signal" "$@"
+}
+
+# The subshell keeps the two jobs out of the command's own `wait` and `$!`.
+function __dsh_timeout {
+  while :; do case $1 in -s) __dsh_signal=$2; shift 2 ;; -k) shift 2 ;; --) shift ;; *) break ;; esac; done
+  case $1 in *[!0-9.smhd]* | *[smhd]?* | [smhd]) timeout "$@"; return ;; *[1-9]*) ;; *) shift; "$@"; return ;; esac
+  (
+    __dsh_word=$1
+    shift
+    exec 8<&0
+    __dsh_exec "$@" <&8 8<&- &
+    __dsh_pids=$!
+    { sleep "$__dsh_word"; kill "-$__dsh_signal" "-$__dsh_pids"; } >/dev/null 2>&1 8<&- &
+    wait "$__dsh_pids" 2>/dev/null
+    __dsh_word=$?
+    # The job's own process is the last of its tree to get the signal, so the timer has done its work or none.
+    kill -KILL "-$!" 2>/dev/null
+    case $__dsh_signal:$__dsh_word in *KILL:137 | 9:137) ;; *:143 | *INT:130 | 2:130 | *HUP:129) exit 124 ;; esac
+    exit $__dsh_word
+  )
+}
+
+function __dsh_by_lines { tr -d '\r' | tr '\n' '\0' | "$@"; }
+
+# Windows' own tar reads and writes zip files.
+function __dsh_windows_tar {
+  if [ -f "${SYSTEMROOT-}/System32/tar.exe" ]; then "$SYSTEMROOT/System32/tar.exe" "$@"; return; fi
+  __dsh_fail "BusyBox cannot write a zip file, and Windows' own tar.exe is missing. Use python -m zipfile -c a.zip DIR, or unzip to read one"
+}
+
+function __dsh_zip {
+  local __dsh_depth=--no-recursion __dsh_archive __dsh_word
+  if command -v zip >/dev/null; then __dsh_run zip "$@"; return; fi
+  while :; do
+    case ${1-} in -*[!rq0-9]*) break ;; -*r*) __dsh_depth='' ;; -?*) ;; *) break ;; esac
+    shift
+  done
+  case ${1-} in *.zip) __dsh_archive=$1 ;; *.*) __dsh_archive='' ;; *) __dsh_archive=${1-}.zip ;; esac
+  for __dsh_word; do case $__dsh_word in -*) __dsh_archive='' ;; esac; done
+  if [ $# -gt 1 ] && [ -n "$__dsh_archive" ] && [ ! -e "$__dsh_archive" ]; then shift; __dsh_windows_tar -a -c $__dsh_depth -f "$__dsh_archive" "$@"; return; fi
+  __dsh_fail 'here zip only makes a new .zip file, with no option but -r and -q. For more: tar -a -cf a.zip --exclude=PATTERN DIR'
+}
