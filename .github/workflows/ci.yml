@@ -76,11 +76,13 @@ jobs:
     runs-on: windows-latest
     timeout-minutes: 20
     env:
-      DSH_TEST_BUSYBOX: ${{ github.workspace }}\busybox64u.exe
+      DSH_TEST_BUSYBOX: ${{ github.workspace }}\.cache\busybox\shell-switch\bin\busybox.exe
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with: { node-version: 24, cache: npm }
-      - run: curl.exe --fail --location --output "$env:DSH_TEST_BUSYBOX" https://frippery.org/files/busybox/busybox64u.exe
       - run: npm ci
-      - run: node scripts/with-node.mjs vitest run --project windows test/windows/busybox.test.ts
+      - run: node lib/cli.js install-busybox
+        env:
+          DSH_HOME: ${{ github.workspace }}\.cache\busybox
+      - run: node scripts/with-node.mjs vitest run --project windows test/windows/busybox.test.ts test/windows/install-busybox.test.ts

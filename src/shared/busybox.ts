@@ -31,12 +31,9 @@ export interface BusyboxOffer {
   progress: InstallProgress
 }
 
-type Answer = { offer: BusyboxOffer | null }
-
-/** Each answers at once. `offer` is `null` where there is no release to install. */
-export interface InstallOperations {
-  busybox: { request: Record<string, never>; response: Answer }
-  /** Downloads the release, or takes it from `file`, which is in base64. */
-  'busybox-install': { request: { file?: string }; response: Answer }
-  'busybox-cancel': { request: Record<string, never>; response: Answer }
+/** Without an `action` or a `file`, it only asks. The page can name neither an address nor a path. */
+export interface InstallRequest {
+  action?: 'download' | 'cancel'
+  /** The downloaded file, in base64. */
+  file?: string
 }

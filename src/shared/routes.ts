@@ -1,4 +1,5 @@
 // What the settings row and `doctor --url` can ask the running plugin. Every request is a POST of JSON.
+import type { BusyboxOffer, InstallRequest } from './busybox.ts'
 import type { CallFacts } from './call-facts.ts'
 import type { ConversationShell } from './conversation-shell.ts'
 import type { AgentDecision, Decision } from './decision.ts'
@@ -15,6 +16,8 @@ export interface Status {
   version: string
   /** What a new conversation would get. */
   forecast: Decision
+  /** Whether that shell has been started under that permission. If it failed, the forecast says so. */
+  isTried: boolean
   /** Where the forecast's program comes from. */
   source: Words | null
   /** As the plugin understood them. */
@@ -37,11 +40,11 @@ export type PathSetting = 'bashPath' | 'busyboxPath'
 
 type Nothing = Record<string, never>
 
-/** No request carries a command. Only `test` and `doctor` start a shell, and only the one that the saved settings choose. */
+/** No request carries a command. Those that start a shell start only what the saved settings or discovery choose. */
 export interface Operations {
   disabled: { request: { sessionId: string }; response: DisabledTool[] }
-  /** With `keepHooks`, the hooks are as they were last read. */
-  status: { request: { keepHooks?: boolean }; response: Status }
+  /** With `keepHooks`, the hooks are as they were last read. With `tryShell`, the forecast's shell is started once. */
+  status: { request: { keepHooks?: boolean; tryShell?: boolean }; response: Status }
   discover: { request: Nothing; response: Discovered }
   check: { request: { path: string; setting?: PathSetting }; response: ShellCheck }
   distributions: { request: Nothing; response: string[] }
@@ -53,6 +56,8 @@ export interface Operations {
   conversation: { request: { sessionId: string }; response: { conversation: ConversationShell | null } }
   pick: { request: { sessionId: string; dialect: string }; response: { refusal: Words | null } }
   call: { request: { sessionId: string; callId: string }; response: { facts: CallFacts | null } }
+  /** Answers at once. `null` where there is no release to install. */
+  busybox: { request: InstallRequest; response: { offer: BusyboxOffer | null } }
   /** The text of `doctor`'s report. */
   doctor: { request: Nothing; response: { report: string } }
 }
@@ -71,6 +76,7 @@ export const OPERATIONS: readonly Operation[] = [
   'pick',
   'call',
   'doctor',
+  'busybox',
 ]
 
 /** The shape of DSH 0.1's RPC results, used on both generations. */

@@ -12,8 +12,6 @@ export interface Shell {
   root: string
   /** WSL only; absent means the default distribution. */
   distribution?: string
-  /** BusyBox for Windows only: this build reads names and arguments in the system's code page. */
-  lacksUnicode?: true
 }
 
 export type ShellCheck = { ok: true; shell: Shell } | { ok: false; reason: Reason }

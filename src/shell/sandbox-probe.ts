@@ -51,12 +51,20 @@ export class SandboxProbe {
       .finally(() => this.running.delete(key))
   }
 
-  /** For Test, which has no conversation. */
-  async test(shell: Shell, mode: string): Promise<Reason | undefined> {
-    if (!kindOf(shell).language.scripts.probe_sandbox) return undefined
-    const { cause, problem } = await examineSandbox(shell, (workspace) => this.runUnder(shell, mode, workspace))
-    this.note(shell, mode, cause)
-    return problem
+  /** Tries now, on any platform, a shell that would be confined in this mode. */
+  async whyNotConfined(shell: Shell, mode: string): Promise<Reason | undefined> {
+    if (mode === FULL_ACCESS || !kindOf(shell).canBeConfined) return undefined
+    const cause = await inScratchWorkspace((workspace) => whyNotStarted(shell, this.runUnder(shell, mode, workspace)))
+    if (cause === undefined) return undefined
+    // Only Windows tries a failure in one mode again. Elsewhere each turn tries one that has no mode.
+    this.failures.noteFailure(shell, cause, this.appliesTo(shell, mode) ? mode : undefined)
+    return notInSandbox(shell, cause)
+  }
+
+  /** For a shell that starts in this mode. */
+  async whyUnprotected(shell: Shell, mode: string): Promise<Reason | undefined> {
+    if (mode === FULL_ACCESS || !kindOf(shell).language.scripts.write_outside) return undefined
+    return inScratchWorkspace((workspace) => whyNotDenied(shell, this.runUnder(shell, mode, workspace)))
   }
 
   private note(shell: Shell, mode: string, cause: string | undefined): void {
@@ -82,19 +90,22 @@ export class SandboxProbe {
   }
 }
 
-/** Starts the shell in an empty workspace, and has it write outside. `cause` is set if it did not start. */
+/** Starts the shell in an empty workspace, and has it write outside. */
 export function examineSandbox(
   shell: Shell,
   confinedTo: (workspace: string) => ConfinedRun,
-): Promise<{ cause?: string; problem?: Reason }> {
+): Promise<Reason | undefined> {
   return inScratchWorkspace(async (workspace) => {
     const run = confinedTo(workspace)
     const cause = await whyNotStarted(shell, run)
-    if (cause !== undefined) return { cause, problem: notInSandbox(shell, cause) }
-    const MARKER = randomUUID()
-    const { stdout } = await run(fill(kindOf(shell).language.scripts.write_outside ?? [], { MARKER }))
-    return stdout.includes(`${MARKER} denied`) ? {} : { problem: writeNotDenied(shell) }
+    return cause === undefined ? whyNotDenied(shell, run) : notInSandbox(shell, cause)
   })
+}
+
+async function whyNotDenied(shell: Shell, run: ConfinedRun): Promise<Reason | undefined> {
+  const MARKER = randomUUID()
+  const { stdout } = await run(fill(kindOf(shell).language.scripts.write_outside ?? [], { MARKER }))
+  return stdout.includes(`${MARKER} denied`) ? undefined : writeNotDenied(shell)
 }
 
 /** Never the user's: to confine a workspace, Windows' sandbox first sets rights on every file in it, and DSH stands still. */
@@ -111,7 +122,8 @@ async function inScratchWorkspace<Result>(use: (workspace: string) => Promise<Re
 async function whyNotStarted(shell: Shell, run: ConfinedRun): Promise<string | undefined> {
   const MARKER = randomUUID()
   try {
-    const { stdout, stderr, exitCode } = await run(fill(kindOf(shell).language.scripts.probe_sandbox ?? [], { MARKER }))
+    const script = kindOf(shell).language.scripts.probe_sandbox
+    const { stdout, stderr, exitCode } = await run(script ? fill(script, { MARKER }) : `echo ${MARKER} started`)
     return stdout.includes(`${MARKER} started`) ? undefined : oneLine(`exit code ${exitCode} ${stderr}`)
   } catch (error) {
     return oneLine(messageOf(error))

@@ -78,7 +78,7 @@ export class SettingsStore {
   }
 
   /** Asks for the status again. Only the newest answer counts, and every caller waits for that one. */
-  refresh({ keepHooks = true } = {}): Promise<unknown> {
+  refresh({ keepHooks = true, tryShell = false } = {}): Promise<unknown> {
     const settle = (status: Status | undefined, failure?: string): Promise<unknown> | void => {
       if (this.newestRefresh !== refresh) return this.newestRefresh
       // An unchanged status keeps its identity, so that asking often draws nothing again.
@@ -87,7 +87,7 @@ export class SettingsStore {
       this.statusFailure = failure
       this.publish()
     }
-    const refresh: Promise<unknown> = this.ask('status', { keepHooks }).then(settle, (error) =>
+    const refresh: Promise<unknown> = this.ask('status', { keepHooks, tryShell }).then(settle, (error) =>
       settle(this.status, causeOf(error)),
     )
     return (this.newestRefresh = refresh)

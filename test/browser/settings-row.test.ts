@@ -1,7 +1,7 @@
-import { copyFileSync, mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs'
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Browser, Locator } from 'playwright-core'
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
 import { SETTING_KEYS } from '../../src/shared/settings.ts'
 import { baseEnvironment } from '../support/environment.ts'
@@ -312,6 +312,22 @@ test('each control shows what is in force and its source, and nothing typed or c
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
     /^ok +Installed in the profile[^]*^ok +bash .* answered/m,
   )
+})
+
+test('the forecast is green only for a shell that has started in the sandbox', async () => {
+  // The sandbox gives each command an empty /tmp.
+  const hidden = mkdtempSync('/tmp/hidden-')
+  onTestFinished(() => removeFolder(hidden))
+  copyFileSync('/bin/bash', join(hidden, 'bash'))
+  await using page = await openDsh(browser, dsh)
+  const row = await openRow(page)
+  const tone = () => row.getByRole('status').getAttribute('data-tone')
+  await expect.poll(tone).toBe('success')
+  await pathOf(row).fill(hidden)
+  await pathOf(row).press('Enter')
+  await shows(row, /bwrap: .*No such file/)
+  expect(await tone()).not.toBe('success')
+  await screenshot(page, 'row-hidden-bash')
 })
 
 test.each([375, 480])('at %i px no word breaks, and nothing sticks out', async (width) => {

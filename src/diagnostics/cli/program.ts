@@ -7,12 +7,13 @@ import { DiscoveryService } from '../../services/discovery/discovery-service.ts'
 import { PACKAGE_NAME, ROW_ID } from '../../shared/names.ts'
 import type { Check } from '../doctor/check.ts'
 import { examine } from '../doctor/doctor.ts'
-import { readProfile, settingsOf } from '../doctor/profiles.ts'
+import { readProfile, settingsOf, type Profile } from '../doctor/profiles.ts'
 import { ShellChecks } from '../doctor/shell-checks.ts'
+import { InstallCommand } from '../install/command.ts'
 import { parseAddress } from './address.ts'
 import { examineLive } from './live-checks.ts'
 import { withService } from './mount.ts'
-import { renderChecks, renderDiscovery, renderJson } from './render.ts'
+import { plainLines, renderChecks, renderDiscovery, renderJson } from './render.ts'
 
 export interface Terminal {
   out(text: string): void
@@ -54,6 +55,17 @@ export async function runCommandLine(args: string[], terminal: Terminal, overrid
       const isGood = checks.every(({ status }) => status !== 'fail')
       finish({ isGood, text: json ? renderJson({ ok: isGood, checks }) : renderChecks(checks) })
     })
+  program
+    .command('install-busybox')
+    .description("on Windows, download the BusyBox that runs inside DSH's sandbox (GPLv2), and check its hash")
+    .option('--from <file>', 'take it from a file that you downloaded')
+    .action(async ({ from }: { from?: string }) => {
+      const { settings } = await profileAndSettings(undefined, overrides)
+      const isGood = await withService(InstallCommand, { overrides, settings }, (command) =>
+        command.run(from, (line) => terminal.out(plainLines([line]))),
+      )
+      finish({ isGood, text: '' })
+    })
   try {
     await program.parseAsync(args, { from: 'user' })
     return exitCode
@@ -75,7 +87,14 @@ function discover(json: boolean | undefined, overrides: Overrides): Promise<Outc
 }
 
 async function examineProfile(name: string | undefined, overrides: Overrides): Promise<Check[]> {
-  const profile = await withService(Machine, { overrides }, (machine) => readProfile(machine, name))
-  const settings = settingsOf(profile, PACKAGE_NAME, ROW_ID)
+  const { profile, settings } = await profileAndSettings(name, overrides)
   return withService(ShellChecks, { overrides, settings }, (shells) => examine(shells, profile))
+}
+
+async function profileAndSettings(
+  name: string | undefined,
+  overrides: Overrides,
+): Promise<{ profile: Profile; settings: Record<string, unknown> }> {
+  const profile = await withService(Machine, { overrides }, (machine) => readProfile(machine, name))
+  return { profile, settings: settingsOf(profile, PACKAGE_NAME, ROW_ID) }
 }

@@ -10,7 +10,7 @@ export function renderJson(value: object): string {
 }
 
 export function renderChecks(checks: Check[]): string {
-  return lines(
+  return plainLines(
     checks.flatMap(({ status, message, fix }) => [
       `${(status === 'fail' ? 'FAIL' : status).padEnd(INDENT.length)}${message}`,
       ...(fix?.split('\n').map((line) => `${INDENT}${line}`) ?? []),
@@ -22,7 +22,7 @@ export function renderChecks(checks: Check[]): string {
 export function renderDiscovery({ candidates, rejected }: DiscoveryReport, refusal: Reason | undefined): string {
   const section = (title: string, rows: string[]): string[] =>
     rows.length > 0 ? [title, ...rows.map((row) => `  ${row}`)] : []
-  return lines([
+  return plainLines([
     ...section(
       'Usable, best first:',
       candidates.map(({ kind, path, source }) => `${path}  (${SHELL_LABELS[kind]}, from ${source})`),
@@ -36,6 +36,6 @@ export function renderDiscovery({ candidates, rejected }: DiscoveryReport, refus
 }
 
 /** File names, logs and a server's answers must not be able to steer the terminal. */
-function lines(texts: string[]): string {
+export function plainLines(texts: string[]): string {
   return texts.map((text) => `${text.replace(/\p{Cc}+/gu, ' ')}\n`).join('')
 }

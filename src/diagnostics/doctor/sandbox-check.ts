@@ -25,7 +25,7 @@ export async function sandboxChecks(machine: Machine, gate: Gate, shell: Shell):
   if (!runner)
     return [info('sandbox', `DSH's sandbox was not found from here, so ${label} was not tried in it. ${askDsh}`)]
 
-  const { problem } = await examineSandbox(shell, (workspace) => async (script) => {
+  const problem = await examineSandbox(shell, (workspace) => async (script) => {
     const policy = ['--workspace', workspace, '--temp', machine.temp, '--mode', WORKSPACE_WRITE]
     const argv = [process.execPath, runner, ...policy, '--', ...kind.argv(shell, script)]
     const options = { timeoutMs: TIMEOUT_MS, env: startingEnvironment(shell, machine) }

@@ -1,53 +1,59 @@
 import { createReadStream } from 'node:fs'
 import { buffer } from 'node:stream/consumers'
+import { inject, perPlugin } from '../../base/injection.ts'
+import { Machine } from '../../base/machine.ts'
 import { messageOf } from '../../base/unknown.ts'
-import type { Machine } from '../../base/machine.ts'
 import { cleanPastedPath } from '../../services/validation/pasted-path.ts'
 import { wouldFileHelp } from '../../shared/busybox.ts'
 import { PACKAGE_NAME } from '../../shared/names.ts'
-import type { BusyboxInstaller } from './installer.ts'
+import { BusyboxInstaller } from './installer.ts'
 import { noRelease } from './reasons.ts'
 
 const PROGRESS_MS = 1000
 
-/** `install-busybox`. It tells what it does as it goes, and resolves to whether BusyBox is now installed. */
-export async function installCommand(
-  installer: BusyboxInstaller,
-  machine: Machine,
-  from: string | undefined,
-  tell: (line: string) => void,
-): Promise<boolean> {
-  const release = installer.offer()?.release
-  if (!release) {
-    tell(noRelease.en)
-    return false
+/** `install-busybox`. */
+@perPlugin
+export class InstallCommand {
+  constructor(
+    @inject(BusyboxInstaller) private readonly installer: BusyboxInstaller,
+    @inject(Machine) private readonly machine: Machine,
+  ) {}
+
+  /** Tells what it does as it goes, and resolves to whether BusyBox is now installed. */
+  async run(from: string | undefined, tell: (line: string) => void): Promise<boolean> {
+    const { installer, machine } = this
+    const release = installer.offer()?.release
+    if (!release) {
+      tell(noRelease.en)
+      return false
+    }
+    const file = from === undefined ? undefined : await readStart(cleanPastedPath(from, machine), release.bytes + 1)
+    tell(`BusyBox ${release.version} for Windows (${release.bytes} bytes, GPLv2), from ${from ?? release.url}`)
+    const timer = setInterval(() => {
+      const progress = installer.offer()?.progress
+      if (progress?.step === 'downloading') tell(`${Math.floor((100 * progress.receivedBytes) / release.bytes)} %`)
+    }, PROGRESS_MS)
+    // Trust takes the current folder for DSH's own, which this terminal's is not.
+    process.chdir(machine.systemRoot)
+    const cancel = (): void => void installer.cancel()
+    process.once('SIGINT', cancel)
+    const outcome = await installer.install(file)
+    process.off('SIGINT', cancel)
+    clearInterval(timer)
+    if (outcome.step === 'failed') {
+      tell(outcome.reason.en)
+      if (wouldFileHelp(outcome.reason))
+        tell(`You can download ${release.url} yourself, and then run: ${PACKAGE_NAME} install-busybox --from FILE`)
+      return false
+    }
+    tell(`Installed: ${outcome.path}`)
+    tell(
+      installer.offer()?.isNeeded
+        ? 'busyboxPath names another file, which cannot be used. Clear it, and this one is used.'
+        : 'Conversations that have not begun get it, with no restart.',
+    )
+    return true
   }
-  const file = from === undefined ? undefined : await readStart(cleanPastedPath(from, machine), release.bytes + 1)
-  tell(`BusyBox ${release.version} for Windows (${release.bytes} bytes, GPLv2), from ${from ?? release.url}`)
-  const timer = setInterval(() => {
-    const progress = installer.offer()?.progress
-    if (progress?.step === 'downloading') tell(`${Math.floor((100 * progress.receivedBytes) / release.bytes)} %`)
-  }, PROGRESS_MS)
-  // Trust takes the current folder for DSH's own, which this terminal's is not.
-  process.chdir(machine.systemRoot)
-  const cancel = (): void => void installer.cancel()
-  process.once('SIGINT', cancel)
-  const outcome = await installer.install(file)
-  process.off('SIGINT', cancel)
-  clearInterval(timer)
-  if (outcome.step === 'failed') {
-    tell(outcome.reason.en)
-    if (wouldFileHelp(outcome.reason))
-      tell(`You can download ${release.url} yourself, and then run: ${PACKAGE_NAME} install-busybox --from FILE`)
-    return false
-  }
-  tell(`Installed: ${outcome.path}`)
-  tell(
-    installer.offer()?.isNeeded
-      ? 'busyboxPath names another file, which cannot be used. Clear it, and this one is used.'
-      : 'Conversations that have not begun get it, with no restart.',
-  )
-  return true
 }
 
 async function readStart(path: string, bytes: number): Promise<Buffer> {

@@ -1,4 +1,5 @@
 import { AgentScopes } from '../../agent/agent-scopes.ts'
+import type { DisposerStack } from '../../base/disposers.ts'
 import { inject, perPlugin, type Feature, type Named } from '../../base/injection.ts'
 import { Machine } from '../../base/machine.ts'
 import { RecordStore } from '../../base/record-store.ts'
@@ -14,6 +15,7 @@ import type { Reason } from '../../shared/reason.ts'
 import type { Discovered, Operation, Operations } from '../../shared/routes.ts'
 import { LANGUAGES, type Terms } from '../../shared/words.ts'
 import { savedCalls } from '../../tools/call-history.ts'
+import { BusyboxInstaller } from '../install/installer.ts'
 import { ConversationShells } from './conversation-shell.ts'
 import { DoctorReport } from './doctor-report.ts'
 import { ShellTest } from './shell-test.ts'
@@ -38,6 +40,7 @@ export class Routes implements Feature {
     @inject(ValidationService) private readonly validation: ValidationService,
     @inject(StatusReader) private readonly status: StatusReader,
     @inject(ShellTest) private readonly test: ShellTest,
+    @inject(BusyboxInstaller) private readonly installer: BusyboxInstaller,
     @inject(DoctorReport) private readonly report: DoctorReport,
     @inject(ConversationShells) private readonly conversations: ConversationShells,
     @inject(AgentScopes) private readonly scopes: AgentScopes,
@@ -45,13 +48,21 @@ export class Routes implements Feature {
     @inject(DISABLED_TOOLS) private readonly deep: DisabledTools,
   ) {}
 
-  attach(): void {
+  attach(steps: DisposerStack): void {
     const { discovery } = this
     const answers: Answers = {
       disabled: async (request) => this.deep.disabledIn(textIn(request, 'sessionId')),
-      status: (request) => this.status.read(fieldOf(request, 'keepHooks') === true),
+      status: (request) =>
+        this.status.read({
+          keepHooks: fieldOf(request, 'keepHooks') === true,
+          tryShell: fieldOf(request, 'tryShell') === true,
+        }),
       discover: () => this.discover(),
-      check: async (request) => this.validation.checkPath(textIn(request, 'path')),
+      check: async (request) =>
+        this.validation.checkPath(
+          textIn(request, 'path'),
+          fieldOf(request, 'setting') === 'busyboxPath' ? 'busybox' : 'bash',
+        ),
       distributions: () => discovery.refresh().then(() => discovery.wslDistributions()),
       test: () => this.test.run(),
       language: async (request) => {
@@ -73,8 +84,10 @@ export class Routes implements Feature {
       call: async (request) => ({
         facts: this.factsOf(textIn(request, 'sessionId'), textIn(request, 'callId')) ?? null,
       }),
+      busybox: (request) => this.install(request),
       doctor: async () => ({ report: await this.report.write() }),
     }
+    steps.push(() => void this.installer.cancel())
     serveRoutes(this.host, (operation, request) => answers[operation](request))
   }
 
@@ -85,6 +98,16 @@ export class Routes implements Feature {
     // Its refusal says what to install on this platform.
     const choice = discovery.choose({ dialect: 'bash', bashPath: '', wslDistribution: '' })
     return choice.ok ? { ok: true, shells: [choice.shell] } : choice
+  }
+
+  private async install(request: unknown): Promise<Operations['busybox']['response']> {
+    const { installer } = this
+    const action = actionIn(request, 'download', 'cancel')
+    if (action === 'cancel') await installer.cancel()
+    else if (fieldOf(request, 'file') !== undefined)
+      void installer.install(Buffer.from(textIn(request, 'file'), 'base64'))
+    else if (action === 'download') void installer.install()
+    return { offer: installer.offer() ?? null }
   }
 
   private problemWith(key: string, value: unknown): Reason | undefined {
@@ -101,6 +124,13 @@ export class Routes implements Feature {
 
 function fieldOf(request: unknown, field: string): unknown {
   return isRecord(request) ? request[field] : undefined
+}
+
+function actionIn<Action extends string>(request: unknown, ...actions: Action[]): Action | undefined {
+  const given = fieldOf(request, 'action')
+  const action = actions.find((name) => name === given)
+  if (given !== undefined && !action) throw new Error(`"action" must be ${actions.join(' or ')}`)
+  return action
 }
 
 function textIn(request: unknown, field: string): string {

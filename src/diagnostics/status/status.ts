@@ -15,6 +15,7 @@ import type { Shell } from '../../shared/shell.ts'
 import type { Words } from '../../shared/words.ts'
 import { kindOf } from '../../shell/kinds/kinds.ts'
 import { silencedHooks, type SilencedHook } from '../doctor/hook-check.ts'
+import { ShellTest } from './shell-test.ts'
 
 /** Everything that the settings row and `doctor --url` show of the running plugin. */
 @perPlugin
@@ -28,19 +29,22 @@ export class StatusReader {
     @inject(DiscoveryService) private readonly discovery: DiscoveryService,
     @inject(ValidationService) private readonly validation: ValidationService,
     @inject(ShellChooser) private readonly chooser: ShellChooser,
+    @inject(ShellTest) private readonly test: ShellTest,
     @inject(Decisions) private readonly decisions: Decisions,
   ) {}
 
-  async read(keepHooks = false): Promise<Status> {
+  async read({ keepHooks = false, tryShell = false } = {}): Promise<Status> {
     const { machine, settings } = this
     if (machine.isWindows && !keepHooks) this.lastHooks = silencedHooks(machine).catch(() => [])
     await finishSearch(this.discovery, settings.current.dialect)
+    if (tryShell) await this.test.tryOnce(this.chooser.forecast())
     const decision = this.borneOut(this.chooser.forecast())
     const standsInForPwsh = machine.isWindows && decision.shell !== undefined
     return {
       platform: machine.platform,
       version: pluginVersion(),
       forecast: decision,
+      isTried: this.test.hasTried(decision),
       source: decision.shell ? this.programSource(decision.shell) : null,
       settings: settings.current,
       chosen: SETTING_KEYS.filter((key) => settings.isChosenByUser(key)),

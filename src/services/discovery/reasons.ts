@@ -21,10 +21,6 @@ export const noZsh: Reason = {
   zh: 'PATH 中没有 zsh。请用包管理器安装 zsh。',
 }
 
-export const INSTALL_BUSYBOX = 'winget install frippery.busybox-w32'
-/** On x64, winget and Scoop install the build without Unicode. */
-export const UNICODE_BUILD = 'https://frippery.org/busybox/ (busybox64u.exe)'
-
 export function noBusybox(isWindows: boolean): Reason {
   return {
     code: 'no-busybox',

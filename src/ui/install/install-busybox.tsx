@@ -1,17 +1,14 @@
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react'
-import { wouldFileHelp, type BusyboxOffer, type InstallOperations } from '../../shared/busybox.ts'
+import { wouldFileHelp } from '../../shared/busybox.ts'
 import { causeOf } from '../ask.ts'
 import { usePage } from '../context.tsx'
 import { usePolled } from '../use-polled.ts'
 
 const PROGRESS_MS = 250
 
-type AskInstaller = (operation: keyof InstallOperations, request: object) => Promise<{ offer: BusyboxOffer | null }>
-
 /** Offers the pinned BusyBox. It draws nothing where a usable one is there already, or DSH is not on Windows. */
 export function InstallBusybox(): ReactNode {
   const { t, say, store, settings, status } = usePage()
-  const ask = store.ask as AskInstaller
   const picker = useRef<HTMLInputElement>(null)
   const outcome = useRef<HTMLParagraphElement>(null)
   /** The user's latest click here, once it was answered. */
@@ -19,7 +16,7 @@ export function InstallBusybox(): ReactNode {
   const offer = usePolled(
     'busybox',
     useMemo(() => ({}), [status, clicked]),
-    () => ask('busybox', {}),
+    () => store.ask('busybox', {}),
     (answer) => (answer?.offer?.progress.step === 'downloading' ? PROGRESS_MS : undefined),
   )?.offer
   const isInstalledNow = clicked !== undefined && offer?.progress.step === 'installed'
@@ -53,7 +50,9 @@ export function InstallBusybox(): ReactNode {
             type="button"
             data-primary={!isBusy}
             // The second click of a double click would land on Cancel.
-            onClick={({ detail }) => detail < 2 && send(() => ask(isBusy ? 'busybox-cancel' : 'busybox-install', {}))}
+            onClick={({ detail }) =>
+              detail < 2 && send(() => store.ask('busybox', { action: isBusy ? 'cancel' : 'download' }))
+            }
           >
             {t(isBusy ? 'cancel' : 'install')}
           </button>
@@ -86,7 +85,7 @@ export function InstallBusybox(): ReactNode {
             onChange={({ target }) => {
               // One byte too many is enough to show that a file is too large.
               const file = target.files?.[0]?.slice(0, release.bytes + 1)
-              if (file) send(async () => ask('busybox-install', { file: await base64Of(file) }))
+              if (file) send(async () => store.ask('busybox', { file: await base64Of(file) }))
               target.value = ''
             }}
           />

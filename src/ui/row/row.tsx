@@ -15,11 +15,14 @@ export function Row(): ReactNode {
   const { t, store, settings, status, access } = usePage()
   const mayUseBusybox = settings.dialect === 'busybox' || (settings.dialect === 'auto' && status?.platform === 'win32')
   useEffect(() => void store.refresh({ keepHooks: false }), [store])
+  useEffect(() => {
+    if (status?.forecast.shell && !status.isTried) void store.refresh({ tryShell: true })
+  }, [store, status])
   // The forecast also depends on things that change elsewhere, such as the files on disk.
   usePolled(
     'status',
     store,
-    () => store.refresh(),
+    () => store.refresh({ tryShell: true }),
     () => POLL_MS,
   )
   return (

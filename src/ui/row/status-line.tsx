@@ -83,7 +83,9 @@ function forecastMessage(page: Page): Message {
   const values = { reason: problemText(page, reason) }
   if (reason.code === 'host-chosen') return { tone: 'plain', text: t('forecast', values) }
   if (!shell) return { tone: 'error', text: t('forecast.hostTool', values) }
-  return { tone: isAsChosen(status.forecast) ? 'success' : 'warning', text: t('forecast', values) }
+  // Green only for a shell that has started under this permission.
+  const tone = isAsChosen(status.forecast) ? (status.isTried ? 'success' : 'plain') : 'warning'
+  return { tone, text: t('forecast', values) }
 }
 
 function testMessage({ value, failure }: Answer<TestResult>, { t, say }: Page): Message {

@@ -97,3 +97,28 @@ test('an unsupported host is named in the forecast', async () => {
   const { ask } = await statusHost({ without: ['subprocess'] })
   expect((await ask('status')).value.forecast.reason.en).toBe('This DSH is not supported: it lacks subprocess.')
 })
+
+test('a forecast is tried once when the row asks, and follows a shell that does not start', async () => {
+  const { windows, ask } = await statusHost({ config: { dialect: 'bash' } })
+  expect([(await ask('status')).value.isTried, windows.started]).toEqual([false, []])
+  windows.shellsCrash = true
+  await ask('status', { tryShell: true })
+  const { value } = await ask('status', { tryShell: true })
+  expect([value.isTried, windows.started]).toEqual([true, [GIT_BASH]])
+  expect(value.forecast.reason.en).toContain('CreateFileMapping')
+  windows.shellsCrash = false
+  await ask('test')
+  expect((await ask('status')).value.forecast.reason.code).toBe('needs-approval')
+})
+
+test.each(['0.1', '0.2'] as const)(
+  'on DSH %s, asking about BusyBox fetches nothing, and a file is checked',
+  async (generation) => {
+    const { ask } = await statusHost({ generation })
+    const progress = async (request = {}) => (await ask('busybox', request)).value.offer.progress
+    expect(await progress({ url: 'http://127.0.0.1:1/other.exe' })).toEqual({ step: 'idle' })
+    expect((await ask('busybox', { action: 'run' })).error.message).toBe('"action" must be download or cancel')
+    await progress({ file: Buffer.from('hello').toString('base64') })
+    await expect.poll(progress).toMatchObject({ reason: { en: expect.stringContaining('only 5 of') } })
+  },
+)
