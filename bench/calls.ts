@@ -12,6 +12,12 @@ const LINUX_PACE = { rounds: 40, warmUps: 3, pauseMs: 100 }
 const WINE_PACE = { rounds: 7, warmUps: 1, pauseMs: 600 }
 /** Git Bash, BusyBox and PowerShell can all start this one. */
 const WINE_MIX = mixOf('findstr ok')
+/** ash has neither the braces nor that test. */
+const TRANSLATED: Shape = {
+  name: 'translated',
+  bash: 'for f in a.{txt,md}; do if [[ $f == *.txt ]]; then findstr ok $f; fi; done',
+  pwsh: "foreach ($f in 'a.txt', 'a.md') { if ($f -like '*.txt') { findstr ok $f } }",
+}
 
 export async function measureLinuxCalls(): Promise<Row[]> {
   await using ourDsh = await startWithFiles({ plugins: [NOTHING] })
@@ -63,6 +69,9 @@ export async function measureAgainstPowerShell(): Promise<Row[]> {
     const pace = { ...WINE_PACE, rounds: 3 }
     const [nothing, program, ...times] = await takeTurns([doNothing(ours), timedByNode(ourDsh), ...trials], pace)
     rows.push(mixRows(`The mix, Wine, ${shell}, against PowerShell`, 0.25, WINE_MIX, times, nothing + program)[0])
+    if (mode !== 'workspace-write') continue
+    const translated = await takeTurns([inBash(ours, TRANSLATED), inPowerShell(peer, TRANSLATED)], pace)
+    rows.push(rowOf('A translated command, the same', 0.2, translated, nothing + program))
   }
   return rows
 }

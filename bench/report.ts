@@ -28,11 +28,13 @@ export function table(rows: Row[]): string {
   return [header, header.map(() => '---'), ...lines].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
 }
 
+/** A row with a higher target does not fit the chart. */
+const LONGEST_BAR = 1.2
 const [LABEL_WIDTH, PEER_WIDTH, ROW_HEIGHT, TOP] = [400, 340, 26, 56]
 
 /** A bar for each ratio, with a tick at its target and a line where the peer stands. */
 export function chart(allRows: Row[]): string {
-  const rows = allRows.filter(({ limit }) => limit !== undefined)
+  const rows = allRows.filter(({ limit }) => limit !== undefined && limit <= LONGEST_BAR)
   const x = (ratio: number) => Math.round(LABEL_WIDTH + ratio * PEER_WIDTH)
   const [width, height] = [x(1.45), TOP + rows.length * ROW_HEIGHT + 12]
   const bars = rows.map(({ work, ours, peer, limit }, index) => {

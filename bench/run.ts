@@ -4,9 +4,11 @@ import { availableParallelism, loadavg } from 'node:os'
 import { Command, Option } from 'commander'
 import { measureFloods } from './floods.ts'
 import { measureAgainstPowerShell, measureLinuxCalls, measureWineCalls } from './calls.ts'
+import { measureLargeWork } from './large-work.ts'
 import { measureLongCommands } from './long-commands.ts'
 import { measureLoading, measureScale } from './overhead.ts'
 import { chart, table, type Row } from './report.ts'
+import { measureTokens } from './tokens.ts'
 import { measureWaitFor } from './wait-for.ts'
 
 const GROUPS = {
@@ -16,8 +18,10 @@ const GROUPS = {
   waiting: measureWaitFor,
   floods: measureFloods,
   commands: measureLongCommands,
+  large: measureLargeWork,
   scale: measureScale,
   loading: measureLoading,
+  tokens: measureTokens,
 }
 
 const options = new Command('npm run bench --')

@@ -85,8 +85,17 @@ export class Player {
     }
 
     const text = seen.join('\n').replace(/^started background job .*|\(no (?:new )?output\)/gm, '')
-    const wasKilled = ['kill', 'typed'].includes(step.kind) && text.includes('[status: killed')
-    this.stage.count(wasKilled ? 'killed' : result.value?.kind === 'promoted' ? `moved by ${step.kind}` : step.kind)
+    const wasInterrupted = step.kind === 'interrupt' && /SIGINT|exit code: 130|\[status: killed/.test(text)
+    const wasKilled = wasInterrupted || (['kill', 'typed'].includes(step.kind) && text.includes('[status: killed'))
+    this.stage.count(
+      wasInterrupted
+        ? 'interrupted'
+        : wasKilled
+          ? 'killed'
+          : result.value?.kind === 'promoted'
+            ? `moved by ${step.kind}`
+            : step.kind,
+    )
     this.checkShell(step, result, text)
     if (wasKilled) return checkPart(step, text)
     if (!isReadOnly.some(Boolean)) this.mustHaveSigned.push(step.tag)
@@ -103,6 +112,7 @@ export class Player {
       match: { wait_for: '^shell of \\w+\\n' },
       typed: { interactive: true },
       background: { run_in_background: true },
+      interrupt: { run_in_background: true },
       timeout: { timeoutMs: afterMs },
       kill: step.lines % 2 ? { run_in_background: true } : { timeoutMs: afterMs },
     }[kind]
@@ -131,10 +141,11 @@ export class Player {
     if (kind === 'kill') await this.agent.call('job_kill', { job_id: id })
     const parts = [await this.agent.call('job_output', { job_id: id })]
     if (kind === 'typed') parts.push(...(await this.type(step, id)))
+    if (kind === 'interrupt') parts.push(...(await this.interrupt(step, id)))
     if (kind === 'match' || kind === 'typed') {
       const waited = await this.jobInput(id, { wait_for: 'error>', timeout_ms: afterMs })
-      if (waited.isError) assert.match(waited.text, /has ended/)
-      else parts.push(waited)
+      assert(!waited.isError, waited.text)
+      parts.push(waited)
     }
     while (/^(running|stopping)$/.test(parts.at(-1).value.job.status) && parts.length < 10)
       parts.push(await this.agent.call('job_output', { job_id: id, wait: true }))
@@ -148,6 +159,14 @@ export class Player {
     assert(event !== 'none' && event !== 'reload', result.text)
     await this.agent.call('job_kill', { job_id: id })
     return []
+  }
+
+  /** The job may have ended by then, and Windows has no such signal. */
+  private async interrupt({ afterMs }: Step, id: string): Promise<CallResult[]> {
+    await delay(afterMs)
+    const result = await this.jobInput(id, { text: '\u0003', timeout_ms: 1 })
+    if (result.isError) assert.match(result.text, /ended|Ctrl\+C/)
+    return result.isError ? [] : [result]
   }
 
   /** The tool is away while the plugin reloads. */

@@ -2,7 +2,9 @@ import * as fc from 'fast-check'
 
 /** What the command does, and what happens to it, with how often in a hundred calls. */
 const KINDS = {
-  plain: 42,
+  plain: 32,
+  translated: 6,
+  interrupt: 4,
   judged: 4,
   refused: 2,
   match: 5,
@@ -56,8 +58,11 @@ export async function drawSteps(seed: number, count: number, prefix: string): Pr
 export function commandOf({ tag, kind, lines, exitCode, pauseMs }: Step, ledger: string): string {
   const print = (from: number, to: number) =>
     `i=${from}; while [ $i -lt ${to} ]; do echo "<${tag} 好 $i>"; i=$((i + 1)); done`
+  // For BusyBox these have to be turned into ash.
+  const printInBash = (from: number, to: number) =>
+    `for ((i = ${from}; i < ${to}; i++)); do line="<${tag}"; line+=" 好 $i>"; [[ $line == *好* ]] && echo "$line"; done`
   const half = lines >> 1
-  const pauses = ['match', 'background', 'timeout', 'steer', 'cancel', 'kill'].includes(kind)
+  const pauses = ['match', 'background', 'timeout', 'steer', 'cancel', 'kill', 'interrupt'].includes(kind)
   // A fresh call ends in one of three ways: at the shell's exit, at a marker, or at the exit of the last program.
   const usualEnd = [`end() { return ${exitCode}; }; end`, `(exit ${exitCode})`, `sh -c 'exit ${exitCode}'`][lines % 3]
   // No such program exists, so a miss of the guard would do no harm.
@@ -70,7 +75,7 @@ export function commandOf({ tag, kind, lines, exitCode, pauseMs }: Step, ledger:
     pauses && `sleep ${pauseMs / 1000}`,
     kind === 'judged' && './no-such/rm -rf "$PWD/$first" 2>/dev/null',
     kind === 'typed' && 'read -r _',
-    print(half, lines),
+    (kind === 'translated' ? printInBash : print)(half, lines),
     `echo "<${tag} error>" >&2`,
     end,
   ]

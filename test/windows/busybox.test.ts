@@ -209,7 +209,7 @@ function onlyUnderWine() {
     await putOnFat(dsh, fat)
     for (const [folder, cause] of [
       [fat, 'SetNamedSecurityInfoW'],
-      [dsh.machine.path(dsh.folder), 'temp root must be outside'],
+      [await dsh.evaluate(() => process.env.TEMP), 'temp root must be outside'],
     ]) {
       const { text } = await (await dsh.createAgent({ cwd: folder })).bash('echo a')
       expect(text).toMatch(
