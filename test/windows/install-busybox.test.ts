@@ -49,7 +49,7 @@ test('the row cancels a download, tells of a 403, and takes the downloaded file 
   await dsh.restart({ config: { busyboxPath: dsh.machine.path(old) } })
   await using page = await openDsh(browser, dsh, { language: 'zh', theme: 'dark' })
   const row = await openRow(page)
-  await shows(row, '早于 BusyBox 1.39')
+  await shows(row, '早于 1.39 的版本')
   await shows(row, /GPLv2 许可.*会清空/)
   expect(site.requests).toBe(0)
 

@@ -70,7 +70,8 @@ function locateAlone(path: string, search: Search): ShellCheck {
   if (!isThatShell(path, search)) return refuse(notThatShell(path, language))
   if (language.fileName?.test(machine.path.basename(path)) === false) return refuse(misnamed(path, language))
   const version = /^\d+\.\d+/.exec(search.textAfter(path, language.signature) ?? '')?.[0] ?? '0'
-  if (version.localeCompare(OLDEST_BUSYBOX, 'en', { numeric: true }) < 0) return refuse(oldBuild(path, OLDEST_BUSYBOX))
+  if (version.localeCompare(OLDEST_BUSYBOX, 'en', { numeric: true }) < 0)
+    return refuse(oldBuild(path, version, OLDEST_BUSYBOX))
   if (search.textAfter(path, UTF8_MANIFEST) === undefined) return refuse(codePageBuild(path))
   const program = inTrueCase(path, machine)
   return { ok: true, shell: { kind: language.name, path: program, root: machine.path.parse(program).root } }

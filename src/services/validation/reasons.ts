@@ -70,11 +70,11 @@ export function misnamed(path: string, { name, title }: Language): Reason {
   }
 }
 
-export function oldBuild(path: string, oldest: string): Reason {
+export function oldBuild(path: string, version: string, oldest: string): Reason {
   return {
     code: UNSUPPORTED_BUILD,
-    en: `${path} is older than BusyBox ${oldest}, and loses output and Chinese file names. ${HOW_TO_INSTALL.en}`,
-    zh: `${path} 早于 BusyBox ${oldest}，会丢失输出和中文文件名。${HOW_TO_INSTALL.zh}`,
+    en: `${path} is BusyBox ${version}. Builds before ${oldest} lose output and Chinese file names. ${HOW_TO_INSTALL.en}`,
+    zh: `${path} 是 BusyBox ${version}，早于 ${oldest} 的版本会丢失输出和中文文件名。${HOW_TO_INSTALL.zh}`,
   }
 }
 

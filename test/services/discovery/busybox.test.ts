@@ -31,10 +31,10 @@ test("Scoop's shim leads to the program, and the installed one comes before any 
 })
 
 test.each([
-  [OLD, /older than BusyBox 1\.39.*Install BusyBox/],
-  [`BusyBox v1.4.0${MANIFEST}`, /older than/],
-  [`BusyBox version${MANIFEST}`, /older than/],
-  ['BusyBox v1.38.0', /older than/],
+  [OLD, /BusyBox 1\.38\. Builds before 1\.39.*Install BusyBox/],
+  [`BusyBox v1.4.0${MANIFEST}`, /Builds before/],
+  [`BusyBox version${MANIFEST}`, /Builds before/],
+  ['BusyBox v1.38.0', /Builds before/],
   ['BusyBox v1.39.0', /without Unicode.*Install BusyBox/],
 ])('"%s" is refused, whether it is found or named', (content, expected) => {
   const machine = fakeWindows({ Path: 'D:\\bin' }).file('D:\\bin\\busybox.exe', content)
