@@ -1,5 +1,5 @@
-import { existsSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { startDsh, type Agent, type Dsh } from '../support/index.ts'
 import { bash, runCode } from '../support/model/script.ts'
@@ -25,6 +25,8 @@ describe.skipIf(process.platform === 'win32')('output in real DSH', () => {
     [String.raw`printf 'ann\r\n' | while read l; do echo "$l: ok"; done`, 'ann␍: ok\n'],
     [String.raw`diff <(printf 'a\r\n') <(printf 'a\n')`, '1c1\n< a␍\n---\n> a\n[exit code: 1]'],
     [String.raw`echo 一; printf '上海\r\n' | iconv -f utf-8 -t utf-16le; echo 二`, '一\n上海\n二\n'],
+    [String.raw`diff <(printf '\033[31mx\n') <(printf '\033[32mx\n')`, '1c1\n< ␛[31mx\n---\n> ␛[32mx\n[exit code: 1]'],
+    [String.raw`printf '1\033[5C2\n'`, '1     2\n'],
     ['git init -q names && cd names && : > 说明.md && git status --short', '?? 说明.md\n'],
     ['cd names && git -c core.quotepath=true status --short', String.raw`?? "\350\257\264\346\230\216.md"` + '\n'],
   ])('%s', async (command, expected) => {
@@ -52,6 +54,17 @@ describe.skipIf(process.platform === 'win32')('output in real DSH', () => {
       expect((await own.call('grep', { path, pattern: 'error' })).text).toContain('error: bad')
     },
   )
+
+  test("a running job's file outlasts 200 later ones", async () => {
+    const own = await dsh.createAgent({ mode: 'danger-full-access' })
+    const { jobId } = (await own.bash('seq 100000; sleep 600', { wait_for: '^100000$' })).value
+    const log = FILE.exec((await own.bash('seq 20000')).text)[1]
+    const before = readdirSync(dirname(log))
+    for (let count = 0; count < 101; count++) await own.bash('seq 20000; seq 20000 >&2')
+    const gone = before.filter((name) => !existsSync(join(dirname(log), name)))
+    expect(gone).toEqual([basename(log)])
+    await own.call('job_kill', { job_id: jobId })
+  })
 
   test("a subagent's file lasts as long as its parent", async () => {
     const parent = await dsh.createAgent()
@@ -94,6 +107,11 @@ describe.skipIf(process.platform === 'win32')('output in real DSH', () => {
       expect(await inRepository(command)).toBe(`${subjects}\n`)
     })
 
+    test('a rebase that redraws its line gets no note', async () => {
+      const text = await inRepository('git -c sequence.editor=: rebase -i --force-rebase HEAD~2')
+      expect(text).toMatch(/\[stderr\]\nRebasing \(1\/2\)␍Rebasing \(2\/2\)␍Successfully rebased.*\n$/)
+    })
+
     test("the user's is not opened, and the result says so", async () => {
       expect(await inRepository(`git ${REBASE}`)).toMatch(
         /^three two one\n\[stderr\]\nsequence.editor \(sleep 600\) was not opened.*\ncore.editor \(sleep 600\) was not/,
@@ -118,7 +136,10 @@ describe.skipIf(process.platform === 'win32')('output in real DSH', () => {
     const low = await run({ maxOutputBytes: 10_000, maxSpillBytes: 20_000 }, 5000)
     expect([low.value.stdout.text.length, low.text.length <= 5000]).toEqual([10_000, true])
     expect(low.text).toMatch(/^1\n[^]*\n30000\n[^]*\[exit code: 3\]$/)
-    expect((await (await dsh.createAgent()).bash(`tail -1 ${FILE.exec(low.text)[1]}`)).text).toContain('first 20000')
+    const [, start] = /output: \(unavailable\)\]\n\[note: only the first 20000 of \d+ bytes were kept, in (.*)\]/.exec(
+      low.text,
+    )
+    expect((await (await dsh.createAgent()).bash(`tail -1 ${start}`)).text).toContain('first 20000')
     expect((await run({ maxOutputBytes: 200_000 }, 200_000)).text.split('\n')).toHaveLength(30_001)
   })
 })

@@ -22,8 +22,8 @@ export class Backlog {
   }
 
   /** The bytes as UTF-8, from their first whole character. */
-  text(): string {
-    const bytes = this.last(this.limit)
+  text(maxBytes = this.limit): string {
+    const bytes = this.last(Math.min(maxBytes, this.limit))
     return bytes.toString(
       'utf8',
       Math.max(
@@ -31,6 +31,13 @@ export class Backlog {
         bytes.findIndex((byte) => (byte & 0xc0) !== 0x80),
       ),
     )
+  }
+
+  /** Frees all but the last bytes. */
+  shrink(length: number): void {
+    const kept = this.last(length)
+    this.store = Buffer.alloc(kept.length, kept.length > 0 ? kept : 0)
+    this.end = kept.length
   }
 
   clear(): void {

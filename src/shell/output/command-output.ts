@@ -2,13 +2,17 @@ import type { Disposer } from '../../base/disposers.ts'
 import type { OutputLimits } from '../../host/limits.ts'
 import type { OutputStream } from '../../host/types.ts'
 import { Backlog } from './backlog.ts'
+import { showControls } from './controls.ts'
 import { Display } from './display.ts'
 import type { CodePageNames } from './encoding-rules.ts'
 import { LineDecoder } from './line-decoder.ts'
 import { SpillFile, type SpillOptions } from './spill-file.ts'
-import { joinLines, lendUtf8, noteLines, truncationLine, withoutEscapes } from './text.ts'
+import { joinLines, lendBytes, noteLines, truncationLine, withoutEscapes } from './text.ts'
 
 const [CR, ESC] = [0x0d, 0x1b]
+const LONE_RETURN = /\r(?!\n)/
+/** What stays of a stream that has ended and was read, for hints and for its card. */
+export const REMEMBERED_BYTES = 8000
 /** A reader that polls gets an unfinished line once it has rested, and a restless one at intervals. */
 const QUIET_MS = 500
 const REDRAW_INTERVAL_MS = 2000
@@ -99,6 +103,8 @@ export class CommandOutput implements Streams<StreamOutput> {
 }
 
 export class StreamOutput implements ByteSink {
+  /** Whether a line has ended in CRLF, which the data does not show. */
+  hasCrlf = false
   private readonly decoder: LineDecoder
   private readonly data: Backlog
   private readonly spill: SpillFile
@@ -130,6 +136,15 @@ export class StreamOutput implements ByteSink {
   /** The end of the data, read or not. */
   get recentText(): string {
     return this.data.text()
+  }
+
+  /** The end of the stream as a terminal has it now, for a person. It takes and releases nothing. */
+  latest(maxBytes: number): { text: string; isCut: boolean } {
+    const all = Buffer.from(this.data.text(maxBytes) + dataOf(this.decoder.unfinished))
+    const end = all.subarray(-maxBytes).toString()
+    const lines = (all.length > maxBytes ? end.replace(/^\ufffd+/, '') : end).split('\n')
+    const lastStates = lines.map((line) => line.split('\r').findLast((state) => state !== '') ?? '')
+    return { text: showControls(lastStates.join('\n')), isCut: Math.max(all.length, this.data.totalBytes) > maxBytes }
   }
 
   write(chunk: Buffer): void {
@@ -168,8 +183,13 @@ export class StreamOutput implements ByteSink {
     const { text, truncated } = this.display.take(Math.min(maxBytes, this.displayBytes))
     // A reader that polls is told once, at the end.
     const note = this.isPolled && !this.hasEnded ? '' : this.redrawNote()
-    const spillPath = truncated ? this.shownPath() : undefined
-    return { text: joinLines(text, note), truncated, ...(spillPath && { spillPath }) }
+    const spillPath = truncated ? this.shownPath(this.fullPath()) : undefined
+    const shown = joinLines(text, note, truncated || note ? this.cutFileNote() : '')
+    if (this.hasEnded) {
+      this.data.shrink(REMEMBERED_BYTES)
+      this.spill.forgetUnwritten()
+    }
+    return { text: shown, truncated, ...(spillPath && { spillPath }) }
   }
 
   result(maxBytes: number): ResultStream {
@@ -177,10 +197,11 @@ export class StreamOutput implements ByteSink {
     const truncated = this.hostFile !== undefined || this.data.totalBytes > this.options.limits.streamBytes
     const shown = this.display.take(Math.min(maxBytes, this.options.limits.streamBytes))
     const isCut = shown.truncated || this.hostFile !== undefined
-    const marked = isCut ? `${shown.text}\n${truncationLine(this.shownPath())}` : shown.text
     const note = this.redrawNote()
-    const display = joinLines(marked, note)
-    const spillPath = truncated || isCut || note ? (this.hostFile ?? { path: this.spill.path() }).path : undefined
+    const needsFile = truncated || isCut || note !== ''
+    const spillPath = needsFile ? this.fullPath() : undefined
+    const marked = isCut ? `${shown.text}\n${truncationLine(this.shownPath(spillPath))}` : shown.text
+    const display = joinLines(marked, note, needsFile ? this.cutFileNote() : '')
     return { text, truncated, ...(spillPath && { spillPath }), ...((display !== text || truncated) && { display }) }
   }
 
@@ -193,26 +214,45 @@ export class StreamOutput implements ByteSink {
   }
 
   private accept(utf8: Buffer): void {
-    const text = utf8.includes(ESC) || utf8.includes(CR) ? utf8.toString() : undefined
-    const data = text === undefined ? utf8 : lendUtf8(dataOf(text))
+    // Line ends can be changed in the bytes, which costs no decoding.
+    const bytes = utf8.includes(CR) ? utf8.toString('latin1') : undefined
+    this.hasCrlf ||= bytes?.includes('\r\n') ?? false
+    const text = utf8.includes(ESC) || (bytes && LONE_RETURN.test(bytes)) ? utf8.toString() : undefined
+    let data = utf8
+    if (text !== undefined) data = lendBytes(dataOf(text))
+    else if (bytes) data = lendBytes(bytes.replaceAll('\r\n', '\n'), 'latin1')
     this.data.write(data)
     this.spill.write(data)
     if (this.followers.size > 0) this.unfollowed += data.toString()
     if (text === undefined) this.display.writePlain(utf8)
-    else this.display.write(text)
+    else this.display.write(utf8, text)
   }
 
-  private shownPath(): string | undefined {
+  /** Of a file that holds the whole stream. */
+  private fullPath(): string | undefined {
     if (this.hostFile) return this.hostFile.path
-    const path = this.spill.path()
-    return path && this.options.spell(path)
+    return this.spill.isCut ? undefined : this.spill.path()
+  }
+
+  private shownPath(path: string | undefined): string | undefined {
+    return path && !this.hostFile ? this.options.spell(path) : path
+  }
+
+  private cutFileNote(): string {
+    const path = this.spill.isCut && !this.hostFile && this.shownPath(this.spill.path())
+    const { fileBytes } = this.options.limits
+    return path
+      ? noteLines([`only the first ${fileBytes} of ${this.data.totalBytes} bytes were kept, in ${path}`]).join('')
+      : ''
   }
 
   private redrawNote(): string {
     const count = this.display.takeOmittedStates()
     if (count === 0) return ''
     const states = count === 1 ? '1 earlier state of a redrawn line is' : `${count} earlier states of redrawn lines are`
-    return noteLines([`${states} left out; full output: ${this.shownPath() ?? '(unavailable)'}`]).join('')
+    return noteLines([`${states} left out; full output: ${this.shownPath(this.fullPath()) ?? '(unavailable)'}`]).join(
+      '',
+    )
   }
 
   private tellFollowers(): void {

@@ -104,7 +104,8 @@ export function encodingsOf(line: string, pages: CodePageNames, isFinished = tru
   if (VALID.test(line)) return all(isCommon(line) && !isWellSpelt(line) ? oem : UTF8)
 
   const middle = line.replace(CUT_ENDS, '')
-  if (VALID.test(middle) && (WIDE_APART.test(middle) || (TWO_WHOLE.test(middle) && isWellSpelt(middle)))) return all(UTF8)
+  if (VALID.test(middle) && (WIDE_APART.test(middle) || (TWO_WHOLE.test(middle) && isWellSpelt(middle))))
+    return all(UTF8)
   if (isCommon(line) || (!isFinished && isCommon(line.slice(0, -1)))) return all(oem)
 
   const isCut = (line.match(HIGH_RUNS) ?? []).every((run) => CUT_RUN.test(run))

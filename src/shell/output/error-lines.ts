@@ -2,21 +2,17 @@ const LF = 0x0a
 /** For each rank, past the part that a result may show anyway. */
 const MAX_LINES = 100
 const MAX_ALIKE = 10
-/** Searching is slower than a pipe. */
-const MAX_SCANNED_BYTES = 64 * 1024 * 1024
-/** The most whose count of line ends still fits in a byte. */
-const SUMMED_BYTES = 252
 const EXCERPT_BYTES = { before: 200, after: 200 }
 
 // Text is searched as Latin-1, which costs no decoding and keeps its offsets.
 const asLatin1 = (source: string): string => Buffer.from(source).toString('latin1')
-/** Picks the lines to look at. Some words lack their start, since few first letters make the search twice as fast. */
-const ERROR_WORD = new RegExp(
-  asLatin1(
-    String.raw`e(?:rr(?:or|!)|xception)|fa(?:il|tal)|panic|traceback|no(?:t ok|t found| such file)|de(?:nied|fined reference)|tation fault|\*\*\* |错误|失败|异常|✗|✖|✕`,
-  ),
-  'gi',
-)
+/** Five bytes of each word that the patterns below look for, in any case. A line with none is not looked at. */
+const FRAGMENTS =
+  'error|err!?|xcept|?fail|fatal|panic|aceba|ot ok|t fou|uch f|denie|d ref|n fau|: ***|错误|失败|异常|?✗?|?✖?|?✕?'
+/** A pair's entry has a bit for each group of fragments that it can begin, one for each that it can end, and its line ends. */
+const GROUPS = 15
+const LINE_ENDS = 0b11
+const ENDS = ((1 << GROUPS) - 1) << 2
 /** As compilers, test runners and runtimes report one. */
 const REPORT = new RegExp(
   asLatin1(
@@ -53,20 +49,15 @@ export class ErrorLines {
   constructor(private readonly freeBytes: number) {}
 
   write(utf8: Buffer): void {
-    const isSpent = this.isFull('report') || this.scannedBytes > MAX_SCANNED_BYTES
-    const text = isSpent ? '' : utf8.toString('latin1')
-    let counted = 0
-    ERROR_WORD.lastIndex = 0
-    for (let match; !this.isFull('report') && (match = ERROR_WORD.exec(text));) {
-      const lineStart = text.lastIndexOf('\n', match.index) + 1
-      const lineEnd = (text.indexOf('\n', match.index) + 1 || text.length + 1) - 1
-      this.lineNumber += countLines(utf8.subarray(counted, lineStart))
-      counted = lineStart
-      this.consider(text.slice(lineStart, lineEnd), this.scannedBytes + lineStart < this.freeBytes)
-      ERROR_WORD.lastIndex = lineEnd
+    for (let start = 0; start < utf8.length;) {
+      const { index, lineEnds } = findFragment(utf8, start, this.isFull('report') ? 0 : ENDS)
+      this.lineNumber += lineEnds
+      if (index >= utf8.length) break
+      const lineStart = utf8.lastIndexOf(LF, index - 1) + 1
+      start = (utf8.indexOf(LF, index) + 1 || utf8.length + 1) - 1
+      this.consider(utf8.toString('latin1', lineStart, start), this.scannedBytes + lineStart < this.freeBytes)
+      if (this.isFull('report')) this.firstSkipped = Math.min(this.firstSkipped, this.lineNumber + 1)
     }
-    if (isSpent || this.isFull('report')) this.firstSkipped = Math.min(this.firstSkipped, this.lineNumber)
-    this.lineNumber += countLines(utf8.subarray(counted))
     this.scannedBytes += utf8.length
   }
 
@@ -111,19 +102,56 @@ export class ErrorLines {
   }
 }
 
-/** Four bytes at a time, since a flood passes through here: each LF becomes a zero byte, and then a one that is summed. */
 export function countLines(bytes: Buffer): number {
+  return findFragment(bytes, 0, 0).lineEnds
+}
+
+/**
+ * Where the next fragment may be, and how many lines end before it. A flood passes through here, so it looks up two
+ * bytes at once: of a fragment's five, four always make two whole pairs. A regular expression is five times slower.
+ */
+function findFragment(bytes: Buffer, start: number, wanted: number): { index: number; lineEnds: number } {
+  const table = (pairs ??= tableOfPairs())
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
-  const wordsEnd = bytes.length & ~3
-  let count = 0
-  for (let index = 0; index < wordsEnd;) {
-    let sums = 0
-    for (const end = Math.min(index + SUMMED_BYTES, wordsEnd); index < end; index += 4) {
-      const word = view.getInt32(index, true) ^ 0x0a0a0a0a
-      sums = (sums + ((~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101)) | 0
-    }
-    count += Math.imul(sums, 0x01010101) >>> 24
+  let index = start
+  let lineEnds = 0
+  let previous = 0
+  for (const last = bytes.length - 3; index < last; index += 4) {
+    const word = view.getInt32(index, true)
+    const low = table[word & 0xffff] ?? 0
+    const high = table[word >>> 16] ?? 0
+    if ((((previous >>> GROUPS) & low) | ((low >>> GROUPS) & high)) & wanted) break
+    previous = high
+    lineEnds = (lineEnds + (low & LINE_ENDS) + (high & LINE_ENDS)) | 0
   }
-  for (let index = wordsEnd; index < bytes.length; index++) if (bytes[index] === LF) count++
-  return count
+  for (; index + 1 < bytes.length; index += 2) {
+    const pair = table[view.getUint16(index, true)] ?? 0
+    if ((previous >>> GROUPS) & pair & wanted) return { index, lineEnds }
+    previous = pair
+    lineEnds += pair & LINE_ENDS
+  }
+  return { index: bytes.length, lineEnds: lineEnds + Number(bytes[index] === LF) }
+}
+
+let pairs: Int32Array | undefined
+
+function tableOfPairs(): Int32Array {
+  const table = new Int32Array(0x10000)
+  const anyByte = Array.from({ length: 256 }, (_, byte) => byte)
+  const spellings = (byte = 0): number[] =>
+    byte === 0x3f ? anyByte : byte >= 0x61 && byte <= 0x7a ? [byte, byte - 0x20] : [byte]
+  const mark = (first: number | undefined, second: number | undefined, bit: number): void => {
+    for (const low of spellings(first))
+      for (const high of spellings(second)) table[low | (high << 8)] = (table[low | (high << 8)] ?? 0) | bit
+  }
+  for (const byte of anyByte) table[LF | (byte << 8)] = table[byte | (LF << 8)] = byte === LF ? 2 : 1
+  for (const [number, fragment] of FRAGMENTS.split('|').entries()) {
+    const bytes = Buffer.from(fragment)
+    for (const offset of [0, 1]) {
+      const bit = 4 << ((2 * number + offset) % GROUPS)
+      mark(bytes[offset], bytes[offset + 1], bit << GROUPS)
+      mark(bytes[offset + 2], bytes[offset + 3], bit)
+    }
+  }
+  return table
 }

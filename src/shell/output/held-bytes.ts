@@ -10,6 +10,11 @@ export class HeldBytes {
     this.bytes = this.store.subarray(0, length)
   }
 
+  /** Lets go of the store, once no more will come. */
+  free(): void {
+    this.bytes = this.store = Buffer.alloc(0)
+  }
+
   drop(length: number): void {
     this.bytes = this.bytes.subarray(length)
   }

@@ -65,6 +65,7 @@ export class LineDecoder {
   end(): void {
     this.utf16.passOn('end')
     this.endLine()
+    this.held.free()
   }
 
   private writeLines(bytes: Buffer, wasUtf16: boolean): void {

@@ -29,9 +29,9 @@ export class OutputWindow {
     return this.tail.totalBytes
   }
 
-  /** The size of the unread text as it is shown, or infinity if only its ends are left. */
-  get shownBytes(): number {
-    return this.unreadBytes <= 2 * this.limit ? Buffer.byteLength(showControls(this.tail.text())) : Infinity
+  /** The unread text as it is shown, unless only its ends are left. */
+  get whole(): string | undefined {
+    return this.unreadBytes <= 2 * this.limit ? showControls(this.tail.text()) : undefined
   }
 
   get unreadEnd(): string {

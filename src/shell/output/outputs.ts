@@ -1,5 +1,3 @@
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import type { Disposer } from '../../base/disposers.ts'
 import { inject, perAgent } from '../../base/injection.ts'
 import { Machine } from '../../base/machine.ts'
@@ -13,7 +11,8 @@ import { kindOf } from '../kinds/kinds.ts'
 import { PathService } from '../paths/path-service.ts'
 import { CodePages } from './code-pages.ts'
 import { CommandOutput } from './command-output.ts'
-import { sweepOrphanedSpillFiles, type SpillFile } from './spill-file.ts'
+import { UTF8 } from './encoding-rules.ts'
+import { spillFolders, sweepOrphanedSpillFiles, type SpillFile } from './spill-file.ts'
 
 const MAX_SPILL_FILES = 200
 const MAX_SPILLED_BYTES = 2 * 1024 ** 3
@@ -36,11 +35,10 @@ export class Outputs {
   /** Without `shell`, it is for DSH's own. */
   async open(limits: OutputLimits, shell?: Shell): Promise<CommandOutput> {
     const { outputEncoding } = this.settings.current
-    const encoding = outputEncoding === 'auto' ? (await this.codePages.read()).oem : outputEncoding
-    // The temp folder comes second, because a sandbox may put a private one in its place.
-    const folders = [join(this.machine.stateFolder, 'output'), tmpdir()]
+    const { oem = UTF8, ansi } = outputEncoding === 'auto' ? await this.codePages.read() : { oem: outputEncoding }
+    const folders = spillFolders(this.machine.stateFolder)
     return new CommandOutput({
-      codePages: [encoding ?? 'utf8'],
+      codePages: [oem, ansi],
       limits,
       folders,
       spell: await this.spellingOf(shell, folders),
@@ -70,7 +68,10 @@ export class Outputs {
       spilled.length > MAX_SPILL_FILES ||
       spilled.reduce((sum, each) => sum + each.file.keptBytes, 0) > MAX_SPILLED_BYTES + file.keptBytes
     ) {
-      const oldest = spilled.shift()
+      // A command that still runs keeps its file, however old.
+      const index = spilled.findIndex((each) => each.file.hasEnded && each.file !== file)
+      if (index < 0) break
+      const [oldest] = spilled.splice(index, 1)
       oldest?.forget()
       oldest?.file.remove()
     }

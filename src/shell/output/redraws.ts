@@ -23,6 +23,8 @@ const BLANK = /^ {8,}$/
 export class Redraws {
   /** How many states were left out, since a reader last set it to 0. */
   omitted = 0
+  /** Their length, likewise. */
+  omittedLength = 0
   /** How many line ends it has put in, likewise. */
   addedLines = 0
   /** The unfinished line's last state, or what has come of it. */
@@ -125,7 +127,10 @@ export class Redraws {
     }
     this.isRedrawn = true
     if (isPreviousShown) this.addedLines++
-    else if (!BLANK.test(previous.text)) this.omitted++
+    else if (!BLANK.test(previous.text)) {
+      this.omitted++
+      this.omittedLength += previous.text.length + 1
+    }
     // What was shown cannot be taken back, so the next state gets a line of its own.
     return isPreviousShown ? '\n' : ''
   }

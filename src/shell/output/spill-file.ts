@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { OutputLimits } from '../../host/limits.ts'
 import { PACKAGE_NAME } from '../../shared/names.ts'
@@ -19,9 +20,11 @@ export interface SpillOptions {
 export class SpillFile {
   /** In the file, or on their way to it. */
   keptBytes = 0
+  /** Whether the stream was longer than a file may be. */
+  isCut = false
+  hasEnded = false
   private unwritten: Buffer[] = []
   private file: { path: string; descriptor: number | undefined } | undefined
-  private isComplete = false
   private isLost = false
 
   constructor(
@@ -31,7 +34,7 @@ export class SpillFile {
   ) {}
 
   write(utf8: Buffer): void {
-    if (this.isComplete || this.isLost) return
+    if (this.isCut || this.hasEnded || this.isLost) return
     const { fileBytes, streamBytes } = this.limits
     const kept = utf8.subarray(0, fileBytes - this.keptBytes)
     this.keptBytes += kept.length
@@ -39,7 +42,7 @@ export class SpillFile {
     this.unwritten.push(isWritten ? kept : Buffer.from(kept))
     if (kept.length < utf8.length) {
       this.unwritten.push(Buffer.from(`\n[this file stops here: it keeps the first ${fileBytes} bytes]\n`))
-      this.isComplete = true
+      this.isCut = true
     }
     if (isWritten) this.flush()
   }
@@ -51,8 +54,13 @@ export class SpillFile {
   }
 
   end(): void {
-    this.isComplete = true
+    this.hasEnded = true
     this.close()
+  }
+
+  /** Its path will not be asked for, so what is only in memory can go. */
+  forgetUnwritten(): void {
+    if (!this.file) this.remove()
   }
 
   remove(): void {
@@ -70,7 +78,7 @@ export class SpillFile {
     try {
       const descriptor = this.file?.descriptor ?? this.create()
       for (const chunk of this.unwritten.splice(0)) writeFileSync(descriptor, chunk)
-      if (this.isComplete) this.close()
+      if (this.isCut || this.hasEnded) this.close()
     } catch {
       // A full disk must not fail the command. The result calls the file unavailable.
       this.remove()
@@ -103,6 +111,16 @@ export class SpillFile {
       this.isLost = true
     }
   }
+}
+
+/** Whether the file of this name, as a result gave it, is still in one of the folders. `undefined` for any other name. */
+export function spillFileExists(folders: readonly string[], name: string): boolean | undefined {
+  return FILE_NAME.test(name) ? folders.some((folder) => existsSync(join(folder, name))) : undefined
+}
+
+/** Where spill files go. The temp folder comes second, because a sandbox may put a private one in its place. */
+export function spillFolders(stateFolder: string): string[] {
+  return [join(stateFolder, 'output'), tmpdir()]
 }
 
 /** Removes the files of a DSH that was killed before it could. */

@@ -61,6 +61,7 @@ export class Utf16Lines {
       const run = bytes.subarray(runs[index - 1]?.end, end)
       this.emit(isUtf16 ? Buffer.from(run.toString('utf16le').replace(/^\ufeff/gm, '')) : run, isUtf16)
     }
+    if (occasion === 'end') this.held.free()
   }
 
   /** In most output only the last few lines can still turn out to be UTF-16. */

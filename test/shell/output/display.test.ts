@@ -38,6 +38,11 @@ test.each([
   ['a coloured one', '\x1b[31m-a\x1b[m\n\x1b[32m+a\x1b[41m\r\x1b[m\n', '-a\n+a␍\n'],
   ['a diff within a CRLF file', '--- a\n+++ b\n x\r\n-a\r\n+b\r\n', '--- a\n+++ b\n x\n-a\n+b\n'],
   ['the same line from grep -n', '2:ann\r\n5:ann\n', '2:ann␍\n5:ann\n'],
+  ['a script with CRLF', '#!/bin/sh\r\necho a\r\n', '#!/bin/sh␍\necho a\n'],
+  ['a diff of colours', '1c1\n< \x1b[31mx\x1b[0m\n---\n> \x1b[32mx\x1b[0m\n', '1c1\n< ␛[31mx␛[0m\n---\n> ␛[32mx␛[0m\n'],
+  ['one with a plain side', '-x\n+\x1b[1mx\n+\x1b[1my\n', '-x\n+␛[1mx\n+y\n'],
+  ['an assertion on colours', 'Expected: "x"\nReceived: "\x1b[1mx"\n', 'Expected: "x"\nReceived: "␛[1mx"\n'],
+  ['a coloured list', '- \x1b[31mx\n- \x1b[32mx\n', '- x\n- x\n'],
   ['one line with both ends', 'ann\nann\r\nbob\r\n', 'ann\nann␍\nbob\n'],
 ])('%s loses nothing', async (_name, printed, shown) => {
   const property = fc.property(cuts, (sizes) => {
@@ -67,10 +72,40 @@ test.each([
   ['rsync', '\r  32,768   0%  0.00kB/s\r  1,234,567 100%  1.15MB/s\n', '  1,234,567 100%  1.15MB/s\n', 1],
 ])('%s: the last state is shown, and the others are counted and in the file', (_name, printed, last, count) => {
   for (const size of [1, 1000]) {
-    const { shown, text } = resultOf(printed, [size])
+    const { shown, text } = resultOf(`${printed.replace(/[^\n]$/, '$&\n')}`.repeat(50), [size])
     const [, counted, path] = NOTE.exec(shown)
-    expect([shown.replace(NOTE, ''), Number(counted), readFileSync(path, 'utf8')]).toEqual([last, count, text])
+    expect(shown.replace(NOTE, '')).toBe(last.repeat(50))
+    expect([Number(counted), readFileSync(path, 'utf8')]).toEqual([50 * count, text])
   }
+})
+
+test.each([
+  [`Rebasing (1/2)\rRebasing (2/2)\r\r${' '.repeat(80)}\rDone.\n`, 'Rebasing (1/2)␍Rebasing (2/2)␍Done.\n'],
+  ['one\r\n\r10%\r\x1b[K100%\r\ntwo', 'one\n10%␍100%\ntwo'],
+])('states that are shorter than a note are shown, with no file: %j', (printed, shown) => {
+  for (const size of [1, 1000])
+    expect(resultOf(printed, [size])).toEqual({ ...resultOf(printed), shown, spillPath: undefined })
+})
+
+test.each([
+  ['1\x1b[5C2\n', '1     2\n'],
+  ['1\x1b[20G2\x1b[1D3\n', '1␛[20G2␛[1D3\n'],
+  ['a\x1b[1Gb\n', 'a␍b\n'],
+  ['\x1b[2J\x1b[Hcleared\x1b[1A\n', 'cleared\n'],
+])('a move of the cursor joins no texts: %j', (printed, shown) => {
+  for (const size of [1, 1000]) expect(resultOf(printed, [size]).shown).toBe(shown)
+})
+
+test('the latest output is as a terminal has it, and reading it takes nothing', () => {
+  const output = newOutput()
+  output.stdout.write(Buffer.from('第一\r\n\x1b[1m10%\r20%\r名字? '))
+  expect([output.stdout.latest(100), output.stdout.latest(6)]).toEqual([
+    { text: '第一\n名字? ', isCut: false },
+    { text: '字? ', isCut: true },
+  ])
+  output.end()
+  expect(output.take().stdout.text).toMatch(/^第一\n/)
+  expect(output.stdout.latest(100).text).toBe('第一\n名字? ')
 })
 
 test('a megabyte of progress hides none of the lines around it', () => {
@@ -219,8 +254,11 @@ describe('long output', () => {
 
   test('goes to the next folder if the first cannot be written to', () => {
     const output = newOutput({ streamBytes: 10, fileBytes: 20 }, [join(import.meta.filename, 'below'), tmpdir()])
-    expect(readFileSync(resultOf('x'.repeat(30), [7], output).spillPath, 'utf8')).toBe(
-      `${'x'.repeat(20)}\n[this file stops here: it keeps the first 20 bytes]\n`,
+    const { shown, spillPath } = resultOf('x'.repeat(30), [7], output)
+    const [, path] = /full output: \(unavailable\)\]\n\[note: only the first 20 of 30 bytes were kept, in (.*)\]$/.exec(
+      shown,
     )
+    expect(spillPath).toBeUndefined()
+    expect(readFileSync(path, 'utf8')).toBe(`${'x'.repeat(20)}\n[this file stops here: it keeps the first 20 bytes]\n`)
   })
 })

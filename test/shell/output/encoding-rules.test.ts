@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer'
 import iconv from 'iconv-lite'
 import { describe, expect, test } from 'vitest'
 import type { CodePageNames } from '../../../src/shell/output/encoding-rules.ts'
@@ -139,8 +138,9 @@ describe.each([
   })
 
   test('cut UTF-8 that has a whole character stays UTF-8', () => {
-    for (const bytes of TEXTS.map((text) => Buffer.from(text)))
-      for (const cut of range(1, bytes.length).map((end) => bytes.subarray(0, end)))
-        if (isUtf8(cut) || /[^ -~\ufffd]/.test(cut.toString())) expect.soft(read([oem, ansi], cut)).toBe(cut.toString())
+    const cuts = TEXTS.map((text) => Buffer.from(text))
+      .flatMap((bytes) => range(1, bytes.length).map((end) => bytes.subarray(0, end)))
+      .filter((cut) => /[^ -~\ufffd]/.test(cut.toString()))
+    expect(cuts.map((cut) => read([oem, ansi], cut))).toEqual(cuts.map(String))
   })
 })

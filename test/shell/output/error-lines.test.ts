@@ -25,8 +25,22 @@ test.each([
   'Segmentation fault',
   'make: *** [all] 2',
   '构建失败',
+  '✗ adds',
+  'FAIL',
+  '出现异常',
 ])('%j is error-like', (line) => {
+  for (const before of ['', 'a', 'an error-free one', 'fine ✓']) {
+    const lines = new ErrorLines(0)
+    lines.write(Buffer.from(`${before}\n${line}\n${line}\n`))
+    expect(lines.found).toMatchObject([2, 3].map((number) => ({ number, text: line })))
+    expect(lines.lineNumber).toBe(4)
+  }
+})
+
+test('an error is found however late it comes', () => {
   const lines = new ErrorLines(0)
-  lines.write(Buffer.from(`fine\n${line}\n`))
-  expect(lines.found).toMatchObject([{ number: 2, text: line }])
+  const megabyte = Buffer.from(`${'x'.repeat(63)}\n`.repeat(16_384))
+  for (let count = 0; count < 70; count++) lines.write(megabyte)
+  lines.write(Buffer.from('ERROR late\n'))
+  expect(lines.found).toMatchObject([{ number: 70 * 16_384 + 1, text: 'ERROR late' }])
 })
