@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { stringify } from 'yaml'
 import { bash, runCode, startDsh, tool, until, type Agent, type Dsh } from '../support/index.ts'
 import { uniqueSleep } from '../support/processes.ts'
 
@@ -24,6 +25,36 @@ describe.skipIf(process.platform === 'win32')('jobs in real DSH', () => {
     expect(text).toMatch(/\[still running after 700ms; moved to background job bash-\d+\]$/)
     expect(value.output + rest.text).toBe(Array.from({ length: 200 }, (_, i) => `${i + 1},好`).join(''))
     expect(rest.job).toMatchObject({ status: 'completed', detail: 'exit code: 2' })
+  })
+
+  test("with background commands turned off in DSH's row, the timeout kills, as it does in DSH's own tool", async () => {
+    const folder = join(dsh.home, '.agent-presets', 'foreground')
+    const rows = [{ id: 'tool-bash', name: '@deepseek-ai/dsh-tool-bash', config: { enableRunInBackground: false } }]
+    mkdirSync(folder, { recursive: true })
+    writeFileSync(
+      join(folder, 'agent.cordis.yml'),
+      stringify([...rows, { id: 'tool-jobs', name: '@deepseek-ai/dsh-tool-jobs' }]),
+    )
+    const agent = await dsh.createAgent({ preset: 'foreground' })
+    const { text } = await agent.bash('echo begun; sleep 30', { timeoutMs: 500 })
+    expect(await agent.toolNames()).toEqual(expect.arrayContaining(['bash', 'job_output']))
+    expect(text).toMatch(/^begun\n\[timed out after 500ms\]\n\[killed by signal: SIGTERM\]$/)
+    // That is also where `promoteOnTimeout` is read, on DSH 0.2.
+    const configs = await dsh.evaluate((ctx) =>
+      [...ctx.registry.values()].flatMap(({ name, fibers }) =>
+        name === 'tool-bash' ? [...fibers].map(({ config }) => config) : [],
+      ),
+    )
+    expect(configs).toContainEqual({ enableRunInBackground: false })
+  })
+
+  test('job_input on a job that has matched and ended gives its output and its end, and takes timeoutMs', async () => {
+    const agent = await dsh.createAgent()
+    const { jobId } = (await agent.bash('echo 构建完成; exit 3', { run_in_background: true })).value
+    await expect.poll(async () => (await agent.call('job_list')).text).toContain('completed')
+    const { text, value } = await agent.call('job_input', { job_id: jobId, wait_for: '完成', timeoutMs: 500 })
+    expect(text).toBe('构建完成\n[note: the output matched wait_for]\n[status: completed, exit code: 3]')
+    expect(value).toMatchObject({ matched: true, job: { label: 'echo 构建完成; exit 3', exitCode: 3 } })
   })
 
   test('the completion notice reaches the model', async () => {

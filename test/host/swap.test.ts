@@ -18,7 +18,7 @@ describe.skipIf(process.platform === 'win32')('the swap in real DSH', () => {
   test('the very first agent gets it, with the prompt section', async () => {
     const { requests, results } = await (await dsh.createAgent()).turn([zsh('echo ${ZSH_VERSION:+zsh}')])
     expect(shellsIn(requests[0].toolNames)).toEqual(['zsh'])
-    expect(requests[0].system).toContain('from zsh before you go on')
+    expect(requests[0].system).toContain('Heed every `[note: …]`')
     expect(requests[0].system).not.toMatch(/bash result|from bash/)
     expect(results[0].text).toBe('zsh\n')
   })

@@ -69,7 +69,7 @@ test('the package, its services and its config', async () => {
 test('the command line', async () => {
   const help = async (...args: string[]) => (await run([...args, '--help'])).stdout
   const flagsIn = (text: string) => matches(text, /^ {2}(-.*?) {2}/gm)
-  const commands = matches(await help(), /^ {2}(?!help)(\w+) /gm)
+  const commands = matches(await help(), /^ {2}(?!help)([a-z][\w-]*) /gm)
   const flags = await Promise.all(commands.map(async (command) => [command, flagsIn(await help(command))]))
   await expect(asJson({ '': flagsIn(await help()), ...Object.fromEntries(flags) })).toMatchFileSnapshot(
     recorded('command-line'),

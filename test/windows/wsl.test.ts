@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { bash, startDsh, tool, USES_WINE, type Dsh } from '../support/index.ts'
 
 const FIXTURES = join(import.meta.dirname, '../fixtures/wsl')
@@ -62,6 +62,14 @@ describe.skipIf(!USES_WINE)('the wsl dialect in real DSH, with a stand-in wsl.ex
     expect(requests[0].toolNames.filter((name) => /^(bash|pwsh)$/.test(name))).toEqual(['bash'])
     expect(requests[0].tools.find(({ name }) => name === 'bash').description).toContain('WSL')
     expect(results[0].text).toBe(`[7] My Ubuntu 1 yes ${workspace}\n[exit code: 3]`)
+  })
+
+  test('it works in a DSH that was started in System32, as from an elevated prompt', async () => {
+    const enter = (folder: string) => dsh.evaluate((_ctx, path) => process.chdir(path), dsh.machine.path(folder))
+    await enter(join(dsh.folder, 'Windows', 'System32'))
+    onTestFinished(() => enter(dsh.workspace))
+    const agent = await dsh.createAgent({ mode: 'danger-full-access' })
+    expect((await agent.bash(String.raw`printf '%s \202\n' "$WSL_DISTRO_NAME"`)).text).toBe('My Ubuntu é\n')
   })
 
   test('workdir and the file tools take both spellings', async () => {
