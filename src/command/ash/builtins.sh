@@ -1,0 +1,134 @@
+# shellcheck shell=bash disable=SC2016,SC2034,SC2154,SC2059,SC1003,SC2119,SC2120
+# Stand-ins for bash's builtins, tests and redirects.
+
+function __dsh_is_set {
+  case $1 in '' | *[!A-Za-z0-9_]* | [0-9]*) __dsh_stop "-v takes only the name of a variable here, not '$1'." ;; esac
+  eval "[ -n \"\${$1+set}\" ]"
+}
+function __dsh_newer { [ -e "$1" ] && { [ ! -e "$2" ] || [ "$1" -nt "$2" ]; }; }
+function __dsh_older { __dsh_newer "$2" "$1"; }
+function __dsh_need_file { case $- in *e*) [ -e "$1" ] || true <"$1" ;; esac; }
+function __dsh_seconds { SECONDS=$((EPOCHSECONDS - __dsh_began)); }
+
+# __dsh_feed DESCRIPTOR TEXT
+function __dsh_feed { eval "exec $1<<END"$'\n$2\nEND'; }
+
+function __dsh_print_time {
+  local __dsh_took="$(((${EPOCHREALTIME/./} - ${1/./}) / 1000))"
+  printf '\nreal\t%dm%d.%03ds\n' "$((__dsh_took / 60000))" "$((__dsh_took / 1000 % 60))" "$((__dsh_took % 1000))" >&2
+}
+
+# The stack has a line for each folder but the current one.
+function __dsh_pushd {
+  local __dsh_here="$PWD" __dsh_stack="${__dsh_folders-}"
+  [ "${1-}" != -- ] || shift
+  case $#:${1-} in
+    0:)
+      [ -n "$__dsh_stack" ] || { echo 'pushd: no other directory' >&2; return 1; }
+      set -- "${__dsh_stack%%$'\n'*}"
+      __dsh_stack=${__dsh_stack#*$'\n'}
+      ;;
+    1:[-+]?* | [!1]*) __dsh_stop 'pushd takes only a folder here.' ;;
+  esac
+  cd "$1" || return 1
+  __dsh_folders=$__dsh_here$'\n'$__dsh_stack
+  __dsh_dirs
+}
+function __dsh_popd {
+  [ $# = 0 ] || __dsh_stop 'popd takes no arguments here.'
+  [ -n "${__dsh_folders-}" ] || { echo 'popd: directory stack empty' >&2; return 1; }
+  cd "${__dsh_folders%%$'\n'*}" || return 1
+  __dsh_folders=${__dsh_folders#*$'\n'}
+  __dsh_dirs
+}
+function __dsh_dirs {
+  local __dsh_rest="$PWD"$'\n'"${__dsh_folders-}" __dsh_folder __dsh_line='' __dsh_gap=' ' __dsh_home="${HOME:-//}"
+  case $* in
+    '') ;;
+    -c) __dsh_folders=''; return ;;
+    -p) __dsh_gap=$'\n' ;;
+    -l) __dsh_home=// ;;
+    *) __dsh_stop 'dirs takes only one of -c, -l and -p here.' ;;
+  esac
+  while [ -n "$__dsh_rest" ]; do
+    __dsh_folder=${__dsh_rest%%$'\n'*} __dsh_rest=${__dsh_rest#*$'\n'}
+    case $__dsh_folder/ in "$__dsh_home"/*) __dsh_folder='~'${__dsh_folder#"$__dsh_home"} ;; esac
+    __dsh_line=$__dsh_line${__dsh_line:+$__dsh_gap}$__dsh_folder
+  done
+  printf '%s\n' "$__dsh_line"
+}
+
+# __dsh_respell echo|format|argument TEXT rewrites the escapes that ash reads differently.
+function __dsh_respell {
+  local __dsh_rest="$2" __dsh_digits __dsh_limit __dsh_lead __dsh_bytes __dsh_zero=0
+  __dsh_out=''
+  [ "$1" != format ] || __dsh_zero=''
+  while :; do
+    case $__dsh_rest in *\\*) ;; *) break ;; esac
+    __dsh_out=$__dsh_out${__dsh_rest%%\\*} __dsh_rest=${__dsh_rest#*\\}
+    case $1:$__dsh_rest in
+      "$1":[uU][0-9a-fA-F]*)
+        case $__dsh_rest in u*) __dsh_digits=${__dsh_rest:1:4} ;; *) __dsh_digits=${__dsh_rest:1:8} ;; esac
+        __dsh_digits=${__dsh_digits%%[!0-9a-fA-F]*}
+        __dsh_rest=${__dsh_rest:$((${#__dsh_digits} + 1))} __dsh_digits=$((0x$__dsh_digits)) __dsh_bytes='' __dsh_lead=0 __dsh_limit=128
+        # UTF-8, from the last byte.
+        while [ "$__dsh_digits" -ge "$__dsh_limit" ]; do
+          __dsh_bytes=\\${__dsh_zero}2$((__dsh_digits >> 3 & 7))$((__dsh_digits & 7))$__dsh_bytes __dsh_digits=$((__dsh_digits >> 6))
+          __dsh_limit=$((__dsh_lead ? __dsh_limit / 2 : 32)) __dsh_lead=$((192 | __dsh_lead >> 1))
+        done
+        __dsh_lead=$((__dsh_lead | __dsh_digits))
+        __dsh_out=$__dsh_out\\$__dsh_zero$((__dsh_lead >> 6))$((__dsh_lead >> 3 & 7))$((__dsh_lead & 7))$__dsh_bytes
+        ;;
+      "$1":E*) __dsh_out=$__dsh_out'\e' __dsh_rest=${__dsh_rest:1} ;;
+      echo:[1-7]*) __dsh_out=$__dsh_out'\\' ;;
+      format:[\"\'?]*) ;;
+      *) __dsh_out=$__dsh_out\\${__dsh_rest:0:1} __dsh_rest=${__dsh_rest:1} ;;
+    esac
+  done
+  __dsh_out=$__dsh_out$__dsh_rest
+}
+function __dsh_echo {
+  local - __dsh_out __dsh_word
+  set +x
+  case $* in *\\[uUE1-7]*) for __dsh_word; do __dsh_respell echo "$__dsh_word"; shift; set -- "$@" "$__dsh_out"; done ;; esac
+  echo "$@"
+}
+function __dsh_printf {
+  local - __dsh_out __dsh_word __dsh_format
+  set +x
+  [ "${1-}" != -- ] || shift
+  case $* in *\\[uUE\"\'?]* | *%\'*) ;; *) printf -- "$@"; return ;; esac
+  __dsh_respell format "$1"
+  __dsh_format=${__dsh_out//%\'d/%d}
+  shift
+  case $__dsh_format:$* in *%b*:*\\[uUE]*)
+    case ${__dsh_format//%[b%]/} in *%*) __dsh_stop 'with \u in its text, %b must be the only directive of printf here.' ;; esac
+    for __dsh_word; do __dsh_respell argument "$__dsh_word"; shift; set -- "$@" "$__dsh_out"; done ;;
+  esac
+  printf -- "$__dsh_format" "$@"
+}
+# The dot keeps line breaks at the end.
+function __dsh_printf_to {
+  local __dsh_name="${1#-v}" __dsh_printed
+  shift
+  [ -n "$__dsh_name" ] || { __dsh_name=${1-}; shift; }
+  case $__dsh_name in '' | *[!A-Za-z0-9_]* | [0-9]*) echo "printf: '$__dsh_name': not a valid identifier" >&2; return 2 ;; esac
+  __dsh_printed=$(__dsh_printf "$@" && :; echo ".$?")
+  eval "$__dsh_name=\${__dsh_printed%.*}"
+  return "${__dsh_printed##*.}"
+}
+
+# ash's read -n counts bytes.
+function __dsh_read_counted {
+  local __dsh_result=0 __dsh_word
+  # shellcheck disable=SC2162
+  read "$@" || __dsh_result=$?
+  for __dsh_word; do :; done
+  case $__dsh_word in [0-9]* | *[!A-Za-z0-9_]*) __dsh_word=REPLY ;; esac
+  eval "__dsh_is_ascii \"\${$__dsh_word-}\"" || __dsh_stop 'read -n counts bytes here, and the input is not ASCII. Read the line, and take ${line:0:1}.'
+  return "$__dsh_result"
+}
+function __dsh_note_lost_returns {
+  [ -f "$1" ] && IFS='' read -r -n 500 -d $'\r' __dsh_out <"$1" || return 0
+  [ -n "${__dsh_out:499}" ] || __dsh_tell note "$1 has CRLF line ends, and read drops the CR in this shell. If the lines are written back, end them with \\r\\n."
+}

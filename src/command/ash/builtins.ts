@@ -1,0 +1,148 @@
+// The builtins that ash lacks, or reads differently.
+import type { Assignment, Command, CommandArgument } from 'unbash'
+import { ancestorsOf } from '../analysis.ts'
+import { literalOf } from '../words.ts'
+import { hasBraces } from './braces.ts'
+import { translateRegexRequest, translateTestCall } from './conditions.ts'
+import { NO_ARRAYS } from './expansions.ts'
+import { rangeOf, type Pieces, type Translation } from './translation.ts'
+
+const USE_READ = 'write `while IFS= read -r line; do …; done`'
+const MISSING = new Map(
+  Object.entries({
+    mapfile: USE_READ,
+    readarray: USE_READ,
+    shopt: 'there are no such options; use `find` for `**`, and `[ -e "$f" ] || continue` for a glob without a match',
+    compgen: 'use a glob, `set` or `command -v`',
+    caller: 'write `$LINENO` and `$FUNCNAME`',
+  }),
+)
+const MISSING_OPTIONS = new Map<string, [RegExp, string]>([
+  ['read', [/^-[rs]*[aNei]/, 'name one variable for each field, as in `read -r a b rest`']],
+  ['export', [/^-f/, 'functions cannot be exported; put the code in a script']],
+  ['type', [/^-[taPf]/, 'write `command -v name`']],
+  ['trap', [/^(?:DEBUG|RETURN)$/, 'there is no such trap']],
+  ['unset', [/^\w+\[/, NO_ARRAYS]],
+])
+const RENAMED = new Map(
+  Object.entries({ pushd: '__dsh_pushd', popd: '__dsh_popd', dirs: '__dsh_dirs', builtin: 'command', disown: ':' }),
+)
+/** For echo also the octal numbers, which only ash takes without a zero. */
+const ODD_ESCAPES = { echo: /\\[uUE1-7]/, printf: /\\[uUE"'?]|%[-+ #0]*'/ }
+
+export function translateBuiltin(translation: Translation, command: Command): void {
+  const { name: word, args } = command
+  const name = literalOf(word)
+  if (!word || name === undefined || translation.analysis.functions.has(name)) return
+  const values = args.map((arg) => (arg.type === 'Word' ? arg.value : ''))
+  const [option, advice = MISSING.get(name)] = MISSING_OPTIONS.get(name) ?? []
+  if (advice && (!option || values.some((value) => option.test(value)))) return translation.refuse(command, advice)
+  const renamed = RENAMED.get(name)
+  if (renamed) return translation.replace(word, renamed)
+  switch (name) {
+    case '[':
+    case 'test':
+      return translateTestCall(translation, command)
+    case 'declare':
+    case 'typeset':
+    case 'local':
+    case 'readonly':
+      return translateDeclaration(translation, command, name)
+    case 'echo':
+      if (/^-[neE]*e/.test(values[0] ?? '') || values.slice(0, 2).join(' ') === '-n -e')
+        if (args.some((arg) => mayHave(ODD_ESCAPES.echo, arg))) translation.replace(word, '__dsh_echo')
+      return
+    case 'printf':
+      return translatePrintf(translation, command, values)
+    case 'read':
+      return translateRead(translation, command, values)
+    case '__dsh_regex_for':
+      return translateRegexRequest(translation, command)
+    default:
+  }
+}
+
+export function translateAssignment(translation: Translation, node: Assignment): void {
+  const { name, value } = node
+  if (node.index || value.type === 'ArrayValue') return translation.refuse(node, NO_ARRAYS)
+  const command = translation.analysis.parentOf(node)
+  if (name === 'IFS' && /\P{ASCII}/u.test(literalOf(value) ?? ''))
+    translation.refuse(node, 'IFS takes only ASCII here; replace the separator first, as in `${line//，/,}`')
+  if (name === 'SECONDS' && command?.type === 'Command')
+    translation.replace(command, '{ ', rangeOf(command), '; __dsh_began=$((EPOCHSECONDS - SECONDS)); }')
+  if (!node.append) return
+  const isLocal = command?.type === 'Command' && command.args.includes(node) && command.name?.text !== 'export'
+  if (isLocal || value.text.startsWith('~')) return translation.refuse(node, `write \`${name}="\${${name}}more"\``)
+  translation.replace({ pos: node.pos, end: value.pos }, `${name}=\${${name}-}`)
+}
+
+function translateDeclaration(translation: Translation, command: Command, builtin: string): void {
+  const count = command.args.findIndex(({ text }) => !/^[-+]./.test(text))
+  const [options, operands] = count < 0 ? [command.args, []] : [command.args.slice(0, count), command.args.slice(count)]
+  const letters = options.map(({ text }) => text.replace(/^--?/, '')).join('')
+  const isNative = builtin === 'local' || builtin === 'readonly'
+  if (isNative && /^p?$/.test(letters)) return
+  if (/[aA]/.test(letters)) return translation.refuse(command, NO_ARRAYS)
+  if (/[fF]/.test(letters))
+    return translation.refuse(command, 'to see whether a function exists, write `command -v name`')
+  const names = operands.map(({ text }) => /^[A-Za-z_]\w*(?==|$)/.exec(text)?.[0])
+  const readsEarlier = operands.some(({ text }, index) =>
+    names.slice(0, index).some((name) => new RegExp(`\\b${name}\\b`).test(text)),
+  )
+  if (
+    !/^[rxg]*$/.test(letters) ||
+    names.length === 0 ||
+    names.includes(undefined) ||
+    readsEarlier ||
+    operands.some(hasBraces) ||
+    command.prefix.length > 0
+  )
+    return translation.refuse(command, 'write `name=value`, `name=$((…))`, `export` or `local`, without options')
+
+  const spaced = (words: readonly CommandArgument[]): Pieces => words.flatMap((word) => [' ', rangeOf(word)])
+  const local = ['local', ...spaced(operands)]
+  // The status of a declaration is its own, and not that of a substitution in it.
+  const global = ['__dsh_a=', ...spaced(operands.filter(({ text }) => text.includes('='))), ' || :']
+  const { analysis } = translation
+  const isInFunction = ancestorsOf(analysis, command).some(({ type }) => type === 'Function')
+  const isOwnShell = /^(?:command|script|child-shell|backticks)$/.test(analysis.origin)
+  let pieces = ['if [ -n "${FUNCNAME-}" ]; then ', ...local, '; else ', ...global, '; fi']
+  if (letters.includes('g') || (isOwnShell && !isInFunction && builtin !== 'local')) pieces = global
+  else if (isInFunction || builtin === 'local') pieces = local
+  if (letters.includes('x')) pieces.push(`; export ${names.join(' ')}`)
+  if (letters.includes('r')) pieces.push(`; readonly ${names.join(' ')}`)
+  const redirects = command.redirects.flatMap((redirect) => [' ', rangeOf(redirect)])
+  translation.replace(command, '{ ', ...pieces, '; ', translation.lostLines(command, pieces), '}', ...redirects)
+}
+
+function translatePrintf(translation: Translation, command: Command, values: string[]): void {
+  const { name, args } = command
+  const assigns = values[0]?.startsWith('-v') ?? false
+  let at = assigns ? (values[0] === '-v' ? 2 : 1) : 0
+  if (values[at] === '--') at++
+  const [format, ...rest] = args.slice(at)
+  const directives = values[at]?.replaceAll('%%', '') ?? ''
+  if (/%[-\d]*[q(]/.test(directives))
+    return translation.refuse(command, 'there is no `%q` or `%(…)T`; use `date` for the time')
+  const isOdd =
+    (format && mayHave(ODD_ESCAPES.printf, format)) ||
+    (/%[-\d]*b/.test(directives) && rest.some((arg) => mayHave(/\\[uUE]/, arg)))
+  if (name && (assigns || isOdd)) translation.replace(name, assigns ? '__dsh_printf_to' : '__dsh_printf')
+}
+
+function translateRead(translation: Translation, command: Command, values: string[]): void {
+  const { analysis, target } = translation
+  if (command.name && values.some((value) => /^-[rs]*n/.test(value)))
+    translation.replace(command.name, '__dsh_read_counted')
+  // With an empty IFS, a loop means to keep each line as it is.
+  if (!target.windows || !command.prefix.some((part) => translation.textOf(part) === 'IFS=')) return
+  const outer = ancestorsOf(analysis, command).find((node) => node.type === 'Redirected')
+  const input = outer?.redirects.findLast((redirect) => redirect.operator === '<')
+  if (input?.type === 'Redirect' && input.target && !/[(`]/.test(input.target.text))
+    translation.step(input, `__dsh_note_lost_returns "$${translation.keep(input.target, rangeOf(input.target))}"`)
+}
+
+function mayHave(escape: RegExp, word: CommandArgument): boolean {
+  const text = literalOf(word)
+  return text === undefined || escape.test(text.replaceAll('\\\\', ''))
+}

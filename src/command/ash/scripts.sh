@@ -1,0 +1,78 @@
+# shellcheck shell=bash disable=SC2016,SC2034,SC2154
+# Has the plugin fit code that is known only at run time. No file is changed.
+
+# __dsh_fit_words ORIGIN WORD...
+function __dsh_fit_words {
+  local __dsh_origin="$1" __dsh_code IFS=' '
+  shift
+  __dsh_out=$*
+  # An assignment from a variable needs nothing, and is what loops evaluate.
+  case ${__dsh_out%%=*}:${__dsh_out#*=} in *[!A-Za-z0-9_]*:* | *:*[!a-z0-9_\$\"]* | *:*\$_*) ;; *) case $__dsh_out in *=*) return ;; esac ;; esac
+  if __dsh_fitted "$__dsh_origin" "$__dsh_out"; then __dsh_out=$__dsh_code; else __dsh_out='(exit 126)'; fi
+}
+
+# __dsh_fit_file ORIGIN NAME OPTIONS reads stdin. The name and the options go on the first line, and the pass finds them there.
+function __dsh_fit_file {
+  local __dsh_out __dsh_whole
+  if IFS='' read -r -d '' __dsh_whole; then echo "$2: cannot execute binary file" >&2; return 126; fi
+  __dsh_quote "$2"
+  __dsh_fitted "$1" "__dsh_file=$__dsh_out; ${3:+set $3; }$__dsh_whole"
+}
+
+# Sets __dsh_path to the file that bash would find on PATH.
+function __dsh_find_on_path {
+  local __dsh_gap=: __dsh_rest
+  case $1 in *[/\\]*) return 1 ;; esac
+  [ -z "${SYSTEMROOT-}" ] || __dsh_gap=';'
+  __dsh_rest=${PATH-}$__dsh_gap
+  while [ -n "$__dsh_rest" ]; do
+    __dsh_path=${__dsh_rest%%"$__dsh_gap"*} __dsh_rest=${__dsh_rest#*"$__dsh_gap"}
+    __dsh_path=${__dsh_path:-.}/$1
+    [ ! -f "$__dsh_path" ] || return 0
+  done
+  return 1
+}
+
+# Runs in a subshell, and prints what `.` then reads. A failure is printed as code, so that it obeys the redirects.
+function __dsh_print_sourced {
+  set +aeux
+  trap - ERR
+  __dsh_find_on_path "$1" || __dsh_path=$1
+  if [ -d "$__dsh_path" ] || ! { command exec <"$__dsh_path"; } 2>/dev/null; then
+    __dsh_quote "$1: No such file or directory"
+    printf '%s\n' "printf '%s\n' $__dsh_out >&2; return 1"
+  elif __dsh_fit_file sourced "$__dsh_path" ''; then
+    printf '%s\n' "$__dsh_code"
+  else
+    echo 'return 126'
+  fi
+}
+
+# In a new shell whose $0 is the script, sets __dsh_code.
+function __dsh_load_script {
+  local __dsh_path="$0"
+  if [ -n "${__dsh_input-}" ]; then __dsh_fit_file script '' "$__dsh_options"; return; fi
+  [ -e "$0" ] || __dsh_find_on_path "$0" || { echo "$0: No such file or directory" >&2; return 127; }
+  [ ! -d "$0" ] || { echo "$0: Is a directory" >&2; return 126; }
+  if [ "$__dsh_options" = shebang ] && ! __dsh_read_shebang "$__dsh_path"; then __dsh_code='exec "$0" "$@"'; return; fi
+  __dsh_fit_file script "$0" "$__dsh_options" <"$__dsh_path"
+}
+
+# Succeeds for a script of this shell, and sets __dsh_options to those on its #! line.
+function __dsh_read_shebang {
+  local __dsh_line
+  __dsh_options=''
+  IFS='' read -r -n 200 __dsh_line <"$1"
+  case "$__dsh_line " in
+    '#!'*[/\ ]sh\ * | '#!'*[/\ ]bash\ * | '#!'*[/\ ]ash\ *) ;;
+    '#!'* | MZ*) return 1 ;;
+    *) return 0 ;;
+  esac
+  case $__dsh_line in *sh\ -[aCefuvx]*) __dsh_options=-${__dsh_line#*sh -} ;; esac
+}
+
+# __dsh_script FILE ARGUMENT... starts a file by its #! line on Windows.
+function __dsh_script {
+  local __dsh_options
+  if __dsh_read_shebang "$1"; then ash -c "__dsh_options=shebang; $__dsh_boot" "$@"; else "$@"; fi
+}

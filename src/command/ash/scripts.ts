@@ -1,0 +1,107 @@
+// Code that is known only at run time: scripts, sourced files and eval. The shell has the plugin fit each in turn.
+import type { CommandArgument } from 'unbash'
+import channelFile from '../channel.sh'
+import type { Analysis, Range, SimpleCall } from '../pass.ts'
+import { library, quote } from '../script.ts'
+import { exactly, literalOf } from '../words.ts'
+import { functionsFor } from './library.ts'
+import { isPure, rangeOf, type Pieces, type Translation } from './translation.ts'
+
+/** What a new shell is started with, to run the script `$0`. It has none of the marks that xargs and find replace. */
+const BOOT = quote([library(channelFile), ...functionsFor('__dsh_load_script')].join('\n')).replace(
+  /\{(?=\})|[%@]/g,
+  (mark) => `\\x${mark.charCodeAt(0).toString(16)}`,
+)
+/** The line break makes the script's first line number 1. */
+const DEFINE_BOOT = `__dsh_boot=${quote(`eval ${BOOT}; __dsh_load_script || exit; eval $'\\n''eval "$__dsh_code"'`)}`
+const NATIVE_PROGRAM = /\.(?:exe|com|bat|cmd)["']?$/i
+
+/** The shell puts the file's name in front of its text. */
+export function fileOf(analysis: Analysis): string | undefined {
+  if (analysis.outer) return analysis.origin === 'child-shell' ? undefined : fileOf(analysis.outer)
+  const first = analysis.script?.commands[0]?.command
+  const [assignment] = first?.type === 'Command' ? first.prefix : []
+  const isNamed = assignment?.type === 'Assignment' && assignment.name === '__dsh_file'
+  return isNamed && assignment.value.type === 'Word' ? assignment.value.value : undefined
+}
+
+export function translateCodeRunner(translation: Translation, call: SimpleCall): void {
+  const { analysis, target } = translation
+  const { program, name, launchers } = call
+  if (analysis.functions.has(name.text) || analysis.inner.some((code) => code.call === call)) return
+  const args = call.args.slice(Number(call.args[0]?.text === '--'))
+  const isBuiltin = launchers.every((launcher) => /^(?:command|builtin)$/.test(launcher.name))
+  const [first] = args
+  if (isBuiltin && /^(?:source|\.)$/.test(exactly(name) ?? ''))
+    return first && translateSource(translation, name, first)
+  if (isBuiltin && program === 'eval') return fitWords(translation, 'eval', args)
+  if (isBuiltin && program === 'trap')
+    return args.length > 1 && !first?.text.startsWith('-') ? fitWords(translation, 'trap', args.slice(0, 1)) : undefined
+  // Elsewhere `bash`, `sh` and a `#!` line name other shells.
+  if ((target.windows ? /^(?:b?a)?sh$/ : /^ash$/).test(program ?? '')) return translateShell(translation, call)
+  if (!target.windows || NATIVE_PROGRAM.test(name.text)) return
+  const isScriptFile = /\.(?:ba)?sh["']?$/.test(name.text)
+  if (launchers.length > 0 && isScriptFile) {
+    translation.begin(DEFINE_BOOT)
+    translation.replace(name, 'ash -c "__dsh_options=shebang; $__dsh_boot" ', rangeOf(name))
+  } else if (isScriptFile || /[/\\$]/.test(name.text)) {
+    // The wrapper of Windows programs calls it, once it has found the file.
+    translation.begin(DEFINE_BOOT)
+    translation.define('__dsh_script')
+  }
+}
+
+/** A real `.` gives the file the caller's arguments, `return` and local variables. */
+function translateSource(translation: Translation, name: CommandArgument, file: CommandArgument): void {
+  if (/^\/dev\/(?:stdin|fd\/0)$/.test(literalOf(file) ?? ''))
+    return translation.refuse({ pos: name.pos, end: file.end }, 'write `eval "$(command)"`')
+  const isStream = file.text.startsWith('<(')
+  const path = isStream ? rangeOf(file) : `"$${translation.step(file, '__dsh_text ', rangeOf(file))}"`
+  replaceWords(translation, file, '<(__dsh_print_sourced ', path, ')')
+}
+
+function fitWords(translation: Translation, origin: Analysis['origin'], words: readonly CommandArgument[]): void {
+  const [first, last] = [words[0], words.at(-1)]
+  if (!first || !last) return
+  const all = { pos: first.pos, end: last.end }
+  const isSplit = translation.analysis.redirects.some(
+    ({ pos }) => all.pos < pos && pos < all.end && !words.some((word) => word.pos < pos && pos < word.end),
+  )
+  if (isSplit) return translation.refuse(all, 'put the redirect after the last word')
+  const code = translation.step(words.find((word) => !isPure(word)) ?? first, `__dsh_fit_words ${origin} `, all)
+  replaceWords(translation, all, `"$${code}"`)
+}
+
+/** Takes in the gap before them, so that a step that names the words does not get this edit too. */
+function replaceWords(translation: Translation, { pos, end }: Range, ...pieces: Pieces): void {
+  const start = pos - (translation.analysis.text[pos - 1] === '\n' ? 2 : 1)
+  translation.replace({ pos: start, end }, translation.textOf({ pos: start, end: pos }), ...pieces)
+}
+
+/** `bash -e x a` becomes `bash -c BOOT x a`, which works behind any launcher and keeps `$0`, stdin and `$!`. */
+function translateShell(translation: Translation, { node, name, args }: SimpleCall): void {
+  const options: string[] = []
+  for (let option; /^[-+]./.test((option = exactly(args[options.length]) ?? ''));) {
+    options.push(option)
+    if (/^[-+][a-zA-Z]*o$/.test(option)) options.push(exactly(args[options.length]) ?? '')
+    if (option === '--') break
+  }
+  const operand = args[options.length]
+  if (options.some((option) => /^-[a-zA-Z]*c/.test(option)))
+    return operand && exactly(operand) === undefined ? fitWords(translation, 'child-shell', [operand]) : undefined
+  if (options.some((option) => /^--(?:version|help)$/.test(option))) return
+  const sets = options
+    .filter((option) => !/^--(?:norc|noprofile|login|)$/.test(option))
+    .map((option) => option.replace(/^(-\w*?)[sl]/, '$1'))
+  if (!sets.every((option) => /^[-+][aCefnuvxEo]*$|^[a-z]+$/.test(option)))
+    return translation.refuse(node, "write only `set`'s options before the script, such as `-e` or `-x`")
+  const readsInput = !operand || operand.text === '-' || options.some((option) => /^-[a-zA-Z]*s/.test(option))
+  const settings = `__dsh_options='${sets.filter((option) => option !== '-').join(' ')}'${readsInput ? ' __dsh_input=1' : ''}`
+  const end = args[options.length - Number(operand?.text !== '-')]?.end ?? name.end
+  translation.begin(DEFINE_BOOT)
+  translation.replace(
+    { pos: name.pos, end },
+    rangeOf(name),
+    ` -c "${settings}; $__dsh_boot"${readsInput ? ' bash' : ''}`,
+  )
+}

@@ -1,0 +1,198 @@
+// Turns bash into what BusyBox's ash runs with the same result, and refuses what cannot be.
+import type { Command, CommandArgument, HereString, Pipeline, Redirect, SyntaxNode } from 'unbash'
+import type { Pass } from '../pass.ts'
+import { translateArithmetic, translateArithmeticCommand, translateArithmeticFor } from './arithmetic.ts'
+import { hasBraces, translateBraces } from './braces.ts'
+import { translateAssignment, translateBuiltin } from './builtins.ts'
+import { translateTestCommand } from './conditions.ts'
+import { NO_ARRAYS, translateAnsiC, translateParameter, translateVariable } from './expansions.ts'
+import { checkFileGlob, translateCase } from './patterns.ts'
+import { fileOf, translateCodeRunner } from './scripts.ts'
+import { isPure, rangeOf, Translation } from './translation.ts'
+
+const UNREAD = {
+  'syntax-error': 'it has a syntax error',
+  'too-large': 'it is too long or too deeply nested to be checked; split it, or write long text with the file tool',
+}
+/** Out of the way of the model's descriptors, and below those of the protocol. */
+const FIRST_HERE_STRING_DESCRIPTOR = 80
+const SETS_ERREXIT = /\bset\s[^;&|\n]{0,40}(?:-[a-zA-Z]{0,12}e|errexit)/
+
+export const bashToAsh: Pass = (analysis, target) => {
+  if (target.language !== 'busybox') return undefined
+  const { text, unread } = analysis
+  if (unread) {
+    const [, file, start = text] = /^__dsh_file='([^\n]*?)'; ([^]*)/.exec(text) ?? []
+    return { refusals: [{ text: file ?? start, advice: UNREAD[unread] }] }
+  }
+  const translation = new Translation(analysis, target, fileOf(analysis))
+  // Parents come first, so of two edits on one range the parent's is the outer.
+  for (const node of analysis.nodes) translateNode(translation, node)
+  for (const call of analysis.calls) translateCodeRunner(translation, call)
+  return translation.findings()
+}
+
+function translateNode(translation: Translation, node: SyntaxNode): void {
+  switch (node.type) {
+    case 'Command':
+      return translateCommand(translation, node)
+    case 'Assignment':
+      return translateAssignment(translation, node)
+    case 'Pipeline':
+      return translatePipeline(translation, node)
+    case 'Redirect':
+      return translateRedirect(translation, node)
+    case 'HereString':
+      return translateHereString(translation, node)
+    case 'For':
+      return node.wordlist?.forEach((word) => translateArgument(translation, word))
+    case 'Case':
+      return translateCase(translation, node)
+    case 'TestCommand':
+      return translateTestCommand(translation, node)
+    case 'ArithmeticCommand':
+      return translateArithmeticCommand(translation, node)
+    case 'ArithmeticFor':
+      return translateArithmeticFor(translation, node)
+    case 'ArithmeticExpansion':
+      if (node.text.startsWith('$[')) translation.replace(node, '$((', { pos: node.pos + 2, end: node.end - 1 }, '))')
+      return
+    case 'ArithmeticWord':
+      if (/^\w+\[/.test(node.value)) return translation.refuse(node, NO_ARRAYS)
+      if (!node.parts) translateName(translation, node, node.value)
+      return translateArithmetic(translation, node)
+    case 'ArithmeticUnary':
+    case 'ArithmeticBinary':
+      return translateArithmetic(translation, node)
+    case 'SimpleExpansion':
+      return translateName(translation, node, node.text)
+    case 'ParameterExpansion':
+      return translateParameter(translation, node)
+    case 'AnsiCQuoted':
+      return translateAnsiC(translation, node)
+    case 'LocaleString':
+      return translation.replace(node, { pos: node.pos + 1, end: node.end })
+    default: {
+      const advice = adviceOn(translation, node)
+      if (advice) translation.refuse(node, advice)
+    }
+  }
+}
+
+/** What to write instead, for the constructs that have no translation. */
+function adviceOn({ target, file }: Translation, node: SyntaxNode): string | false | undefined {
+  switch (node.type) {
+    case 'ExtendedGlob':
+      return 'use plain globs, `case`, `=~` or `find`'
+    case 'CommandExpansion':
+      return /^\$\{[\s|]/.test(node.text) && 'write `$(command)`'
+    case 'FileDescriptorVariable':
+      return 'give the descriptor a number'
+    case 'CaseItem':
+      return node.terminator?.endsWith('&') && 'end each branch with `;;`'
+    case 'Function':
+      if (target.windows) return /[:/\\]/.test(node.name.text) && "a function's name cannot have `:` or a slash"
+      return !/^[A-Za-z_]\w*$/.test(node.name.text) && "a function's name takes only letters, digits and `_`"
+    case 'Select':
+    case 'Coproc':
+      return 'there is no such command'
+    case 'Word':
+    case 'HereDocBody':
+      if (file !== undefined && node.text.includes('\uFFFD')) return 'the file is not UTF-8; convert it with `iconv`'
+      return node.type === 'Word' && /^~[+-](?:\/|$)/.test(node.text) && 'write `$PWD` or `$OLDPWD`'
+    default:
+      return undefined
+  }
+}
+
+/** `x` or `$x`. */
+function translateName(translation: Translation, node: SyntaxNode, text: string): void {
+  const name = text.replace(/^\$/, '')
+  const renamed = translateVariable(translation, node, name)
+  if (renamed !== name) translation.replace(node, `\${${renamed}}`)
+}
+
+function translateCommand(translation: Translation, command: Command): void {
+  const { name, args, prefix } = command
+  if (name && hasBraces(name)) translation.refuse(name, "write the command's name without braces")
+  translateBuiltin(translation, command)
+  for (const word of args) translateArgument(translation, word)
+  if (name || prefix.length !== 1 || prefix[0]?.type !== 'Redirect' || prefix[0].operator !== '<') return
+  const { analysis } = translation
+  const script = analysis.parentOf(analysis.parentOf(command) ?? command)
+  const isSubstituted = script === analysis.script ? analysis.origin === 'backticks' : script?.type === 'Script'
+  if (isSubstituted && script?.type === 'Script' && script.commands.length === 1)
+    translation.replace(command, 'cat ', rangeOf(command))
+}
+
+function translateArgument(translation: Translation, word: CommandArgument): void {
+  translateBraces(translation, word)
+  if (word.type !== 'Word') return
+  if (/(?:^|\/)\.\*$/.test(word.text) && word.parts?.at(-1)?.type === 'Glob')
+    translation.refuse(word, '`.*` matches `..` too; write `.[!.]*`')
+  const [start] = /^\w+=~(?=\/|$)/.exec(word.text) ?? []
+  if (start) translation.replace({ pos: word.pos + start.length - 1, end: word.pos + start.length }, '"$HOME"')
+  checkFileGlob(translation, word)
+}
+
+function translatePipeline(translation: Translation, node: Pipeline): void {
+  const { commands, operators, prefixes } = node
+  for (const [index, command] of commands.entries()) {
+    if (operators[index] !== '|&') continue
+    const pos = translation.analysis.text.indexOf('|&', command.end)
+    translation.replace({ pos, end: pos + 2 }, ' 2>&1 |')
+  }
+  // ash's `time` is a program, which takes neither a function nor a pipeline.
+  const time = prefixes.find(({ type }) => type === 'Time')
+  if (!time) return
+  const timed = [{ pos: node.pos, end: time.pos }, commands.length > 0 ? { pos: time.end, end: node.end } : ':']
+  const start = `__dsh_time${node.pos}`
+  translation.replace(
+    node,
+    `{ __dsh_step ${start} __dsh_text "$EPOCHREALTIME" && :; `,
+    ...timed,
+    `; __dsh_step __dsh_a __dsh_print_time "$${start}" && :; }`,
+  )
+}
+
+function translateRedirect(translation: Translation, node: Redirect): void {
+  const { operator, target } = node
+  if (!target) return
+  if (hasBraces(target)) return translation.refuse(node, 'a redirect takes one file; use `tee` for several')
+  if (/^[<>]&$/.test(operator) && /^\d+-$/.test(target.text)) return translation.refuse(node, 'write `>&3 3>&-`')
+  if (/^\/dev\/(?:tcp|udp)\//.test(target.value)) return translation.refuse(node, 'use `nc` or `wget`')
+  if (operator === '&>>') return translation.replace(node, ' >>', rangeOf(target), ' 2>&1')
+  // Under `set -e`, ash goes on after a loop whose input is missing.
+  const { analysis } = translation
+  if (
+    operator === '<' &&
+    analysis.parentOf(node)?.type === 'Redirected' &&
+    isPure(target) &&
+    SETS_ERREXIT.test(analysis.text)
+  ) {
+    const command = translation.hostOf(node)
+    translation.replace(
+      command,
+      '{ __dsh_status=$? __dsh_a=',
+      rangeOf(target),
+      '; __dsh_need_file "$__dsh_a"; __dsh_return "$__dsh_status" && :; ',
+      rangeOf(command),
+      '; }',
+    )
+  }
+}
+
+/** A heredoc in its place would add lines, and a pipe would start a process. The group closes the descriptor again. */
+function translateHereString(translation: Translation, node: HereString): void {
+  if (!node.target) return
+  const host = translation.hostOf(node)
+  const earlier =
+    'redirects' in host ? host.redirects.filter(({ type, pos }) => type === 'HereString' && pos < node.pos) : []
+  const descriptor = FIRST_HERE_STRING_DESCRIPTOR + earlier.length
+  translation.step(node, `__dsh_feed ${descriptor} "$${translation.keep(node.target, rangeOf(node.target))}"`)
+  translation.closeAfter(host, descriptor)
+  translation.replace(
+    node,
+    `${node.descriptor ? translation.textOf(node.descriptor) : ''}<&${descriptor} ${descriptor}<&-`,
+  )
+}

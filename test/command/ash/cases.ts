@@ -1,0 +1,130 @@
+// Commands for comparing BusyBox with bash. `§` stands for the dollar sign of a `${`, `´` for a backtick and `¶` for a line break.
+const lines = (text: string) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => line.replaceAll('§', '$').replaceAll('´', '`').replaceAll('¶', '\n'))
+
+/** Each finds a file named `file`. */
+export const TRANSLATED = lines(String.raw`
+mkdir -p d{1,2}/{a,b}; cp file{,.bak}; echo {1..3} {08..11} {-2..2..2} {c..a} {5..1..2} {-01..1} x{a,{b,c}d}y
+x=1 xa=2; echo $x{a,b} "$x"{a,'b c'} {#a,b} {a},b} {a}{b,c} {,a}{,} {1..a}{x,y} {}a,b} fi{l,x}* {1,2}>out
+for n in {1..2} "$(echo a{b,c})"; do echo $n; done; export v={1,2}; echo $v {W..b..3}
+eval 'echo {a,b}'; trap 'echo {c,d}' EXIT; echo ´echo {e,f}´
+x=a; x+=b; y+='c d'; export x+=z; x+=1 y+=2; echo $x "$y"; set -u; z+=1; echo $z
+x=3; ((x>2)) && echo big; (( x = x * 2, x-- )); echo $? $x; ((0)); echo $?; (( )); echo $?; (( 1/0 )); echo $?
+n=0; set -e; ((n++)) || echo zero; ((n++)); (("$n" == 2)); ((n -= 2)); echo unreached
+n=0 t=8; echo $((n ? t / n : 4)) $((n && t % n)) $((!n || t / n)); n=2; ((n > 0 && t / n == 4)) && echo $((n ? t / n : 0))
+for ((i=0;i<2;i++)); do for (( j = 2; j; j-- )) do ((j == 2)) && continue; echo $i$j; done; done; for ((;;)); do break; done; echo $i
+f() { local i; for ((i = 0; i < $1; i++)); do f $(($1 - 1)); echo $1$i; done; }; f 2 | cat
+for ((i = 0;¶ i < 1;¶ i++))¶do echo $LINENO; done > out; [[ a &&¶ b ]]; echo $LINENO $[1+2]
+x=; [[ -n $x ]] || echo empty; x='a *'; [[ $x == 'a *' && $x ]] && echo same; [[ ! $x != a\ * ]]; echo $?
+p='a*'; [[ abc == "$p" ]]; echo $?; [[ abc == $p ]]; echo $?; [[ fine == fi* ]]; echo $?; [[ esac = esac ]]; echo $?
+[[ b > a ]]; echo $?; [[ ! ( a < b || -z x ) ]]; echo $?; [[ "" -eq 0 && 1+1 -ge 2 && 010 -eq 8 ]]; echo $?
+[[ -v HOME ]]; echo $?; [[ -v nope ]]; echo $?; [ -v HOME ]; echo $?; [ ! -v nope ]; echo $?; [[ -o errexit ]]; echo $?
+[[ file -nt none ]]; echo $?; [ file -nt none ]; echo $?; [ none -ot file ]; echo $?; test ! none -nt file; echo $?
+[[ -n a || -n "$(touch made)" ]]; (exit 3); [[ $? -eq 1 || $? -eq 3 ]]; echo $?; f() [[ -f file ]]; f; echo $?
+set -e; trap 'echo trapped' ERR; [[ a == b ]] || echo no; ! [[ a == a ]]; [[ a == b && c ]]; echo unreached
+[[ abc =~ "a.c" ]]; echo $?; [[ a.c =~ ^a\.c$ ]]; echo $?; [[ 'a b' =~ ^(a|x)\ [b-d]+$ ]]; echo $?; [[ '\' =~ [\.] ]]; echo $?
+r='^[0-9]{2}$' q='a.'; [[ 12 =~ $r ]]; echo $?; [[ ab =~ ^"$q" ]]; echo $?; [[ a.1 =~ ^"$q"[0-9] ]]; echo $?; [[ ab =~ $q ]]; echo $?
+[[ 一个 =~ ^..$ ]]; echo $?; r='^.{2}$'; [[ 一个 =~ $r ]]; echo $?; [[ 一 =~ [二三] ]]; echo $?; [[ 一 =~ ^[[:alpha:]]$ ]]; echo $?
+[[ v1.22-一个 =~ ^v([0-9]+)\.([0-9]+)(x)?-(.) ]] && echo "$BASH_REMATCH" §{BASH_REMATCH[1]} $((§{BASH_REMATCH[2]} + 1)) "[§{BASH_REMATCH[3]}]" §{BASH_REMATCH[4]}; [[ a =~ b ]]; echo "[§{BASH_REMATCH[0]}]"
+r='([a-z]+)=(.*)'; [[ $'1 key=a/b&\nc' =~ $r ]] && echo "§{BASH_REMATCH[2]}" §{#BASH_REMATCH[1]} §{BASH_REMATCH[1]^^}
+[[ 一个 == ?? ]]; echo $?; [[ 是 == [是否] ]]; echo $?; for x in 一 一个 a 是; do case $x in [是否]) echo yes ;; ?) echo one ;; *) echo more ;; esac; done
+cat <<<text; x='a  *'; cat <<<$x; read -r a b <<<"$x"; echo "$b"; cat 3<<<three <&3; cat <<<$'a\r\n\n' | od -c; cat <<<1 <<<2
+while read -r l; do IFS=, read -r a b <<< "$l"; echo $b$a; done <<< "$(printf '1,2\n3,4')"; exec <<<kept; cat
+false; cat <<<$?; set -e; cat <<<"$(false)"; f() { cat; } <<<body; f; f
+echo $"text" $'\e[0m\u4e00\U0001F600\cA\E\?\\e\x411' $'a\0b'c "§{x:-$'a\tb'}" | od -c
+x='abc 一d'; echo §{x^^} "§{x^}" §{x,,}; y=$'ABC\n'; echo "§{y,}§{y,,}" §{none^^}; false; echo §{x^} $?
+x=一个😀ab i=1; echo §{#x} §{x:1:2} §{x:i+1} §{x: -3:1} §{x:1:-1} §{x::1} "[§{x:9}§{x: -9}]" §{x:§{#i}:$i}
+x=一个ab二; echo §{x#?} §{x%?} §{x%??} §{x#*[!一]} §{x%%[[:alpha:]]} §{x//?/.} §{x//[^a-z]/_} §{x//[一二]} §{x/[个二]*/ }.
+x=abca p=a; echo §{x/#a/Z} §{x/%a/Z} §{x/#b/Z} §{x/#/<} "§{x/%/ >}" §{x/#$p/Y} §{x/b/\&} "§{x/b/'&'}"; e=; echo "[§{e/*/a}]"
+x=a/b; echo "§{x//"/"/-}" "§{x//\//_}"; p='?'; echo §{x#$p}; r='&'; echo "§{x/a/"$r"}"
+x=y y=1 n=none; echo §{!x} "§{!n:-unset}" §{!n+set}; set -- aa 'b b' cc; echo §{#@} §{!#} "§{@: -1}" "§{*:2}" "§{@:2:1}"; printf '[%s]' "§{@:9:1}" x
+echo $(<file) "$(< file)" ´<file´; x=$(<none); echo $?
+f() { echo out; echo err >&2; }; f |& sort; f &>>log; f 2>/dev/null |& cat; echo 2&>>log; cat log
+SECONDS=100; echo $((SECONDS / 50)) $(($SECONDS / 50)); ((SECONDS < 150)); echo $? §{UID:+u} §{EUID:+e} §{OSTYPE:+o} §{BASH_VERSION:+v} "$((§{BASH_VERSINFO[0]} > 3))"
+time { echo a; }; time echo b | cat; time false; echo $?; set -e; time ! true; echo on
+declare a=1 b; declare -x c='2 3'; declare -r d=$(false); echo $? $a; printenv c; f() { declare a=5; declare -g g=6; local -r r=7; local -x e=8; printenv e; }; f; f; echo $a $g "[$r]"
+f() { eval 'declare v=1'; echo $v; }; f; echo "[$v]"; eval 'typeset w=2'; echo $w
+mkdir -p d/e; pushd d >/dev/null; pushd e | wc -w; pushd none; echo $?; pushd >/dev/null; ls; popd >/dev/null; ls; popd; echo $?
+printf -v x '%s-%03d\n\n' a 7; printf -vy %s b; echo "$x$y"; f() { local v; printf -v v %s in; echo $v; }; f; echo "[$v]"
+echo -e '\u0041\u4e00\U0001F600\u00e9 \101 \0101 \\u41 \E' | od -c; x='\u2713'; echo -e "$x"; printf "$x %s\n" '\u41'; printf '{\"a\":%s}\n' 1; printf '%b\n' "$x"; printf "%'d\n" 1000
+echo ab | { read -rn1 c; echo $c; }; builtin echo hi; true & disown; echo PREFIX=~/bin | grep -c '~'
+set -e; while read -r l; do :; done <file; echo on; while read -r l; do :; done <none; echo unreached
+touch ab a一.txt; echo ?? a*.tx[t] | cat
+cat <<END¶$(x=ab; echo §{x^^}) §{HOME:0:0}¶END¶x=ab; cat <<END; echo §{x:1}¶§{x^^}¶END
+code='echo {a,b} $1'; set -- one; false; eval "echo \$?; $code"; n=code; eval "v=\$$n"; echo "$v"; trap "echo {1,2}$1" EXIT
+echo 'A=1; echo {a,b} $1 $LINENO §{BASH_SOURCE[0]}; shift; return 3' >env.sh; set -- p q; source env.sh; echo $? $A $1; . ./env.sh z
+source none 2>/dev/null || source ./none || echo $?; source <(echo 'echo {a,b}'); f=file; echo 'x=1' >$f; source "$f"; echo $x
+mkdir d; echo 'where() { echo "§{BASH_SOURCE[0]%/*}"; }; declare v=1' >d/lib.sh; echo '. d/lib.sh; echo $BASH_SOURCE' >main.sh; . ./main.sh; where; echo $v
+`)
+
+/** `SHELL` stands for the name that starts the shell under test. */
+export const SCRIPTS = lines(String.raw`
+printf '%s\n' '#!/bin/bash' 'mkdir -p out/{a,b}; n=7' 'for f in a.js b.ts; do [[ "$f" == *.js ]] && echo $f; done' '(( n > 5 )) && echo big' >s.sh; SHELL s.sh
+echo 'echo "$0" §{BASH_SOURCE[0]} $# "$2" $LINENO; read -r l; echo "$l" "[$hidden]"; exit 4' >s.sh; hidden=1; echo in | SHELL ./s.sh a 'b c'; echo $?
+printf '%s\n' '' 'echo $LINENO {a,b}; false' 'echo on' >s.sh; SHELL -e s.sh; echo $?; SHELL -n s.sh; echo $?; SHELL -euo pipefail s.sh; SHELL none.sh; echo $?
+echo 'echo {a,b}$1' >s.sh; SHELL <s.sh; cat s.sh | SHELL -s x; c=$(cat s.sh); SHELL -c "$c" name y; echo z | xargs -I{} SHELL s.sh {}; timeout 20 SHELL s.sh
+mkdir d; echo 'cd "$(dirname "§{BASH_SOURCE[0]}")"; source lib.sh; SHELL inner.sh; [[ §{BASH_SOURCE[0]} == "$0" ]] && greet' >d/s.sh; echo 'greet() { echo {你,好}; }' >d/lib.sh; echo 'cat <<<inner' >d/inner.sh; SHELL d/s.sh
+`)
+
+export const REFUSED = lines(String.raw`
+a=(1 2); echo §{a[1]}
+a[0]=1; echo $a
+x=abc; echo §{x@Q}
+x=abc; echo §{x~}
+x=abc; echo §{x/b/&&}
+set -- aa bb cc; echo "§{@:2}"
+mkdir d && cd $_ && basename "$PWD"
+false | true; echo §{PIPESTATUS}
+echo ~+ | grep -c /
+exec {fd}>log; echo ok
+case a in a) echo 1 ;& b) echo 2 ;; esac
+my::f() { echo f; }; my::f
+declare -i n=1+1; echo $n
+mapfile list <file; echo $list
+shopt -s nullglob; echo *.none
+read -ra words <file; echo $words
+printf '%q\n' 'a b'
+type -t cd
+touch .hidden; echo .*
+exec 3>&1; echo a >&3-
+[[ a == @(a|b) ]] && echo yes
+echo $((0 && (y = 5))) $y
+x=一二三 i=0; echo $((i++)) §{x:i:1}
+a=一二 b=§{a:0:1}; echo $b
+echo 一，二亼 | { IFS=， read a b; echo "$a$b"; }
+`)
+
+/** The cause shows only at run time. */
+export const STOPPED = lines(String.raw`
+x=é; echo §{x^^}
+x=abc r='&'; echo §{x/b/$r}
+p='??'; [[ 一个 == $p ]]
+touch 一.txt; echo ?.txt
+echo 一 | { read -n1 c; echo $c; } || exit
+`)
+
+export const UNTOUCHED = lines(String.raw`
+echo '{a,b}' "{1..3}" \{a,b\} {} {a} @{u} HEAD^{tree}
+echo 'a=(1) [[ x ]] <<< |& declare $_ pushd'
+echo declare shopt time select # x+=1 {a,b}
+[[ -f file ]] && [ -n "$HOME" ] && echo file
+x=abc; echo §{x//b/Z} §{x#a} §{x%c} §{#x} §{y:-d} §{x##*[!c]}
+set -- a b; echo "$@" $# "§{@:-none}" "$*"
+n=1; n=$((n + 1)); echo $((n += 2)) $((2 ** 3)) $((n > 1 ? n / 2 : 0))
+set -euo pipefail; false | true || echo failed
+cat <(echo a); echo b &>/dev/null
+function f { local x=1; echo $x; }; f
+pushd() { cd "$1"; }; pushd /; pwd
+UID_MIN=1 my_=2; echo $UID_MIN $my_
+printf '%s 100%%q\n' -v; printf '%s\n' '\u0041' "$#"; echo -e 'a\tb\033[0m'
+echo $'a\tb\033\\e' [a-f]ile
+while IFS= read -r line; do echo "$line"; done <file
+( (echo a); echo b )
+case 12 in '' | *[!0-9]*) echo no ;; ?*) echo number ;; esac; case .a in .*) echo dot ;; esac
+export x=~/a; echo §{x##*/}
+cat <<'END'¶{a,b} §{x[0]} ((¶END
+cat <<END¶{"a":1,"b":[2]}¶END
+`)

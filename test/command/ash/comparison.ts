@@ -1,0 +1,64 @@
+// Runs one command through the plugin's BusyBox and through plain bash, each in an empty folder.
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join, relative } from 'node:path'
+
+export interface Outcome {
+  stdout: string
+  exitCode: number | string
+  files: Record<string, string>
+}
+
+export interface Bench {
+  /** A scratch folder, as the test process spells it. */
+  root: string
+  /** What starts the shell under test on a script. */
+  shell: string
+  /** Runs the command in a folder directly under the root. */
+  run(command: string, folder: string): Promise<{ value?: any; text: string }>
+}
+
+let count = 0
+
+/** With a `script`, both folders have it as `script.sh`. */
+export async function compare(bench: Bench, command: string, script?: string) {
+  const [theirs, mine] = ['bash', 'ash'].map((name) => {
+    const folder = join(bench.root, `${name}${count++}`)
+    mkdirSync(folder)
+    writeFileSync(join(folder, 'file'), '1 2\n')
+    if (script !== undefined) writeFileSync(join(folder, 'script.sh'), script, { mode: 0o755 })
+    return folder
+  })
+  const { stdout, status } = spawnSync('bash', ['--norc', '-c', command.replaceAll('SHELL', 'bash')], {
+    cwd: theirs,
+    encoding: 'utf8',
+    env: { PATH: process.env.PATH, HOME: '/home/nobody', LANG: 'C.UTF-8' },
+    stdio: ['ignore', 'pipe', 'ignore'],
+    timeout: 20_000,
+  })
+  const { value, text } = await bench.run(command.replaceAll('SHELL', bench.shell), relative(bench.root, mine))
+  const bash: Outcome = { stdout: shown(stdout), exitCode: status, files: filesIn(theirs, 'bash') }
+  const ours: Outcome = {
+    stdout: shown(value?.stdout?.text ?? text),
+    exitCode: value?.exitCode ?? 'not run',
+    files: filesIn(mine, bench.shell),
+  }
+  return { bash, ours, text }
+}
+
+/** A result has no control codes. */
+function shown(text: string): string {
+  // oxlint-disable-next-line no-control-regex
+  return text.replaceAll('\r\n', '\n').replace(/\x1b\[\d*m/g, '')
+}
+
+function filesIn(folder: string, shell: string): Outcome['files'] {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).map((entry) => {
+    const path = join(entry.parentPath, entry.name)
+    return [
+      relative(folder, path),
+      entry.isFile() ? readFileSync(path, 'utf8').replaceAll(`; ${shell} `, '; SHELL ') : '/',
+    ]
+  })
+  return Object.fromEntries(entries)
+}
