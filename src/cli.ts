@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 // tsyringe needs this before any service class is declared.
 import 'reflect-metadata'
-import { runCommandLine } from './diagnostics/cli/program.ts'
+import { runCommandLine, type Terminal } from './diagnostics/cli/program.ts'
+import { copyWith } from './plugin.ts'
 
-process.exitCode = await runCommandLine(process.argv.slice(2), {
+const terminal: Terminal = {
   out: (text) => void process.stdout.write(text),
   error: (text) => void process.stderr.write(text),
-})
+}
+process.exitCode = await runCommandLine(process.argv.slice(2), terminal, copyWith({}))

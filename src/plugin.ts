@@ -17,6 +17,7 @@ import { createContainer, type Overrides } from './container.ts'
 import { DeepMode } from './deep/deep-mode.ts'
 import { DeepModes } from './deep/deep-modes.ts'
 import { DeepCommand } from './deep/mode-command.ts'
+import { MOUNT_COPY, type MountCopy } from './diagnostics/self-test/self-test.ts'
 import { DISABLED_TOOLS, Routes } from './diagnostics/status/routes.ts'
 import { ShellCommand } from './diagnostics/status/shell-command.ts'
 import { Host } from './host/host.ts'
@@ -27,6 +28,7 @@ import { DiscoveryProvider } from './services/discovery/provider.ts'
 import { EscalationService } from './services/escalation/escalation-service.ts'
 import { JobService } from './services/jobs/job-service.ts'
 import { PromptService } from './services/prompt/prompt-service.ts'
+import { Trust } from './services/validation/trust.ts'
 import { ValidationService } from './services/validation/validation-service.ts'
 import { SETTINGS_SOURCE, SettingsService } from './settings/settings-service.ts'
 import { ROW_ID } from './shared/names.ts'
@@ -97,11 +99,18 @@ export function createPlugin(overrides: Overrides = {}): ShellSwitchPlugin {
   }
 }
 
-function mount(host: Host, config: object, overrides: Overrides): void {
+/** The self-test runs its commands through a second copy of the plugin, which keeps nothing of the user's. */
+export function copyWith(overrides: Overrides): MountCopy {
+  return (context, config, environment, trust) => mount(new Host(context), config, { ...overrides, environment }, trust)
+}
+
+function mount(host: Host, config: object, overrides: Overrides, sharedTrust?: Trust): void {
   const container = createContainer(host, SERVICES, overrides)
     .registerInstance(SETTINGS_SOURCE, hostSettings(host, config, PlainConfig))
     .registerInstance(AGENT_FEATURES, FEATURES_OF_AGENT)
     .register(DISABLED_TOOLS, { useToken: DeepModes })
+    .registerInstance(MOUNT_COPY, copyWith(overrides))
+  if (sharedTrust) container.registerInstance(Trust, sharedTrust)
   const log = container.resolve(DiagnosticLog)
   const features = log.newStack()
   host.onUnload(() => {

@@ -85,4 +85,4 @@ jobs:
       - run: node lib/cli.js install-busybox
         env:
           DSH_HOME: ${{ github.workspace }}\.cache\busybox
-      - run: node scripts/with-node.mjs vitest run --project windows test/windows/busybox.test.ts test/windows/install-busybox.test.ts
+      - run: node scripts/with-node.mjs vitest run --project windows test/windows/busybox.test.ts test/windows/install-busybox.test.ts test/windows/self-test.test.ts

@@ -2,6 +2,7 @@
 import type { BusyboxOffer, InstallRequest } from './busybox.ts'
 import type { CallFacts } from './call-facts.ts'
 import type { ConversationShell } from './conversation-shell.ts'
+import type { ChecksRun } from './checks.ts'
 import type { AgentDecision, Decision } from './decision.ts'
 import type { DisabledTool } from './deep.ts'
 import { ROW_ID } from './names.ts'
@@ -58,6 +59,8 @@ export interface Operations {
   call: { request: { sessionId: string; callId: string }; response: { facts: CallFacts | null } }
   /** Answers at once. `null` where there is no release to install. */
   busybox: { request: InstallRequest; response: { offer: BusyboxOffer | null } }
+  /** The latest run of `doctor` with the self-test. Answers at once. */
+  checks: { request: { action?: 'start' | 'cancel' }; response: { run: ChecksRun | null } }
   /** The text of `doctor`'s report. */
   doctor: { request: Nothing; response: { report: string } }
 }
@@ -77,6 +80,7 @@ export const OPERATIONS: readonly Operation[] = [
   'call',
   'doctor',
   'busybox',
+  'checks',
 ]
 
 /** The shape of DSH 0.1's RPC results, used on both generations. */

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs'
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Browser, Locator } from 'playwright-core'
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest'
@@ -303,15 +303,40 @@ test('each control shows what is in force and its source, and nothing typed or c
   await shows(row, 'Your path works, so it stays.')
   await shows(row, `Commands run in bash (${own})`)
   expect(saved().bashCandidates).toEqual(expect.arrayContaining([FIRST, own]))
+})
 
+test('Run checks can be cancelled, outlives a reload, shows a failure in Chinese, and copies a report', async () => {
+  // The copies of bash that come first on PATH have a broken sed beside them.
+  const sed = join(FIRST, '..', 'sed')
+  writeFileSync(sed, '#!/bin/sh\necho "<b>$HOME</b>" >&2; exit 1\n', { mode: 0o755 })
+  onTestFinished(() => rmSync(sed))
+  await using page = await openDsh(browser, dsh, { language: 'zh' })
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
-  await row.getByRole('button', { name: 'Run checks' }).click()
-  await row.getByRole('button', { name: 'Copy' }).click()
-  await shows(row, 'Copied.')
+  const row = await openRow(page)
+  await row.getByText('高级').click()
+  await row.getByRole('button', { name: '开始检查' }).press('Enter')
+  await shows(row, /已检查 \d+ \/ \d+ 项/)
+  await page.reload()
+  await (await openRow(page)).getByText('高级').click()
+  await shows(row, 'sed 能修改 CRLF 文件')
+  await row.getByRole('progressbar').scrollIntoViewIfNeeded()
+  await screenshot(page, 'row-checking')
+  await row.getByRole('button', { name: '取消' }).focus()
+  await page.keyboard.press('Enter')
+  await shows(row, /^已取消。此前通过 \d+ 项，失败 [1-9]/)
+  const failure = row.getByRole('listitem').first()
+  expect(await failure.innerText()).toMatch(/^失败 sed[^]*预期[^]*实际[^]*<b>[^]*提交 issue/)
+
+  for (const key of ['Tab', 'Enter']) await page.keyboard.press(key)
+  await shows(row, '已复制')
+  await failure.scrollIntoViewIfNeeded()
   await screenshot(page, 'row-report')
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
-    /^ok +Installed in the profile[^]*^ok +bash .* answered/m,
+    /^dsh-shell-switch \S+, DSH \d.*\nok +已安装在[^]*^FAIL +bash .*sed[^]*<b>~<\/b>[^]*^ok +自检没有留下/m,
   )
+  await page.setViewportSize({ width: 375, height: 900 })
+  await failure.scrollIntoViewIfNeeded()
+  await screenshot(page, 'row-report-375')
 })
 
 test('the forecast is green only for a shell that has started in the sandbox', async () => {

@@ -75,7 +75,9 @@ test('in Chinese, the row names its source, takes a path as it is pasted, and te
   await shows(row, 'C:\\nowhere 不存在。未保存。')
   await screenshot(page, 'wine-row-zh')
   await row.getByRole('button', { name: '开始检查' }).click()
-  await shows(row, /ok +Git Bash .* answered/)
+  await shows(row, '没有在 BusyBox 中尝试任何命令')
+  await row.getByRole('button', { name: '取消' }).click()
+  await shows(row, '已取消')
 
   await dsh.evaluate((ctx) => {
     const output = { schema: { type: 'string' }, render: () => [] }

@@ -1,8 +1,8 @@
 import type { HTTP } from '@cordisjs/plugin-http'
-import { isRecord, messageOf } from '../../base/unknown.ts'
-import { TRANSPORTS, type Reply } from '../../shared/routes.ts'
+import { isRecord } from '../../base/unknown.ts'
+import { TRANSPORTS, type Operation, type Reply } from '../../shared/routes.ts'
+import { rootCause, withHttp } from '../install/http.ts'
 import type { Address } from './address.ts'
-import { withPlugin } from './mount.ts'
 
 export type LiveAnswer =
   | { kind: 'reply'; reply: Reply }
@@ -12,15 +12,16 @@ export type LiveAnswer =
 /** The plugin's answer waits for its own probes, which take up to 10 seconds. */
 const TIMEOUT_MS = 15_000
 
-/** Asks a running DSH for the plugin's `status`. */
-export async function askDsh(address: Address): Promise<LiveAnswer> {
-  const { HTTP } = await import('@cordisjs/plugin-http')
-  return withPlugin(HTTP, (ctx) =>
-    ask(ctx.get('http') as HTTP, address).catch((error: unknown) => ({ kind: 'unreachable', cause: rootCause(error) })),
+export function askDsh(address: Address, operation: 'status' | 'checks' = 'status', request = {}): Promise<LiveAnswer> {
+  return withHttp((http) =>
+    ask(http, address, operation, request).catch((error: unknown) => ({
+      kind: 'unreachable',
+      cause: rootCause(error),
+    })),
   )
 }
 
-async function ask(http: HTTP, { base, token }: Address): Promise<LiveAnswer> {
+async function ask(http: HTTP, { base, token }: Address, operation: Operation, request: object): Promise<LiveAnswer> {
   // No redirect is followed, so the token and the cookie go to this address alone.
   const options = { redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) } as const
   const page = await http(base.href, { ...options, params: token ? { token } : {} })
@@ -31,11 +32,11 @@ async function ask(http: HTTP, { base, token }: Address): Promise<LiveAnswer> {
     .join('; ')
   const statuses = [page.status]
   for (const transport of TRANSPORTS) {
-    const response = await http(new URL(transport.path('status'), base).href, {
+    const response = await http(new URL(transport.path(operation), base).href, {
       ...options,
       method: 'POST',
       headers: cookie ? { cookie } : {},
-      data: transport.body('status', {}),
+      data: transport.body(operation, request),
     })
     const reply = transport.reply(await response.json().catch(() => undefined))
     if (response.ok && reply && isOurs(reply)) return { kind: 'reply', reply }
@@ -48,11 +49,5 @@ async function ask(http: HTTP, { base, token }: Address): Promise<LiveAnswer> {
 
 /** Many servers answer `{"ok": true}` to anything. */
 function isOurs(reply: Reply): boolean {
-  return reply.ok ? isRecord(reply.value) && 'forecast' in reply.value : isRecord(reply.error)
-}
-
-/** The outer errors only repeat the address, and with it the token. */
-function rootCause(error: unknown): string {
-  if (error instanceof AggregateError) return rootCause(error.errors[0])
-  return error instanceof Error && error.cause ? rootCause(error.cause) : messageOf(error)
+  return reply.ok ? isRecord(reply.value) && ('forecast' in reply.value || 'run' in reply.value) : isRecord(reply.error)
 }

@@ -1,9 +1,18 @@
 import { isOrdinary } from '../../agent/reasons.ts'
-import { fail, info, ok, SETTINGS_ROW, warn, type Check } from '../doctor/check.ts'
+import type { Check } from '../../shared/checks.ts'
 import type { AgentDecision } from '../../shared/decision.ts'
 import type { Status } from '../../shared/routes.ts'
+import type { Words } from '../../shared/words.ts'
+import * as check from '../doctor/check.ts'
 import type { Address } from './address.ts'
 import { askDsh } from './ask-dsh.ts'
+
+// Only the command line shows these, and it speaks English.
+const english = (text: string): Words => check.words(text, text)
+const ok = (id: string, message: string): Check => check.ok(id, english(message))
+const info = (id: string, message: string): Check => check.info(id, english(message))
+const warn = (id: string, message: string, fix: string): Check => check.warn(id, english(message), english(fix))
+const fail = (id: string, message: string, fix: string): Check => check.fail(id, english(message), english(fix))
 
 /** `doctor --url`. */
 export async function examineLive(address: Address): Promise<Check[]> {
@@ -67,11 +76,9 @@ function statusChecks({ version, platform, forecast, problems, silencedHooks, re
   const next = `A new conversation: ${forecast.reason.en}`
   return [
     ok('loaded', `Version ${version} is loaded in DSH at ${href}, on ${platform}.`),
-    ...problems.map(({ reason }) =>
-      warn('settings', reason.en, `Correct it in ${SETTINGS_ROW}, or in cordis.patch.yml.`),
-    ),
+    ...problems.map(({ reason }) => warn('settings', reason.en, check.correctSetting.en)),
     ...silencedHooks.map(({ en }) => fail('hooks', en, 'Restart DSH after the change.')),
-    isOrdinary(forecast.reason) ? ok('shell', next) : fail('shell', next, `Choose a shell in ${SETTINGS_ROW}.`),
+    isOrdinary(forecast.reason) ? ok('shell', next) : fail('shell', next, check.chooseInSettings.en),
     ...recent.map(decisionCheck),
   ]
 }

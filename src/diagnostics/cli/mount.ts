@@ -11,6 +11,7 @@ import { EscalationService } from '../../services/escalation/escalation-service.
 import { ValidationService } from '../../services/validation/validation-service.ts'
 import { SETTINGS_SOURCE } from '../../settings/settings-service.ts'
 import { ROW_ID } from '../../shared/names.ts'
+import { MOUNT_COPY, type MountCopy } from '../self-test/self-test.ts'
 
 /** Upstream's own declarations resolve only under a bundler's rules. */
 interface RootContext extends HostContext {
@@ -30,7 +31,11 @@ const SERVICES = {
  */
 export function withService<Service, Result>(
   service: ServiceClass<Service>,
-  { overrides, settings = {} }: { overrides: Overrides; settings?: Record<string, unknown> },
+  {
+    overrides,
+    settings = {},
+    mountCopy,
+  }: { overrides: Overrides; settings?: Record<string, unknown>; mountCopy?: MountCopy },
   use: (service: Service) => Promise<Result>,
 ): Promise<Result> {
   return withPlugin({ name: ROW_ID, apply() {} }, (ctx) =>
@@ -38,12 +43,13 @@ export function withService<Service, Result>(
       createContainer(new Host(ctx), SERVICES, overrides)
         .registerInstance<WarningSink>(WARNING_SINK, console.warn)
         .registerInstance<SettingsSource>(SETTINGS_SOURCE, { read: () => settings, watch() {} })
+        .register(MOUNT_COPY, { useFactory: () => mountCopy })
         .resolve(service),
     ),
   )
 }
 
-export async function withPlugin<Result>(plugin: object, use: (ctx: HostContext) => Promise<Result>): Promise<Result> {
+async function withPlugin<Result>(plugin: object, use: (ctx: HostContext) => Promise<Result>): Promise<Result> {
   const ctx = new Context()
   const fiber = await ctx.plugin(plugin)
   try {

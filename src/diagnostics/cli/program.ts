@@ -4,16 +4,18 @@ import { messageOf } from '../../base/unknown.ts'
 import { pluginVersion } from '../../base/version.ts'
 import type { Overrides } from '../../container.ts'
 import { DiscoveryService } from '../../services/discovery/discovery-service.ts'
+import type { Check, ChecksRun } from '../../shared/checks.ts'
 import { PACKAGE_NAME, ROW_ID } from '../../shared/names.ts'
-import type { Check } from '../doctor/check.ts'
 import { examine } from '../doctor/doctor.ts'
 import { readProfile, settingsOf, type Profile } from '../doctor/profiles.ts'
 import { ShellChecks } from '../doctor/shell-checks.ts'
 import { InstallCommand } from '../install/command.ts'
+import type { MountCopy } from '../self-test/self-test.ts'
 import { parseAddress } from './address.ts'
 import { examineLive } from './live-checks.ts'
 import { withService } from './mount.ts'
-import { plainLines, renderChecks, renderDiscovery, renderJson } from './render.ts'
+import { plainLines, renderChecks, renderChecksAsJson, renderDiscovery, renderJson } from './render.ts'
+import { follow, LocalVerification, startInDsh } from './verify.ts'
 
 export interface Terminal {
   out(text: string): void
@@ -25,10 +27,22 @@ interface Outcome {
   text: string
 }
 
+interface DoctorOptions {
+  json?: true
+  verify?: true
+  profile?: string
+  url?: string
+}
+
 const EXIT = { good: 0, failed: 1, usage: 2 }
 
 /** Resolves to the exit code. */
-export async function runCommandLine(args: string[], terminal: Terminal, overrides: Overrides = {}): Promise<number> {
+export async function runCommandLine(
+  args: string[],
+  terminal: Terminal,
+  mountCopy: MountCopy,
+  overrides: Overrides = {},
+): Promise<number> {
   let exitCode = EXIT.good
   const finish = ({ isGood, text }: Outcome): void => {
     terminal.out(text)
@@ -50,11 +64,8 @@ export async function runCommandLine(args: string[], terminal: Terminal, overrid
     .option('--json', 'print JSON')
     .option('--profile <name>', 'the DSH profile to check (default: the one this plugin is installed in)')
     .addOption(new Option('--url <address>', 'ask a running DSH, at the address that it printed').conflicts('profile'))
-    .action(async ({ json, profile, url }: { json?: true; profile?: string; url?: string }) => {
-      const checks = await (url === undefined ? examineProfile(profile, overrides) : examineLive(parseAddress(url)))
-      const isGood = checks.every(({ status }) => status !== 'fail')
-      finish({ isGood, text: json ? renderJson({ ok: isGood, checks }) : renderChecks(checks) })
-    })
+    .option('--verify', 'also run the self-test: real commands with known results, in each shell and sandbox mode')
+    .action(async (options: DoctorOptions) => finish(await doctor(options, terminal, mountCopy, overrides)))
   program
     .command('install-busybox')
     .description("on Windows, download the BusyBox that runs inside DSH's sandbox (GPLv2), and check its hash")
@@ -86,9 +97,30 @@ function discover(json: boolean | undefined, overrides: Overrides): Promise<Outc
   })
 }
 
-async function examineProfile(name: string | undefined, overrides: Overrides): Promise<Check[]> {
+async function doctor(
+  { json, verify, profile: name, url }: DoctorOptions,
+  terminal: Terminal,
+  mountCopy: MountCopy,
+  overrides: Overrides,
+): Promise<Outcome> {
+  const tell = (line: string): void => terminal.error(`${line}\n`)
+  const outcomeOf = (checks: Check[], run?: ChecksRun): Outcome => {
+    const isGood = run?.state !== 'cancelled' && checks.every(({ status }) => status !== 'fail')
+    if (json) return { isGood, text: renderChecksAsJson(isGood, checks) }
+    return { isGood, text: run?.report ? plainLines(run.report.en.split('\n')) : renderChecks(checks) }
+  }
+  if (url !== undefined) {
+    const address = parseAddress(url)
+    const checks = await examineLive(address)
+    if (!verify || checks[0]?.status === 'fail') return outcomeOf(checks)
+    const run = await follow(await startInDsh(address), tell)
+    return outcomeOf(run.checks, run)
+  }
   const { profile, settings } = await profileAndSettings(name, overrides)
-  return withService(ShellChecks, { overrides, settings }, (shells) => examine(shells, profile))
+  const root = { overrides, settings, mountCopy }
+  if (!verify) return outcomeOf(await withService(ShellChecks, root, (shells) => examine(shells, profile)))
+  const run = await withService(LocalVerification, root, (local) => follow(local.start(profile), tell))
+  return outcomeOf(run.checks, run)
 }
 
 async function profileAndSettings(

@@ -1,21 +1,25 @@
-import type { Check } from '../doctor/check.ts'
 import type { DiscoveryReport } from '../../services/discovery/candidate.ts'
+import type { Check } from '../../shared/checks.ts'
 import type { Reason } from '../../shared/reason.ts'
 import { SHELL_LABELS } from '../../shared/shell.ts'
-
-const INDENT = ' '.repeat(6)
+import { checkLines } from '../doctor/report.ts'
 
 export function renderJson(value: object): string {
   return `${JSON.stringify(value, undefined, 2)}\n`
 }
 
 export function renderChecks(checks: Check[]): string {
-  return plainLines(
-    checks.flatMap(({ status, message, fix }) => [
-      `${(status === 'fail' ? 'FAIL' : status).padEnd(INDENT.length)}${message}`,
-      ...(fix?.split('\n').map((line) => `${INDENT}${line}`) ?? []),
-    ]),
-  )
+  return plainLines(checkLines(checks, 'en'))
+}
+
+export function renderChecksAsJson(isGood: boolean, checks: Check[]): string {
+  const inEnglish = checks.map((check) => ({
+    ...check,
+    subject: check.subject?.en,
+    message: check.message.en,
+    fix: check.fix?.en,
+  }))
+  return renderJson({ ok: isGood, checks: inEnglish })
 }
 
 /** `refusal` is why none of them would be used. */

@@ -1,12 +1,13 @@
 import type { FileSystem } from '../../base/file-system.ts'
 import { isRecord, messageOf } from '../../base/unknown.ts'
+import type { Words } from '../../shared/words.ts'
 
 /** DSH evaluates `!!js` values. We never do, so they read as unset. */
 const EXPRESSION_TAG = { tag: 'tag:yaml.org,2002:js', resolve: (): null => null }
 
 /** Reads DSH's configuration. A missing file gives `undefined`; so does a broken one, which is noted in `faults`. */
 export class ConfigFiles {
-  readonly faults: string[] = []
+  readonly faults: Words[] = []
 
   private constructor(
     private readonly files: FileSystem,
@@ -33,7 +34,8 @@ export class ConfigFiles {
       return bytes && parse(new TextDecoder().decode(bytes))
     } catch (error) {
       // The lines after the first quote the file, which may hold keys.
-      this.faults.push(`${path} cannot be read: ${messageOf(error).split('\n')[0]?.replace(/:$/, '')}`)
+      const cause = messageOf(error).split('\n')[0]?.replace(/:$/, '')
+      this.faults.push({ en: `${path} cannot be read: ${cause}`, zh: `无法读取 ${path}：${cause}` })
       return undefined
     }
   }

@@ -1,5 +1,6 @@
 import type { Machine } from '../../base/machine.ts'
-import { fail, warn, type Check } from './check.ts'
+import type { Check } from '../../shared/checks.ts'
+import { fail, warn, words } from './check.ts'
 import { inspectHooks } from './hook-check.ts'
 import { installChecks } from './install-checks.ts'
 import type { Profile } from './profiles.ts'
@@ -25,15 +26,24 @@ async function hookChecks(machine: Machine, profile: Profile): Promise<Check[]> 
     ...silenced.map(({ file, matcher }) =>
       fail(
         'hooks',
-        `A hook in ${file} matches "${matcher}", so it does not run for bash.`,
-        `Change its matcher to "${matcher}|bash", and make sure that it understands bash commands.`,
+        words(
+          `A hook in ${file} matches "${matcher}", so it does not run for bash.`,
+          `${file} 中有一个钩子匹配 "${matcher}"，因此不会对 bash 生效。`,
+        ),
+        words(
+          `Change its matcher to "${matcher}|bash", and make sure that it understands bash commands.`,
+          `请把它的 matcher 改为 "${matcher}|bash"，并确认它能处理 bash 命令。`,
+        ),
       ),
     ),
     ...unread.map((path) =>
       warn(
         'hooks',
-        `The hooks in ${path} could not be read from here.`,
-        'Make sure that every matcher for pwsh also matches bash, or ask the running DSH with --url.',
+        words(`The hooks in ${path} could not be read from here.`, `从这里无法读取 ${path} 中的钩子。`),
+        words(
+          'Make sure that every matcher for pwsh also matches bash, or ask the running DSH with --url.',
+          '请确认每个匹配 pwsh 的 matcher 也匹配 bash，或用 --url 询问正在运行的 DSH。',
+        ),
       ),
     ),
   ]

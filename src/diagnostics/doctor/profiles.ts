@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url'
 import type { Machine } from '../../base/machine.ts'
 import { isRecord } from '../../base/unknown.ts'
 import { PACKAGE_NAME } from '../../shared/names.ts'
+import type { Words } from '../../shared/words.ts'
 import { ConfigFiles, recordAt } from './config-files.ts'
 import { composeRows, type Row } from './rows.ts'
 
@@ -22,7 +23,7 @@ export interface Profile {
   /** What DSH 0.1's settings page saved, by namespace. */
   savedSettings: Record<string, unknown>
   /** One sentence for each file that could not be parsed. */
-  faults: string[]
+  faults: Words[]
 }
 
 /** Reads profiles without DSH, which may be the thing that does not start. */

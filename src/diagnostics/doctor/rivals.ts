@@ -1,8 +1,10 @@
 import { join } from 'node:path'
 import { stringify } from 'yaml'
+import type { Check } from '../../shared/checks.ts'
 import { ROW_ID } from '../../shared/names.ts'
 import type { SettingKey } from '../../shared/settings.ts'
-import { fail, howToRemove, warn, type Check } from './check.ts'
+import type { Words } from '../../shared/words.ts'
+import { fail, howToRemove, warn, words } from './check.ts'
 import { PATCH_FILE, settingsOf, type Profile } from './profiles.ts'
 
 type Saved = Record<string, unknown>
@@ -15,7 +17,7 @@ interface Rival {
   /** Whether it registers `bash` itself, so that one of the two plugins must stand down. */
   takesOver?(theirs: Saved, platform: string): boolean
   toOurs(theirs: Saved, platform: string): Partial<Record<SettingKey, unknown>>
-  note?: string
+  note?: Words
 }
 
 const DEEP_PTC_FOREGROUND_SECONDS = 30
@@ -30,7 +32,10 @@ const RIVALS: Rival[] = [
   {
     packageName: '@hwfee/dsh-git-bash',
     toOurs: () => ({ runShellTool: true }),
-    note: 'It keeps its choice of shell in the browser, so choose that again in the settings row.',
+    note: words(
+      'It keeps its choice of shell in the browser, so choose that again in the settings row.',
+      '它把 shell 的选择保存在浏览器中，请在设置中重新选择。',
+    ),
   },
   {
     packageName: 'dsh-deep-ptc-mode',
@@ -51,7 +56,10 @@ const RIVALS: Rival[] = [
         toolPreferences,
       }
     },
-    note: 'Its conversations need its own preset to resume, so keep it until you are done with them.',
+    note: words(
+      'Its conversations need its own preset to resume, so keep it until you are done with them.',
+      '它的会话需要它自己的预设才能恢复，用完这些会话之前请先保留它。',
+    ),
   },
 ]
 
@@ -65,14 +73,35 @@ export function rivalChecks(profile: Profile, platform: string): Check[] {
         singleQuote: true,
         lineWidth: 0,
       }).trimEnd()
-      const fix = [
-        ...(ours.length > 0 ? [`To keep its settings, put this in ${join(profile.folder, PATCH_FILE)}:`, block] : []),
-        ...(rival.note ? [rival.note] : []),
+      const file = join(profile.folder, PATCH_FILE)
+      const steps = [
+        ours.length > 0
+          ? words(
+              `To keep its settings, put this in ${file}:\n${block}`,
+              `如需保留它的设置，请把以下内容写入 ${file}：\n${block}`,
+            )
+          : [],
+        rival.note ?? [],
         howToRemove(rival.packageName, profile.name, platform === 'win32'),
-      ].join('\n')
+      ].flat()
+      const fix = words(steps.map(({ en }) => en).join('\n'), steps.map(({ zh }) => zh).join('\n'))
       return rival.takesOver?.(theirs, platform)
-        ? fail('rival', `${rival.packageName} also provides the bash tool, and only one plugin can.`, fix)
-        : warn('rival', `${rival.packageName} is another shell plugin in this profile.`, fix)
+        ? fail(
+            'rival',
+            words(
+              `${rival.packageName} also provides the bash tool, and only one plugin can.`,
+              `${rival.packageName} 也提供 bash 工具，而只能由一个插件提供。`,
+            ),
+            fix,
+          )
+        : warn(
+            'rival',
+            words(
+              `${rival.packageName} is another shell plugin in this profile.`,
+              `此 profile 中还有另一个 shell 插件：${rival.packageName}。`,
+            ),
+            fix,
+          )
     },
   )
 }

@@ -26,8 +26,16 @@ export const ADVICE = {
     en: 'Set Output encoding (outputEncoding) to auto, or to the code page that "chcp" shows, such as cp936.',
     zh: '请把“输出编码”（outputEncoding）设为 auto，或 "chcp" 显示的代码页，如 cp936。',
   },
+  seams: {
+    en: 'What needs them will not work. Update the plugin, and if that does not help, please open an issue with this report.',
+    zh: '依赖它们的功能无法使用。请更新插件；如果仍未解决，请附上这份报告提交 issue。',
+  },
+  stopped: {
+    en: "Check that DSH's home folder can be written to. If it can, please open an issue with this report.",
+    zh: '请确认 DSH 的主目录可以写入。如果可以，请附上这份报告提交 issue。',
+  },
   askDsh: {
-    en: 'Click Run checks in Settings → General → Terminal tool, or give --url the address of a running DSH.',
-    zh: '请在“设置 → 通用设置 → 终端工具”中点击“开始检查”，或用 --url 给出正在运行的 DSH 的地址。',
+    en: 'Click Run checks in Settings → General → Terminal tool → Advanced, or give --url the address of a running DSH.',
+    zh: '请在“设置 → 通用设置 → 终端工具 → 高级”中点击“开始检查”，或用 --url 给出正在运行的 DSH 的地址。',
   },
 } satisfies Record<string, Words>

@@ -213,7 +213,7 @@ const EVERYWHERE: Trial[] = [
   {
     id: 'job-typed',
     title: { en: 'A job takes typed input', zh: '后台任务能接收输入' },
-    command: 'echo name?; read -r name; echo "hello $name"',
+    command: 'echo name:; read -r name; echo "hello $name"',
     args: { interactive: true, wait_for: 'name' },
     expected: 'hello 世界',
     async observe(value, { call }) {

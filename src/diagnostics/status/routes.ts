@@ -85,9 +85,15 @@ export class Routes implements Feature {
         facts: this.factsOf(textIn(request, 'sessionId'), textIn(request, 'callId')) ?? null,
       }),
       busybox: (request) => this.install(request),
+      checks: async (request) => {
+        const action = actionIn(request, 'start', 'cancel')
+        if (action) this.report[action]()
+        return { run: this.report.run ?? null }
+      },
       doctor: async () => ({ report: await this.report.write() }),
     }
     steps.push(() => void this.installer.cancel())
+    steps.push(() => this.report.cancel())
     serveRoutes(this.host, (operation, request) => answers[operation](request))
   }
 

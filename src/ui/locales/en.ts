@@ -110,11 +110,20 @@ export const en = {
   'showSandboxNote.help': 'Say when a command ran outside the sandbox.',
 
   'group.report': 'Diagnosis',
-  'report.help': 'Check the install, the settings and the shell. The report is fit to paste into a bug report.',
+  'report.help':
+    'Run fixed commands in each shell, inside and outside the sandbox, in a scratch folder. It uses no model and no network.',
   'report.run': 'Run checks',
   'report.busy': 'Checking…',
-  'report.copy': 'Copy',
-  'report.copied': 'Copied.',
+  'report.progress': 'Checked {done} of {total}',
+  'report.others': 'What passed, and notes',
+  'report.nothing': '(nothing)',
+  'check.ok': 'Passed',
+  'check.info': 'Note',
+  'check.warn': 'Warning',
+  'check.skip': 'Not run',
+  'check.fail': 'Failed',
+  'report.copy': 'Copy report',
+  'report.copied': 'Copied, without your name and home folder.',
   'report.notCopied': 'The browser did not copy it ({cause}). Select the text below instead.',
 
   chip: 'Shell: {label}',
