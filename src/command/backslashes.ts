@@ -36,8 +36,9 @@ const ADVICE =
   'the shell would take a backslash for an escape, or a space for the end of the path. Put a path in quotes, with forward slashes: "C:/My Project/src"/*.txt, "$HOME/x". Put other text in single quotes.'
 
 export const backslashes: Pass = (analysis, { windows, exists }) => {
-  const { text, calls } = analysis
-  if (!windows || !text.includes('\\')) return undefined
+  const { text, calls, origin } = analysis
+  // A file was written for bash, and may be anybody's.
+  if (!windows || origin === 'script' || origin === 'sourced' || !text.includes('\\')) return undefined
   let looks = 0
   const look = (path: string): boolean => looks++ < MAX_LOOKS && exists?.(path) === true
   const words = [...calls.flatMap(wordsOfCall), ...analysis.nodes.flatMap(wordsIn)].filter(

@@ -13,11 +13,12 @@ function __dsh_send {
   local __dsh_marker="${__dsh_channel-}" __dsh_break=$'\n' __dsh_mark=$'\035'
   __dsh_marker=${__dsh_marker#* }
   [ -n "$__dsh_marker" ] || return 1
-  printf '\036%s%s\000%s\000%s\000' "${__dsh_marker%% *}" "$1" "$2" "${3//$__dsh_break/$__dsh_mark}" >&"${__dsh_channel%% *}"
+  set -- "$1" "$2" "${3//$__dsh_mark/${__dsh_mark}m}"
+  printf '\036%s%s\000%s\000%s\000' "${__dsh_marker%% *}" "$1" "$2" "${3//$__dsh_break/${__dsh_mark}n}" >&"${__dsh_channel%% *}"
 }
 
 # __dsh_fitted ORIGIN TEXT sets __dsh_code to what should run in the place of code that is known only now.
-# It returns 126 if that must not run, and the model is then told why.
+# Not for zsh, whose subshells would all ask under one name. It returns 126 if that must not run, and the model is then told why.
 function __dsh_fitted {
   { __dsh_ask "$@" && return 0; } 2>/dev/null
   [ -n "$__dsh_code" ] || __dsh_tell note 'the shell got no answer from the plugin, so it did not run a script or an eval'

@@ -1,11 +1,13 @@
 // Runs the passes over a command and the code inside it, and makes their edits once.
 import { ancestorsOf } from './analysis.ts'
 import channelFile from './channel.sh'
+import childBashFile from './child-bash.sh'
 import { renderer, replace, surround } from './edits.ts'
 import type { Analysis, Edit, Findings, InnerCode, Pass, Range, Target, Wrapper } from './pass.ts'
 import { PASSES } from './passes.ts'
 import { library, quote, singleQuote } from './script.ts'
-import { mayExit, mayUpsetLoops, readPlainCommand, type PlainCommand } from './shell-effects.ts'
+import { exitTrapIn, mayExit, mayUpsetLoops, readPlainCommand, type PlainCommand } from './shell-effects.ts'
+import { scriptNameEdits } from './switches/script-name.ts'
 import { isBuiltin, literalOf } from './words.ts'
 import { applyWrappers } from './wrappers.ts'
 
@@ -17,6 +19,8 @@ const CLOSE_DESCRIPTOR: Partial<Record<Target['language'], string>> = {
   zsh: ' {__dsh_descriptor}>&-',
   busybox: ' 97>&-',
 }
+const RUNS_AS_IT_IS =
+  'the script reads its call stack, so it ran unchanged: in it, MSYS2 turns arguments such as `/x` into Windows paths'
 const MAX_REFUSALS_SHOWN = 5
 const MAX_QUOTED_LENGTH = 200
 const DESCRIPTOR_NAMES = { 1: /\/dev\/stdout|\/fd\/1\b/, 2: /\/dev\/stderr|\/fd\/2\b/ }
@@ -36,6 +40,7 @@ export interface ShellCode {
   mayUpsetLoops?: boolean
   /** As it leaves, bash cannot tell an `exit` from an error, which must not cost a persistent shell. */
   mayExit?: boolean
+  exitTrap?: 'named' | 'possible'
 }
 
 /** Answers `__dsh_fitted`. */
@@ -74,10 +79,13 @@ export function fitCommand(analysis: Analysis, target: Target, passes = PASSES):
     text,
     prelude: joined(preludes),
     needsChannel,
-    relayed: ([1, 2] as const).filter((descriptor) => DESCRIPTOR_NAMES[descriptor].test(analysis.text)),
+    relayed: ([1, 2] as const).filter(
+      (descriptor) => target.windows !== 'native' && DESCRIPTOR_NAMES[descriptor].test(analysis.text),
+    ),
     plain: plain && { ...plain, lastProgram: last && pos !== undefined ? { ...last, pos } : undefined },
     mayUpsetLoops: !target.isFresh && mayUpsetLoops(analysis),
     mayExit: !target.isFresh && mayExit(analysis),
+    exitTrap: target.isFresh ? undefined : exitTrapIn(analysis),
     notes: [...new Set(notes)],
     analysis,
   }
@@ -86,7 +94,17 @@ export function fitCommand(analysis: Analysis, target: Target, passes = PASSES):
 /** For code that a running command has come upon. Throws a refusal for the model. */
 export function fitAtRunTime(analysis: Analysis, target: Target, passes = PASSES): { code: string; notes: string[] } {
   const isOwnShell = analysis.origin === 'script' || analysis.origin === 'child-shell'
-  const { text, preludes, notes, refusals } = fit(analysis, { ...target, isFresh: isOwnShell }, passes)
+  const isFile = analysis.origin === 'script' && target.language === 'bash'
+  const naming = isFile ? scriptNameEdits(analysis) : []
+  const named: Pass = (part) => (part === analysis ? { edits: naming } : undefined)
+  const { text, preludes, notes, refusals } = fit(analysis, { ...target, isFresh: isOwnShell }, [...passes, named])
+  if (
+    isFile &&
+    (!naming || preludes.length + refusals.length === 0) &&
+    text === (naming ? renderer(analysis.text, naming)(whole(analysis)) : analysis.text)
+  )
+    return { code: analysis.text, notes }
+  if (!naming) return { code: analysis.text, notes: [RUNS_AS_IT_IS] }
   const what = { script: 'a script', sourced: 'a sourced file' }[analysis.origin as string] ?? 'a part of the command'
   if (refusals.length > 0) throw new Error(refusalOf(refusals, `${what} was not run`))
   // The shell that asks has the channel's functions, and is inside one.
@@ -106,13 +124,11 @@ function fit(analysis: Analysis, target: Target, passes: readonly Pass[]): Fitte
   // A command of one word has that word's range. What goes around it is for the command, and the rest for the word.
   const all = [...edits.filter(keepsItsText), ...wrapped.edits, ...edits.filter((edit) => !keepsItsText(edit))]
   const render = renderer(analysis.text, all)
+  const isNewBash = target.language === 'bash' && (analysis.origin === 'script' || analysis.origin === 'child-shell')
+  const channel = needsChannel ? [CHANNEL_LIBRARY, ...(isNewBash ? [library(childBashFile)] : [])] : []
   return {
-    text: render({ pos: 0, end: analysis.text.length }),
-    preludes: [
-      ...(needsChannel ? [CHANNEL_LIBRARY] : []),
-      ...findings.flatMap((found) => found.prelude || []),
-      ...wrapped.preludes,
-    ],
+    text: render(whole(analysis)),
+    preludes: [...channel, ...findings.flatMap((found) => found.prelude || []), ...wrapped.preludes],
     notes: findings.flatMap((found) => found.notes ?? []),
     refusals: findings.flatMap((found) => found.refusals ?? []),
     needsChannel,
@@ -132,6 +148,10 @@ function withoutChannel(analysis: Analysis, { language, windows, isFresh }: Targ
     const isServer = parent?.type === 'Statement' && parent.background && isProgram && !speaking.has(call)
     return isServer ? surround(call.node, '', closing) : []
   })
+}
+
+function whole({ text }: Analysis): Range {
+  return { pos: 0, end: text.length }
 }
 
 function keepsItsText({ pos, end, pieces }: Edit): boolean {
@@ -192,13 +212,13 @@ function onFirstLine(preludes: string[]): string {
 
 function refusalOf(refusals: Fitted['refusals'], result: string): string {
   const first = [...Map.groupBy(refusals, ({ advice }) => advice).values()].flatMap((group) => group[0] ?? [])
-  const whole = first.find(({ text }) => !text)
-  if (whole) return whole.advice
+  const message = first.find(({ text }) => !text)
+  if (message) return message.advice
   const lines = first.slice(0, MAX_REFUSALS_SHOWN).map(({ text, advice }) => `- \`${shortened(text)}\`: ${advice}`)
   return [`this shell would not do what the code means, so ${result}.`, ...lines].join('\n')
 }
 
-function shortened(text: string): string {
+export function shortened(text: string): string {
   const [line = ''] = text.trim().split('\n', 1)
   return line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH).toWellFormed()}…` : line
 }

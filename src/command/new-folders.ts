@@ -1,4 +1,4 @@
-import type { Pass } from './pass.ts'
+import type { Pass, Target } from './pass.ts'
 import { quote } from './script.ts'
 
 const DRIVE_PREFIXES = { msys: '', cygwin: '/cygdrive' }
@@ -8,12 +8,16 @@ export const newFoldersOnPath: Pass = ({ origin }, { windows, newFolders = [] })
   if (!windows || origin !== 'command') return undefined
   const separator = windows === 'native' ? ';' : ':'
   const prelude = newFolders.map((folder) => {
-    const entry = quote(separator + (windows === 'native' ? folder : toDriveForm(DRIVE_PREFIXES[windows], folder)))
+    const entry = quote(separator + (windows === 'native' ? folder : spelt(folder, windows)))
     return `case "${separator}\${PATH-}${separator}" in *${entry}"${separator}"*) ;; *) PATH=\${PATH-}${entry} ;; esac`
   })
   return { prelude }
 }
 
-function toDriveForm(prefix: string, folder: string): string {
-  return folder.replaceAll('\\', '/').replace(/^([a-z]):/i, (_, drive: string) => `${prefix}/${drive.toLowerCase()}`)
+/** A path of the operating system, as it goes on that shell's PATH. */
+export function spelt(path: string, windows: Target['windows']): string {
+  if (!windows) return path
+  const slashed = path.replaceAll('\\', '/')
+  if (windows === 'native') return slashed
+  return slashed.replace(/^([a-z]):/i, (_, drive: string) => `${DRIVE_PREFIXES[windows]}/${drive.toLowerCase()}`)
 }

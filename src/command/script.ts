@@ -4,7 +4,12 @@
 export type Script = readonly string[]
 
 /** A text becomes one word, a list several, and a record `NAME=value` words. */
-export type ScriptValue = string | number | readonly string[] | Record<string, string> | undefined
+export type ScriptValue = Word | string | number | readonly string[] | Record<string, string> | undefined
+
+/** A value that is quoted already. */
+export class Word {
+  constructor(readonly text: string) {}
+}
 
 const FUNCTION = /^(\w+)\(\) \{\n([^]*?)\n\}$/gm
 const PLACEHOLDER = /"\$([A-Z_]+)"/g
@@ -47,6 +52,7 @@ export function withoutComments(file: string): string {
 
 function wordsFor(value: ScriptValue): string {
   if (value === undefined || typeof value === 'number') return String(value ?? '')
+  if (value instanceof Word) return value.text
   if (typeof value === 'string') return quote(value)
   if (Array.isArray(value)) return value.map(quote).join(' ')
   const variables = Object.entries(value).filter(([name]) => /^[A-Za-z_]\w*$/.test(name))

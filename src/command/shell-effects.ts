@@ -64,6 +64,42 @@ export function mayExit(analysis: Analysis): boolean {
   )
 }
 
+/** Whether it sets an EXIT trap by name, or runs code that might. */
+export function exitTrapIn(analysis: Analysis): 'named' | 'possible' | undefined {
+  const parts = inThisShell(analysis)
+  const calls = parts.flatMap((part) => part.calls)
+  const setsOne = (call: SimpleCall): boolean =>
+    builtinOf(call) === 'trap' &&
+    call.args[0]?.text !== '-' &&
+    call.args.slice(1).some(({ text }) => /^["']?(?:exit|0|\$)/i.test(text))
+  if (parts.some((part) => part.calls.some((call) => setsOne(call) && !isInSubshell(part, call.node)))) return 'named'
+  return parts.some(hidesCode) || calls.some((call) => /^(?:\.|source)$/.test(builtinOf(call))) ? 'possible' : undefined
+}
+
+/** The first statement that leaves something in the shell which a later command may count on. */
+export function firstLastingChange(analysis: Analysis): string | undefined {
+  const isLasting = (call: SimpleCall): boolean =>
+    /^(?:\.|source|export|eval)$/.test(builtinOf(call)) ||
+    (/^(?:declare|typeset)$/.test(builtinOf(call)) && /^-\w*x/.test(call.args[0]?.text ?? '')) ||
+    /^(?:conda|mamba|micromamba) activate|^(?:nvm|fnm|sdk) use|^module load/.test(
+      `${call.program} ${call.args[0]?.text}`,
+    )
+  const node = [
+    ...analysis.calls.filter(isLasting).map((call) => call.node),
+    ...analysis.nodes.filter(
+      (node) => node.type === 'Command' && !node.name && /^PATH\+?=/.test(analysis.text.slice(node.pos, node.pos + 6)),
+    ),
+  ].find((node) => !isInSubshell(analysis, node))
+  return node && analysis.text.slice(node.pos, node.end)
+}
+
+function isInSubshell(analysis: Analysis, node: SyntaxNode): boolean {
+  return (
+    analysis.origin === 'backticks' ||
+    ancestorsOf(analysis, node).some(({ type }) => /^(?:Subshell|CommandExpansion)$/.test(type))
+  )
+}
+
 /** Whether it runs text that is known only at run time. */
 export function runsUnreadCode({ inner }: Analysis, call: SimpleCall): boolean {
   if (!/^(?:eval|trap)$/.test(builtinOf(call)) || call.args.every((word) => exactly(word) !== undefined)) return false

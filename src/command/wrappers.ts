@@ -1,5 +1,5 @@
 // Puts the functions that passes ask for in front of calls.
-import type { SyntaxNode } from 'unbash'
+import type { CommandArgument, SyntaxNode } from 'unbash'
 import { nodesOf } from './analysis.ts'
 import { surround } from './edits.ts'
 import { LAUNCHER_PATTERNS } from './launchers.ts'
@@ -58,9 +58,15 @@ function wordsToPick({ node, name }: SimpleCall, render: (range: Range) => strin
   const words = wordsOf(node)
   // The pick is a command, and so sets these anew.
   if (words.some(({ text }) => /\$\{?(?:_\b|PIPESTATUS)/.test(text))) return undefined
-  const count = words.findIndex((word, index) => index === MAX_PICKED_WORDS || nodesOf(word).some(hasEffect))
+  // Behind the program, a wildcard may stand for thousands of names.
+  const isMany = ({ pos, text }: CommandArgument): boolean => pos > name.pos && /[*?]/.test(text) && !text.includes('$')
+  const count = words.findIndex((word, index) => index === MAX_PICKED_WORDS || isMany(word) || !canExpandTwice(word))
   const picked = count < 0 ? words : words.slice(0, count)
   return picked.includes(name) ? [...picked.map(render), ...(count < 0 ? [] : [UNSEEN])].join(' ') : undefined
+}
+
+export function canExpandTwice(word: SyntaxNode): boolean {
+  return !nodesOf(word).some(hasEffect)
 }
 
 function hasEffect(node: SyntaxNode): boolean {

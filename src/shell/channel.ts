@@ -1,4 +1,5 @@
 // The plugin's end of command/channel.sh.
+import { isUtf8 } from 'node:buffer'
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
@@ -14,7 +15,7 @@ const MAX_NOTES = 8
 /** For all the questions that are open at once. */
 const MAX_CODE_LENGTH = 4 * 1024 * 1024
 const ID = /^[\d-]{1,40}$/
-const LINE_BREAK = '\x1d'
+const ESCAPE = '\x1d'
 
 /** What our code in one shell has said, through a copy of that shell's stderr which the command does not redirect. */
 export class Channel {
@@ -37,9 +38,9 @@ export class Channel {
   }
 
   hear([kind, id = '', field = '']: string[]): void {
-    const text = field.replaceAll(LINE_BREAK, '\n')
-    if (kind === 'note') this.note(text)
-    else if (kind === 'refusal') this.refusal ??= text
+    const text = field.replaceAll(`${ESCAPE}n`, '\n').replaceAll(`${ESCAPE}m`, ESCAPE)
+    if (kind === 'note') this.note(Buffer.from(text, 'latin1').toString())
+    else if (kind === 'refusal') this.refusal ??= Buffer.from(text, 'latin1').toString()
     else if (!ID.test(id)) return
     else if (kind === 'part') this.collect(id, text)
     else if (kind === 'fit') void this.answer(id, text)
@@ -59,7 +60,7 @@ export class Channel {
     if (this.folder && this.hasFolder) await rm(this.folder, { recursive: true, force: true }).catch(() => {})
   }
 
-  private note(text: string): void {
+  note(text: string): void {
     if (this.notes.size < MAX_NOTES) this.notes.add(text)
     else if (!this.notes.has(text)) this.notes.add('further notes were left out')
   }
@@ -76,21 +77,24 @@ export class Channel {
     if (this.questions.size === 0) this.openLength = 0
     else if (isWhole) this.openLength -= text.length
     if (!fitter || !folder) return
+    // ash cuts a text between any two bytes. A script in a code page keeps its bytes too.
+    const bytes = Buffer.from(text, 'latin1')
+    const encoding = isUtf8(bytes) ? 'utf8' : 'latin1'
     let answer: string
     try {
       if (!isWhole) throw new Error('the code is too large to be checked, so it was not run')
-      const { code, notes } = await fitter.fit(origin, text)
+      const { code, notes } = await fitter.fit(origin, bytes.toString(encoding))
       for (const note of notes) this.note(note)
       answer = `__dsh_code=${singleQuote(code)}\n`
     } catch (error) {
       this.note(messageOf(error))
       answer = `__dsh_code='not run: see the note'\nreturn 1\n`
     }
-    if (!this.isClosed) this.publish(join(folder, id), answer)
+    if (!this.isClosed) this.publish(join(folder, id), Buffer.from(answer, encoding))
   }
 
   /** At once, because the shell is waiting, and under its name only when it is whole. */
-  private publish(file: string, answer: string): void {
+  private publish(file: string, answer: Buffer): void {
     try {
       if (!this.hasFolder) mkdirSync(join(file, '..'), { recursive: true, mode: 0o700 })
       this.hasFolder = true

@@ -3,7 +3,7 @@ import type { ProcessExit } from '../host/types.ts'
 import type { Language } from './kinds/language.ts'
 import type { Run } from './execution.ts'
 import { START_LIMIT_MS } from './fresh-shell.ts'
-import { Marker, persistentRequest, readState, STATE_FIELD_COUNT, type ShellState } from './protocol.ts'
+import { epilogue, Marker, persistentRequest, readState, STATE_FIELD_COUNT, type ShellState } from './protocol.ts'
 import type { ShellProcess } from './shell-process.ts'
 
 /** How long an interrupted command may take to end before the whole shell is killed. */
@@ -12,9 +12,14 @@ const ANSWER_LIMIT_MS = 10_000
 /** What bash exits with after an error in an expansion, such as `${x:?}`. */
 const FATAL_ERROR_EXIT_CODE = 127
 
+const TRAP_REMOVED =
+  'this shell outlasts the call, so the EXIT trap was removed and has not run; clean up yourself, or put such commands in ( … )'
+
 /** One process of a persistent shell, which runs command after command. */
 export class CommandLoop {
   state: ShellState | undefined
+  /** Once a trap was named, any call may reach a function that sets it. */
+  private hasNamedTrap = false
   private readonly relayed = new Set<1 | 2>()
 
   constructor(
@@ -25,7 +30,7 @@ export class CommandLoop {
 
   /** `undefined` if the command never ran, and the shell is then gone. */
   async run(
-    { launch, request, sinks, signal }: Run,
+    { launch, request, sinks, signal, onBegin }: Run,
     onSent: () => void,
   ): Promise<(ProcessExit & { notes: string[] }) | undefined> {
     const { process, language } = this
@@ -34,9 +39,11 @@ export class CommandLoop {
     for (const descriptor of relayed) this.relayed.add(descriptor)
     process.isRelayed = this.relayed.size > 0
 
+    const exitTrap = request.exitTrap ?? (this.hasNamedTrap ? 'possible' : undefined)
+    this.hasNamedTrap ||= exitTrap === 'named'
     const frames = persistentRequest(
       language,
-      process.withChannel({ ...request, relayed }),
+      process.withChannel({ ...request, relayed, exitTrap }),
       [acknowledgement, completion],
       this.state,
     )
@@ -44,6 +51,7 @@ export class CommandLoop {
     const limitMs = this.state ? ANSWER_LIMIT_MS : START_LIMIT_MS
     void acknowledged.then(this.clock.after(limitMs, () => void process.kill()))
     const completed = process.untilMarker(completion, STATE_FIELD_COUNT, 'ends there')
+    void acknowledged.then((hasBegun) => hasBegun && onBegin?.(process))
     onSent()
 
     let interrupting: Promise<void> | undefined
@@ -62,7 +70,18 @@ export class CommandLoop {
       process.endInput()
       await process.exited
     }
+    if (this.state.hasExitTrap && process.takesInput) await this.removeExitTrap()
     return process.channel.report(interrupting ? { exitCode: null, signal: 'SIGTERM' } : { exitCode, signal: null })
+  }
+
+  /** Not in a shell that has gone to a job: that ends with its command, so the trap fires in its time. */
+  private async removeExitTrap(): Promise<void> {
+    const { process, language, state } = this
+    const marker = new Marker()
+    const removed = process.untilMarker(marker, STATE_FIELD_COUNT, 'ends there')
+    process.send(epilogue(language, marker, state))
+    void removed.then(this.clock.after(ANSWER_LIMIT_MS, () => void process.kill()))
+    if (await removed) process.channel.note(TRAP_REMOVED)
   }
 
   private async interrupt(acknowledged: Promise<boolean>, completed: Promise<unknown>): Promise<void> {

@@ -1,7 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { inject, perPlugin } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
+import { offerRipgrep } from '../command/applets/ripgrep.ts'
+import { spelt } from '../command/new-folders.ts'
 import { fill, readScripts } from '../command/script.ts'
+import { Host } from '../host/host.ts'
+import { hostFunction } from '../host/modules.ts'
 import { isConfined } from '../shared/modes.ts'
 import type { Shell } from '../shared/shell.ts'
 import { GATE, type Gate, type Rights } from './gate.ts'
@@ -12,6 +16,7 @@ import setUpFile from './scripts/set-up.sh'
 import { ShellProcess } from './shell-process.ts'
 
 const HELPER_LIMIT_MS = 10_000
+const RIPGREP_PACKAGES = ['@deepseek-ai/dsh-tool-fs-search']
 const SET_UP = readScripts<'set_up' | 'set_up_on_windows' | 'edit_for_git'>(setUpFile)
 
 /** All that is fixed when a shell starts. It holds nothing of any command. */
@@ -27,7 +32,10 @@ export interface Launch {
 /** Starts a shell through the gate, and sets it up. */
 @perPlugin
 export class ShellLauncher {
+  private ripgrep: Promise<string | undefined> | undefined
+
   constructor(
+    @inject(Host) private readonly host: Host,
     @inject(GATE) private readonly gate: Gate,
     @inject(Machine) readonly machine: Machine,
   ) {}
@@ -36,9 +44,9 @@ export class ShellLauncher {
     const { shell, rights, variables, passed = {} } = launch
     const { isWindows, platform } = this.machine
     const kind = kindOf(shell)
-    const tag =
-      role === 'persistent_shell' && platform === 'linux' && isConfined(rights.policy) ? randomUUID() : undefined
+    const tag = platform === 'linux' && isConfined(rights.policy) ? randomUUID() : undefined
     const bootstrap = [fill(kind.language.scripts[role]), tag].filter(Boolean).join(' # ')
+    const ripgrep = await this.ripgrepFor(launch)
     const { handle, confinement } = await this.gate.spawn(shell, bootstrap, rights, signal)
     const tree = processTreeOf(handle, kind, isWindows, (script) => this.runHelper(launch, script), tag)
     const setUp = fill(isWindows ? SET_UP.set_up_on_windows : SET_UP.set_up, {
@@ -52,7 +60,23 @@ export class ShellLauncher {
       EDIT_FOR_GIT: fill(SET_UP.edit_for_git),
       LOCALE: platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     })
-    return new ShellProcess(handle, tree, { policy: rights.policy, confinement }, frame(kind.language, setUp))
+    return new ShellProcess(
+      handle,
+      tree,
+      { policy: rights.policy, confinement },
+      frame(kind.language, [setUp, ...ripgrep].join('; ')),
+    )
+  }
+
+  /** Models expect `rg`, and DSH has one. A confined agent must not have prepared what an unconfined shell runs. */
+  private async ripgrepFor({ shell, rights }: Launch): Promise<string[]> {
+    const { hasOwnFiles, windows } = kindOf(shell)
+    this.ripgrep ??= hostFunction<() => Promise<string>>(this.host, RIPGREP_PACKAGES, 'resolveRgPath')
+      .then((resolve) => resolve?.())
+      .catch(() => undefined)
+    const path = hasOwnFiles ? undefined : await this.ripgrep
+    if (!path || (!isConfined(rights.policy) && this.gate.exposedFolderOf([path]))) return []
+    return [offerRipgrep(spelt(path, windows))]
   }
 
   /**

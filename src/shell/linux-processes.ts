@@ -27,6 +27,12 @@ export async function livingProcesses(): Promise<LinuxProcess[]> {
   return found
 }
 
+export function withDescendants<Process extends LinuxProcess>(root: Process, all: Process[]): Process[] {
+  const found = [root]
+  for (const { pid } of found) found.push(...all.filter(({ parent }) => parent === pid))
+  return found
+}
+
 /** The pid namespace whose first process has `tag` on its command line, parents before their children. */
 export async function membersOfNamespace(tag: string): Promise<NamespaceMember[]> {
   const all = await livingProcesses()

@@ -13,7 +13,10 @@ export class MarkerScanner {
   private expected: Expectation[] = []
   private held: Buffer = EMPTY
 
-  constructor(private readonly onBytes: (bytes: Buffer) => void) {}
+  constructor(
+    private readonly onBytes: (bytes: Buffer) => void,
+    private readonly encoding: BufferEncoding = 'utf8',
+  ) {}
 
   get isExpecting(): boolean {
     return this.expected.length > 0
@@ -30,7 +33,7 @@ export class MarkerScanner {
       const start = startOf(next.marker, rest)
       this.passOn(rest.subarray(0, start))
       rest = rest.subarray(start)
-      const found = readFields(rest, next)
+      const found = readFields(rest, next, this.encoding)
       if (!found) {
         this.held = Buffer.from(rest)
         return
@@ -74,6 +77,7 @@ function startOf(marker: Buffer, bytes: Buffer): number {
 function readFields(
   bytes: Buffer,
   { marker, fieldCount }: Expectation,
+  encoding: BufferEncoding,
 ): { fields: string[]; rest: Buffer } | undefined {
   if (bytes.length < marker.length) return undefined
   const fields: string[] = []
@@ -81,7 +85,7 @@ function readFields(
   while (fields.length < fieldCount) {
     const end = bytes.indexOf(0, start)
     if (end < 0) return undefined
-    fields.push(bytes.toString('utf8', start, end))
+    fields.push(bytes.toString(encoding, start, end))
     start = end + 1
   }
   return { fields, rest: bytes.subarray(start) }

@@ -49,10 +49,10 @@ export class OutputPipe {
     this.pipe.resume()
   }
 
-  /** Takes this marker out wherever and however often it comes. */
+  /** Takes this marker out wherever and however often it comes. Its fields have a character for each byte. */
   listen(marker: Marker, fieldCount: number, onFound: (fields: string[]) => void): void {
     if (this.listener) return
-    const listener = (this.listener = new MarkerScanner((bytes) => this.scanner.write(bytes)))
+    const listener = (this.listener = new MarkerScanner((bytes) => this.scanner.write(bytes), 'latin1'))
     const expectNext = (): void =>
       listener.expect(marker, fieldCount, (fields) => {
         expectNext()

@@ -3,10 +3,10 @@ import type { ProcessExit, ProcessHandle } from '../host/types.ts'
 import { enclose } from '../host/windows-job.ts'
 import { fill, readScripts } from '../command/script.ts'
 import type { ShellKind } from './kinds/kind.ts'
-import { livingProcesses, membersOfNamespace } from './linux-processes.ts'
+import { livingProcesses, membersOfNamespace, withDescendants } from './linux-processes.ts'
 import signalsFile from './scripts/signals.sh'
 
-const SIGNALS = readScripts<'interrupt' | 'kill_tree'>(signalsFile)
+const SIGNALS = readScripts<'interrupt' | 'kill_tree' | 'ctrl_c'>(signalsFile)
 /** From TERM to KILL, as for DSH's own tool. The spawn's `graceMs` is far shorter, because it also delays results. */
 const TERM_GRACE_MS = 3000
 const GIVE_UP_MS = 2000
@@ -21,6 +21,8 @@ export interface ProcessTree {
   kill(): Promise<void>
   /** Stops a persistent shell's command, and spares the shell and the `children` of earlier ones. */
   interrupt(innerPid: number, children: number[], olderPids: number[]): Promise<void>
+  /** To the shell and its descendants. `false` where there is no such signal. */
+  sendSigint(innerPid: number): Promise<boolean>
   release(): void
   /** Says how the shell ended in POSIX's terms, which Windows lacks. */
   readExit(exit: ProcessExit, wasKilled: boolean): ProcessExit
@@ -44,24 +46,35 @@ export function processTreeOf(
     kind.killsFromInside === 'always' || (kind.killsFromInside !== undefined && pid !== undefined && !job)
   const leader = isWindows ? undefined : pid
   let [hasRunCommand, isKilled] = [false, false]
+  let sessions: number[] = []
 
   return {
     release: () => job?.release(),
     async killInside(innerPid) {
       hasRunCommand = true
+      // Once their parents are gone, nothing shows that these are the command's.
+      if (!isKilled && leader !== undefined) sessions = await sessionsUnder(leader)
       // The command's acknowledgement came only during the kill.
-      if (isKilled && leader !== undefined) await endOtherGroups(leader)
+      if (isKilled && leader !== undefined) await endOtherGroups(leader, sessions)
       if (needsHelper) await runHelper(killScript(innerPid))
     },
     async interrupt(...shell) {
       if (!(sandboxTag && (await interruptInNamespace(sandboxTag, ...shell))))
         await runHelper(interruptScript(...shell))
     },
+    async sendSigint(innerPid) {
+      if (kind.windows === 'native') return false
+      const members = sandboxTag ? await membersOfNamespace(sandboxTag) : []
+      const shell = members.find((member) => member.innerPid === innerPid)
+      if (shell) for (const { pid } of withDescendants(shell, members)) signalProcess(pid, 'SIGINT')
+      else await runHelper(fill(SIGNALS.ctrl_c, { SHELL_PID: innerPid }))
+      return true
+    },
     async kill() {
       job?.kill()
       isKilled = true
       const wasSignalled = job !== undefined || (leader !== undefined && signalGroup(leader, 'SIGTERM'))
-      const others = hasRunCommand && leader !== undefined && endOtherGroups(leader)
+      const others = hasRunCommand && leader !== undefined && endOtherGroups(leader, sessions)
       // Not after a Job object did the work: on 0.1.0, `terminate` blocks the event loop on taskkill.
       if (!wasSignalled || !(await isGoneWithin(handle, TERM_GRACE_MS))) {
         terminate(handle)
@@ -117,19 +130,28 @@ export function killScript(shellPid: number): string {
 }
 
 /** `timeout` and `set -m` put programs in process groups of their own. They stay in the session that DSH gave the shell. */
-async function endOtherGroups(leader: number): Promise<void> {
-  let groups = await otherGroupsIn(leader)
+async function endOtherGroups(leader: number, sessions: number[]): Promise<void> {
+  let groups = await otherGroupsIn(leader, sessions)
   for (const group of groups) signalGroup(group, 'SIGTERM')
   for (const deadline = Date.now() + TERM_GRACE_MS; groups.length > 0 && Date.now() < deadline;) {
     await delay(POLL_MS)
-    groups = await otherGroupsIn(leader)
+    groups = await otherGroupsIn(leader, sessions)
   }
   for (const group of groups) signalGroup(group, 'SIGKILL')
 }
 
-async function otherGroupsIn(leader: number): Promise<number[]> {
-  const others = (await livingProcesses()).filter(({ session, group }) => session === leader && group !== leader)
+async function otherGroupsIn(leader: number, sessions: number[]): Promise<number[]> {
+  const others = (await livingProcesses()).filter(
+    ({ session, group }) => (session === leader || sessions.includes(session)) && group !== leader,
+  )
   return [...new Set(others.map(({ group }) => group))]
+}
+
+/** Those that the shell's descendants have begun with `setsid`. */
+async function sessionsUnder(leader: number): Promise<number[]> {
+  const all = await livingProcesses()
+  const shell = all.find(({ pid }) => pid === leader)
+  return shell ? withDescendants(shell, all).flatMap(({ pid, session }) => (pid === session ? session : [])) : []
 }
 
 function signalGroup(leader: number, signal: NodeJS.Signals): boolean {

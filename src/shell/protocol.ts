@@ -1,18 +1,18 @@
 // What we say to a shell, and what it answers. The shell code is in kinds/scripts; docs/architecture.md explains both.
 import { randomUUID } from 'node:crypto'
 import type { ShellCode } from '../command/fit.ts'
-import { fill, type ScriptValue } from '../command/script.ts'
+import { fill, quote, Word, type ScriptValue } from '../command/script.ts'
 import type { Language } from './kinds/language.ts'
 
 /** The shell leaves with this code, before it acknowledges, if it cannot enter the directory. */
 export const NO_DIRECTORY_EXIT_CODE = 97
-export const STATE_FIELD_COUNT = 4
+export const STATE_FIELD_COUNT = 5
 
 const LENGTH_DIGITS = 8
 /** Rare in output, so a chunk seldom has to be held back as the possible start of a marker. */
 const MARKER_LEAD = '\x1e'
-/** Where a persistent bash keeps its two output pipes. */
-const HELD_PIPES = { 1: 45, 2: 46 }
+/** bash takes quadratic time over a word with many quotes in it. */
+const LONG_COMMAND_LENGTH = 8192
 
 export interface ShellRequest extends ShellCode {
   /** As the shell spells it. Absent leaves the shell where it is. */
@@ -33,6 +33,8 @@ export interface ShellState {
   /** `$!`. */
   lastBackgroundPid: string
   backgroundPids: number[]
+  /** The command has left one of its own. */
+  hasExitTrap: boolean
 }
 
 /** Random bytes that the shell prints to say where it has got to, followed by NUL-ended fields. */
@@ -55,14 +57,15 @@ export function freshRequest(
   completion?: Marker,
 ): string {
   const { fresh_request, run_and_report = [] } = language.scripts
-  const last = completion && request.plain?.lastProgram
+  const last = completion && request.text.length <= LONG_COMMAND_LENGTH ? request.plain?.lastProgram : undefined
   return frame(
     language,
     fill(fresh_request, {
       ...requestValues(language, request, acknowledgement, 2, request.relayed),
       NO_INPUT: request.keepsInput ? undefined : '/dev/null',
       NO_DIRECTORY: NO_DIRECTORY_EXIT_CODE,
-      COMMAND: request.text.slice(0, last?.pos),
+      ...(last && { COMMAND: request.text.slice(0, last.pos) }),
+      TAKES_CTRL_C: request.keepsInput ? 'INT' : undefined,
       LAST_PROGRAM: last?.name,
       FROM_LAST_PROGRAM: last && request.text.slice(last.pos),
       RUN_AND_REPORT: completion && fill(run_and_report, { MARKER: completion.nonce }),
@@ -77,11 +80,11 @@ export function persistentRequest(
   [acknowledgement, completion]: [Marker, Marker],
   previous: ShellState | undefined,
 ): string {
-  const { persistent_request, epilogue, on_interrupt, on_error, on_exit, leave_loops, outside_loops } = language.scripts
-  const relayed = request.relayed?.map((descriptor) => HELD_PIPES[descriptor])
+  const { persistent_request, on_interrupt, on_error, on_exit, leave_loops, outside_loops } = language.scripts
+  const relayed = request.relayed?.map((descriptor) => language.heldPipes[descriptor])
   const isOutside = request.mayUpsetLoops && leave_loops && outside_loops
   const values = {
-    ...requestValues(language, request, acknowledgement, language.heldStderr, relayed),
+    ...requestValues(language, request, acknowledgement, language.heldPipes[2], relayed),
     NO_DIRECTORY: previous ? undefined : NO_DIRECTORY_EXIT_CODE,
     ON_INTERRUPT: on_interrupt && fill(on_interrupt, { IS_OUTSIDE_LOOPS: isOutside ? 1 : undefined }),
     ON_ERROR: on_error && !isOutside ? fill(on_error) : undefined,
@@ -91,9 +94,21 @@ export function persistentRequest(
   const lines = [
     ...(previous?.isLeaving ? renewal(language) : []),
     ...(isOutside ? [fill(leave_loops), fill(outside_loops, values)] : [fill(persistent_request, values)]),
-    fill(epilogue, { MARKER: completion.nonce, LAST_PID: previous?.lastBackgroundPid ?? '' }),
   ]
-  return lines.map((line) => frame(language, line)).join('')
+  return (
+    lines.map((line) => frame(language, line)).join('') + epilogue(language, completion, previous, request.exitTrap)
+  )
+}
+
+/** It looks for an EXIT trap where the command may have set one, and otherwise removes any. */
+export function epilogue(
+  language: Language,
+  completion: Marker,
+  previous: ShellState | undefined,
+  exitTrap?: ShellRequest['exitTrap'],
+): string {
+  const values = { MARKER: completion.nonce, LAST_PID: previous?.lastBackgroundPid ?? '', EXIT_TRAP: exitTrap ?? '' }
+  return frame(language, fill(language.scripts.epilogue, values))
 }
 
 /** The second line is the set-up of the shell that the first one starts. */
@@ -102,25 +117,27 @@ function renewal({ scripts: { renew_shell = [], restore_state = [], persistent_s
 }
 
 function requestValues(
-  { scripts: { relay = [], open_channel } }: Language,
+  { scripts: { relay, open_channel, take_command } }: Language,
   { directory, variables, prelude, text, channel }: ShellRequest,
   acknowledgement: Marker,
   stderr: number,
   relayed: number[] = [],
 ): Record<string, ScriptValue> {
+  const isLong = text.length > LONG_COMMAND_LENGTH && take_command.some((line) => line.includes('"$LONG_COMMAND"'))
   return {
     DIRECTORY: directory,
     VARIABLES: variables,
     OPEN_CHANNEL: channel && fill(open_channel, { STDERR: stderr, MARKER: channel.marker, ANSWERS: channel.answers }),
     PRELUDE: prelude || undefined,
-    COMMAND: text,
+    COMMAND: isLong ? undefined : text,
+    LONG_COMMAND: isLong ? new Word(quote(text).slice(1)) : undefined,
     MARKER: acknowledgement.nonce,
     RELAYS: relayed.map((DESCRIPTOR) => fill(relay, { DESCRIPTOR })).join('; ') || undefined,
   }
 }
 
 export function readState(
-  [status = '', directory = '', lastPid = '', jobs = '']: string[],
+  [status = '', directory = '', lastPid = '', jobs = '', traps = '']: string[],
   previous: ShellState | undefined,
 ): ShellState {
   // bash lists `[1]+ 123 Running …` and `124 | …`; zsh lists `running:+:123=running`.
@@ -133,6 +150,7 @@ export function readState(
     exitCode: Number.parseInt(status) & 0xff,
     isLeaving: status.endsWith('leaving'),
     directory,
+    hasExitTrap: /' EXIT$/m.test(traps) && !traps.includes('__dsh_abandon-$?'),
     lastBackgroundPid,
     backgroundPids: [...new Set(pids)].filter(Boolean),
   }

@@ -72,6 +72,15 @@ export class ShellProcess {
     return { ...request, channel: this.channel.open(request.runTime) }
   }
 
+  get takesInput(): boolean {
+    return !this.hasExited && this.handle.stdin?.writable === true
+  }
+
+  /** For a frame that holds no command. */
+  send(frame: string): void {
+    this.handle.stdin?.write(frame, 'latin1')
+  }
+
   endInput(): void {
     this.handle.stdin?.end()
   }
@@ -159,6 +168,13 @@ export class ShellProcess {
   /** Stops the command that a persistent shell has acknowledged. Never rejects. */
   async interrupt(earlierChildren: number[]): Promise<void> {
     if (this.innerPid !== undefined) await this.tree.interrupt(this.innerPid, earlierChildren, this.olderPids)
+  }
+
+  /** Gives the command SIGINT, as Ctrl+C does at a terminal. It throws where that cannot be done. */
+  async pressCtrlC(rights: Rights): Promise<void> {
+    this.confirm(rights)
+    if (this.innerPid === undefined || !(await this.tree.sendSigint(this.innerPid)))
+      throw new Error('this shell cannot give a program Ctrl+C on Windows; job_kill ends the job')
   }
 
   /** Resolves when the shell and its children are gone. Never rejects. */

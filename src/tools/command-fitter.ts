@@ -4,11 +4,12 @@ import { Machine } from '../base/machine.ts'
 import type { Registry } from '../base/registry.ts'
 import { Tokens } from '../base/tokens.ts'
 import { analyse } from '../command/analysis.ts'
-import { fitAtRunTime, fitCommand, type FittedCommand, type RunTimeFitter } from '../command/fit.ts'
+import { fitAtRunTime, fitCommand, shortened, type FittedCommand, type RunTimeFitter } from '../command/fit.ts'
 import { mayBeFatal, needsProtection, powerShellLinesIn, STAND_DOWN, UNSHADOW } from '../command/guard/pass.ts'
 import { judgePowerShell } from '../command/guard/powershell.ts'
 import { protectionOf, refusalOf, type Protection } from '../command/guard/protection.ts'
 import type { Analysis, Target } from '../command/pass.ts'
+import { firstLastingChange } from '../command/shell-effects.ts'
 import { HostAgent } from '../host/agent.ts'
 import { SettingsService } from '../settings/settings-service.ts'
 import type { Shell } from '../shared/shell.ts'
@@ -16,6 +17,7 @@ import { kindOf, targetOf } from '../shell/kinds/kinds.ts'
 import { newFolders } from '../shell/new-folders.ts'
 import { PathService } from '../shell/paths/path-service.ts'
 
+const MAX_SET_UPS = 3
 const RUN_TIME_ORIGINS: readonly Analysis['origin'][] = ['eval', 'trap', 'child-shell', 'script', 'sourced']
 
 export interface FitOptions {
@@ -30,6 +32,8 @@ export interface FitOptions {
 export class CommandFitter {
   /** Set once the persistent shell may hold the guard's functions. */
   private hasLastingGuard = false
+  /** The latest statements with which calls have set up the persistent shell. */
+  private setUps: string[] = []
 
   constructor(
     @inject(HostAgent) private readonly agent: HostAgent,
@@ -48,13 +52,24 @@ export class CommandFitter {
     const fitted = fitCommand(analysis, { ...target, newFolders: added })
     const tidying = hadGuard ? [UNSHADOW, this.settings.current.safetyGuard ? '' : STAND_DOWN] : []
     const prelude = [...tidying, fitted.prelude].filter(Boolean).join('\n')
-    return { ...fitted, prelude, ...(fitted.needsChannel && { runTime: this.runTimeFitter(shell, options) }) }
+    const notes = [...fitted.notes, ...this.setUpNotes(analysis, options)]
+    return { ...fitted, prelude, notes, ...(fitted.needsChannel && { runTime: this.runTimeFitter(shell, options) }) }
   }
 
   /** `directory` is undefined where it is not known. */
   refusalOfPowerShell(command: string, directory: string | undefined): string | undefined {
     if (!this.settings.current.safetyGuard || !mayBeFatal(command)) return undefined
     return this.judge(command, protectionOf(this.machine, this.agent.workspace), directory)
+  }
+
+  /** A job gets a shell of its own, also where the other calls share one. */
+  private setUpNotes(analysis: Analysis, { isFresh }: FitOptions): string[] {
+    const change = isFresh ? undefined : firstLastingChange(analysis)
+    if (change) this.setUps = [...new Set([...this.setUps, change])].slice(-MAX_SET_UPS)
+    const missed = isFresh ? this.setUps.filter((statement) => !analysis.text.includes(statement)) : []
+    if (missed.length === 0) return []
+    const list = missed.map((statement) => `\`${shortened(statement)}\``).join(', ')
+    return [`this command has a new shell, without what earlier calls set up (${list}); repeat in it what it needs`]
   }
 
   private judge(line: string, protection: Protection, directory?: string): string | undefined {

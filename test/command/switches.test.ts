@@ -109,6 +109,16 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
     expect(await run(command)).toEqual(['//F /PID 1 [/PID]'])
   })
 
+  test.each([
+    ['git grep -n //TODO src', 'grep -n //TODO src [//TODO]'],
+    ['git -C /tmp log -S/etc/hosts', '-C /tmp log -S/etc/hosts [-S/etc/hosts]'],
+    ['git grep -e /usr/bin/env a', 'grep -e /usr/bin/env a [/usr/bin/env]'],
+    ['git add /usr/bin/env', 'add /usr/bin/env []'],
+    ['git push /home/index /etc/passwd', 'push /home/index /etc/passwd [/home/index]'],
+  ])('a pattern or a route is spared, and a path is not: %s', async (command, output) => {
+    expect(await run(command)).toEqual([output])
+  })
+
   test("a program that hides Windows' own gets no switches, and none becomes a function", async () => {
     expect(await run('chkdsk /R; type -t chkdsk')).toEqual(['/R [/R]', 'file'])
   })

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, realpathSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { startDsh, tool, type Agent, type Dsh } from '../support/index.ts'
@@ -36,6 +36,34 @@ describe.skipIf(process.platform === 'win32').each(DIALECTS)('a persistent %s in
     expect((await running).text).toBe('Error: tool call aborted')
     expect(sleep.count()).toBe(0)
   }
+
+  test('an EXIT trap that a call leaves never fires, and the model is told', async () => {
+    const { agent, run } = await open()
+    const fired = join(inner, `fired-${randomUUID()}`)
+    expect(await run(`t=a; trap 'echo "$t" >${fired}' EXIT; false`)).toMatch(/EXIT trap was removed.*exit code: 1/s)
+    expect(await run('echo $?; t=b')).toBe('1\n')
+    expect(await run("(trap 'echo own' EXIT)")).toBe('own\n')
+    const job = /(?:bash|zsh)-\d+/.exec(await run('sleep 1', { timeoutMs: 200 }))[0]
+    await agent.call('job_input', { job_id: job, wait_for: 'never' })
+    await agent.dispose()
+    expect(existsSync(fired)).toBe(false)
+  })
+
+  test("a command's own EXIT trap fires as its job ends", async () => {
+    const { agent, run } = await open()
+    const job = /(?:bash|zsh)-\d+/.exec(await run("trap 'echo cleaned up' EXIT; sleep 1", { timeoutMs: 200 }))[0]
+    expect((await agent.call('job_input', { job_id: job, wait_for: 'never' })).text).toMatch(/^cleaned up\n/)
+  })
+
+  test('a job is told what earlier calls set up without it', async () => {
+    const { run } = await open()
+    expect(await run('true', { run_in_background: true })).not.toContain('note')
+    await run('export MODE=test')
+    expect(await run('true', { run_in_background: true })).toContain(
+      'without what earlier calls set up (`export MODE=test`)',
+    )
+    expect(await run('export MODE=test; true', { run_in_background: true })).not.toContain('note')
+  })
 
   test('directory, variables, functions, aliases, options, $? and children last', async () => {
     const { agent, run, state } = await open()

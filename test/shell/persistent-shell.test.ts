@@ -100,7 +100,7 @@ describe.skipIf(process.platform === 'win32').each(['bash', 'bash 3.2'])('a pers
     ['set -euo pipefail; echo "$absent"\necho no', '', 1],
     ['set -e; f() { false; echo no; }; f\necho no', '', 1],
     ['set -e; echo first\nif then', 'first\n', 2],
-    ['set -e; trap "echo bye" EXIT; false; echo no', '', 1],
+    ['set -e; trap "echo bye" EXIT; false; echo no', '', 1, expect.stringContaining('EXIT trap was removed')],
     ['set -e; trap "echo error" ERR; false; echo no', 'error\n', 1],
     ['trap "read -r line; echo error" ERR; false', 'error\n', 1],
     ['enable -n printf read; echo off', 'off\n', 0],
@@ -108,9 +108,9 @@ describe.skipIf(process.platform === 'win32').each(['bash', 'bash 3.2'])('a pers
     ['echo "${_##*/}"', 'bash\n', 0],
     ['f() { for i in 1; do kill -USR2 $$; echo no; done; }; g() { f; echo no; }; if g; then echo no; fi', '', 126],
     ['__dsh_abandon=121; (kill -USR2 $$); echo no', '', 121],
-  ])('answers %j as bash does, and stays', async (command, stdout, exitCode) => {
+  ])('answers %j as bash does, and stays', async (command, ...expected) => {
     const { outcome } = await open()
-    expect(await outcome(command)).toEqual([stdout, exitCode])
+    expect(await outcome(command)).toEqual(expected)
     for (let round = 0; round < 2; round++) expect(await outcome('echo $kept')).toEqual(['yes\n', 0])
   })
 

@@ -69,6 +69,20 @@ describe.skipIf(process.platform === 'win32').each(REAL_SHELLS)('a request to %s
     expect((await run('false; echo "$PWD $POSIXLY_CORRECT $CDPATH"')).text).toBe(`${home} y /\n`)
   })
 
+  test.each(name === 'bash 3.2' ? [] : ['never', 'always'])(
+    'opens /dev/stdout and /dev/stderr, with persistent: %s',
+    async (persistent) => {
+      const { run } = await realShell(name, { persistent })
+      expect((await run('echo a >/dev/stdout; echo b | tee /dev/stderr; wait')).text).toBe('a\nb\n[stderr]\nb\n')
+    },
+  )
+
+  test('that is long and dense with quotes and backslashes arrives whole', async () => {
+    const { run } = await realShell(name)
+    const line = String.raw`a'\c\x41%s'中`
+    expect((await run(`uniq -c <<'END' | tr -d ' '\n${`${line}\n`.repeat(20_000)}END`)).text).toBe(`20000${line}\n`)
+  })
+
   test('of 200 kB arrives whole', async () => {
     const { run } = await realShell(name)
     expect((await run(`wc -c <<'END' | tr -d ' '\n${'中\\'.repeat(50_000)}\nEND`)).text).toBe('200001\n')
@@ -86,7 +100,9 @@ test.skipIf(process.platform === 'win32').each(['never', 'always'])(
   },
 )
 
-test.skipIf(process.platform !== 'linux').each(['timeout 600 @; true', 'set -m; @; true', 'set -m; (@ &); sleep 600'])(
+test
+  .skipIf(process.platform !== 'linux')
+  .each(['setsid @ & wait', 'timeout 600 @; true', 'set -m; @; true', 'set -m; (@ &); sleep 600'])(
   'a cancel of %j ends the program in its own process group',
   async (shape) => {
     const { host, agent } = await realShell('bash')

@@ -42,7 +42,7 @@ export function playShell(spawn: Spawn, onCommand: (command: PlayedCommand) => v
   function take(request: string, epilogue?: string) {
     const command: PlayedCommand = {
       text:
-        wordAfter('(?:_EXECUTION_STRING|_command)=', request) +
+        wordAfter("(?:_EXECUTION_STRING=|_command=\\$'\\\\n')", request) +
         (wordAfter('(?:fi; BASH_EXECUTION_STRING\\+=|=\\$__dsh_command)', request) ?? ''),
       directory: wordAfter('cd -P -- ', request),
       spawn,

@@ -130,6 +130,18 @@ __dsh_judge_rm() {
   done
 }
 
+# Whether rm's words are harmless, whatever names stand in the place of each `*`. Drives lie in the folders named here.
+__dsh_is_far() {
+  {
+    local __dsh_word=''
+    for __dsh_word; do
+      __dsh_word=${__dsh_word%\*}.
+      if [ "$__dsh_word" -ef /mnt ] || [ "$__dsh_word" -ef /cygdrive ] || [ "$__dsh_word" -ef /Volumes ]; then return 1; fi
+    done
+    __dsh_judge rm -r "$@"
+  } 2>/dev/null
+}
+
 __dsh_judge_paths() {
   local __dsh_target='' __dsh_stem='' __dsh_parent='' __dsh_seen="$__dsh_nl"
   for __dsh_target; do

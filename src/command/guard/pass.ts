@@ -1,10 +1,11 @@
 // Finds the commands that might be fatal, and has the shell judge their words when it gets to them.
 import { ancestorsOf, withInnerCode } from '../analysis.ts'
-import { surround } from '../edits.ts'
-import type { Analysis, Pass, SimpleCall } from '../pass.ts'
+import { replace, surround } from '../edits.ts'
+import type { Analysis, Edit, Pass, SimpleCall } from '../pass.ts'
 import { fill, library, readScripts } from '../script.ts'
 import { runsUnreadCode } from '../shell-effects.ts'
 import { literalOf, programOf } from '../words.ts'
+import { canExpandTwice } from '../wrappers.ts'
 import callsFile from './calls.sh'
 import guardFile from './guard.sh'
 import { refusalOf, type Protection } from './protection.ts'
@@ -19,6 +20,8 @@ const MENTION = /(?<![\w-])(?:rm|p?kill|killall|taskkill|rd|rmdir|del|erase|ri|r
 const TELLING_OPTION = /^(?:-rf|-fr|\/\/?im)$/i
 /** After these a function's text may reach a shell that has no guard. */
 const SHARES_FUNCTIONS = /\b(?:export|declare|typeset|set) +-[a-z]*[fa]|allexport|\bfunctions\b/
+/** With wildcards, and unable to match `..`. */
+const LAST_NAME = /(?<=^|\/)[\p{L}\p{N}_*?][\p{L}\p{N}_*?.-]{0,200}$/u
 const REFUSED = 'refused by safetyGuard, which skipped a command and the rest of the call: '
 const TOO_LARGE =
   'the command is too large to be read first, so safetyGuard saw only the programs that it called by their bare names'
@@ -26,7 +29,7 @@ const TOO_LARGE =
 /** For a persistent shell that has had the guard. */
 export const [STAND_DOWN, UNSHADOW] = [fill(SCRIPTS.stand_down), fill(SCRIPTS.unshadow)]
 
-export const guard: Pass = (analysis, { protection }) => {
+export const guard: Pass = (analysis, { protection, windows }) => {
   if (!protection) return undefined
   const { text } = outermost(analysis)
   const calls = suspectsIn(analysis).filter((call) => isWorthJudging(call, protection))
@@ -36,21 +39,27 @@ export const guard: Pass = (analysis, { protection }) => {
   const isShared = SHARES_FUNCTIONS.test(text)
   // Functions stand in where the commands cannot be seen. They are a last resort, since `type` shows them.
   const shadow = `__dsh_shadow ${hidden.join(' ')}`
+  const shortcuts = new Map(isShared ? [] : calls.flatMap((call) => shortcutFor(call, analysis, windows === 'native')))
   const evals = hidden.length > 0 ? analysis.calls.filter((call) => runsUnreadCode(analysis, call)) : []
   // A trap runs at a time that we cannot mark.
   const isThroughout = analysis.unread || evals.some(({ program }) => isShared || program === 'trap')
   return {
-    wrappers: calls.map((call) => ({
-      call,
-      name: readsInput(call) ? '__dsh_guard_input' : '__dsh_guard',
-      test: '__dsh_may_harm',
-      mayTravel:
-        isShared &&
-        (analysis.outer !== undefined || ancestorsOf(analysis, call.node).some(({ type }) => type === 'Function')),
-    })),
-    edits: isThroughout
-      ? []
-      : evals.map(({ node }) => surround(node, `{ ${shadow} && :; `, '; __dsh_unshadow && :; }')),
+    wrappers: calls
+      .filter((call) => !shortcuts.has(call))
+      .map((call) => ({
+        call,
+        name: readsInput(call) ? '__dsh_guard_input' : '__dsh_guard',
+        test: '__dsh_may_harm',
+        mayTravel:
+          isShared &&
+          (analysis.outer !== undefined || ancestorsOf(analysis, call.node).some(({ type }) => type === 'Function')),
+      })),
+    edits: [
+      ...shortcuts.values(),
+      ...(isThroughout ? [] : evals).map(({ node }) =>
+        surround(node, `{ ${shadow} && :; `, '; __dsh_unshadow && :; }'),
+      ),
+    ],
     prelude: [guardPrelude(protection, text), ...(isThroughout ? [`${shadow} && :`] : [])],
     needsChannel: true,
     notes: analysis.unread === 'too-large' ? [TOO_LARGE] : [],
@@ -96,6 +105,36 @@ export function powerShellLinesIn(analysis: Analysis): string[] {
     )
     return words.slice(words.findIndex((word) => /^-c(?:ommand)?$/i.test(word)) + 1).join(' ')
   })
+}
+
+/**
+ * A wildcard may stand for thousands of names, and a shell function is slow to take them. So the shell first judges the
+ * folder, and the names only if that is one that the guard keeps.
+ */
+function shortcutFor(call: SimpleCall, analysis: Analysis, mapsPaths: boolean): [SimpleCall, Edit][] {
+  const { node, program, args } = call
+  const parent = analysis.parentOf(node)
+  if (program !== 'rm' || call.name !== node.name || node.redirects.some(({ type }) => type === 'HereDoc')) return []
+  if (!args.every(canExpandTwice) || args.some(({ text }) => /\$\{?[?_]|\\/.test(text))) return []
+  // The words that are judged must be those that run, and another pass gives BusyBox `C:/x` for `/c/x`.
+  if (mapsPaths && args.some((word) => /^(?:\/|$)/.test(literalOf(word) ?? ''))) return []
+  if (parent?.type === 'Pipeline' && parent.prefixes.length > 0) return []
+  const words = args.map((word) => {
+    const glob = word.type === 'Word' ? word.parts?.find(({ type }) => type === 'Glob') : undefined
+    const nameAt = word.text.search(LAST_NAME)
+    return glob && nameAt >= 0 && glob.pos >= word.pos + nameAt ? `${word.text.slice(0, nameAt)}'*'` : word.text
+  })
+  if (words.every((word, index) => word === args[index]?.text)) return []
+  const [before, rest] = [
+    { pos: node.pos, end: call.name.pos },
+    { pos: call.name.pos, end: node.end },
+  ]
+  return [
+    [
+      call,
+      replace(node, `if __dsh_is_far ${words.join(' ')}; then `, node, '; else ', before, '__dsh_guard ', rest, '; fi'),
+    ],
+  ]
 }
 
 function outermost(analysis: Analysis): Analysis {

@@ -17,7 +17,15 @@ function __dsh_is_path {
     [[ $__dsh_rest == /[[:alnum:]?]* && ${__dsh_rest:1} != *[$'\n']* ]]
   else
     __dsh_rest=${__dsh_rest%%:/*} __dsh_rest=${__dsh_rest%%/*}
-    case $__dsh_rest in c | tmp | usr) return 0 ;; esac
+    case $__dsh_rest in
+      c | tmp) return 0 ;;
+      # Nobody makes a file in the shell's own folders, so there a name that is missing is a route, such as /home/index.
+      bin | cmd | dev | etc | home | lib | opt | proc | usr | var)
+        __dsh_rest=/${1#*/} __dsh_rest=${__dsh_rest%%[:,]*}
+        [[ $1 == *:/* || -e $__dsh_rest || $__dsh_rest == "${HOME:-?}"/* || $__dsh_rest == "$PWD"/* || $__dsh_rest == /*/*/* && -d ${__dsh_rest%/*} ]]
+        return
+        ;;
+    esac
     [[ $__dsh_rest == *[!.]* && $__dsh_rest != *\\* && -e /$__dsh_rest ]]
   fi
 }
@@ -53,7 +61,7 @@ function __dsh_export_spared_variables {
 # arguments, and never `/` or `/c`, which would spare `/c/x` too: those are spelt `//` and `//c`.
 function __dsh_spare { __dsh_arg=${1:0:100} __dsh_arg=${__dsh_arg%%;*} __dsh_spared+=${__dsh_arg:+;$__dsh_arg}; }
 function __dsh_add_text {
-  if [[ $1 != */* || $__dsh_is_users ]] || [[ $1 == [[:alnum:].]* && $1 != *[=:\"\\]* ]] || __dsh_is_path "$1"; then
+  if [[ $1 == "eval \$'"* || $1 != */* || $__dsh_is_users ]] || [[ $1 == [[:alnum:].]* && $1 != *[=:\"\\]* ]] || __dsh_is_path "$1"; then
     __dsh_argv+=("$1")
   elif [[ $__dsh_is_native && ($1 == / || $1 == /[a-z] || $1 == /[a-z][a-z]) ]]; then
     __dsh_argv+=("/$1")
@@ -64,6 +72,33 @@ function __dsh_add_text {
 }
 function __dsh_add_switches {
   if [[ $1 == /[a-zA-Z] && ! $__dsh_is_users ]]; then __dsh_argv+=("/$1"); else __dsh_add_text "$1"; fi
+}
+
+# The pattern is an option's value, or the first word that is neither an option nor its value. __dsh_searcher is `git`
+# until the subcommand, and `done` after the pattern.
+function __dsh_add_search {
+  local __dsh_path=$1 __dsh_option=$__dsh_previous __dsh_is_pattern
+  __dsh_previous=$1
+  case $__dsh_searcher:$__dsh_option:$1 in
+    git:-[cC]:* | git:*:-*) ;;
+    git:*:grep) __dsh_searcher='grep' ;;
+    git:*:log | git:*:show | git:*:diff | git:*:rev-list | git:*:commit | git:*:tag | git:*:stash) __dsh_searcher='log' ;;
+    git:*) __dsh_searcher='other' ;;
+    other:*) ;;
+    log:-[SGLm]:* | log:-am:* | log:--grep:* | log:--message:* | log:*:-[SGLm]?* | log:*:--grep=* | log:*:--message=*) __dsh_is_pattern=1 ;;
+    log:*) ;;
+    *:-e:* | *:--regexp:* | *:--glob:* | *:-g:* | *:--replace:* | *:*:-e/* | *:*:--regexp=* | *:*:--glob=* | *:*:--replace=*) __dsh_is_pattern=1 ;;
+    done:* | *:*:-* | *:-[ABCEMTdfjmt]:* | *:--type:* | *:--file:* | *:--*-count:* | *:--*-depth:* | *:--*context:* | *:--color:* | *:--sort:* | *:--ignore-file:*) ;;
+    *) __dsh_searcher='done'; [[ $__dsh_all == *' -'[ef][\ /]* || $__dsh_all == *' --regexp'* || $__dsh_all == *' --file'[\ =s]* ]] || __dsh_is_pattern=1 ;;
+  esac
+  if [[ $__dsh_is_pattern && $1 == */* && $1 != / ]]; then
+    __dsh_argv+=("$1")
+    __dsh_spare "$1"
+  else
+    # A pattern that was spared may be the start of a path.
+    if [[ $__dsh_spared && $1 == /[!/]* && $__dsh_searcher != other ]] && __dsh_is_path "$1"; then __dsh_convert; fi
+    __dsh_add_text "$__dsh_path"
+  fi
 }
 
 # cmd.sh spells a word for cmd. MSYS2 finds no path in the result, so we convert one that needs quotes ourselves.

@@ -1,12 +1,14 @@
 // Which calls of a command go through the library in run.sh. A call that nothing can happen to stays as it is.
 import type { Command, SyntaxNode } from 'unbash'
 import { ancestorsOf } from '../analysis.ts'
+import { surround } from '../edits.ts'
 import { isLauncher } from '../launchers.ts'
 import type { Analysis, Pass, SimpleCall } from '../pass.ts'
-import { readPlainCommand } from '../shell-effects.ts'
+import { readPlainCommand, runsUnreadCode } from '../shell-effects.ts'
 import { isBuiltin, literalOf, wordsOf } from '../words.ts'
-import { ASH_LIBRARY, MSYS_PRELUDE } from './prelude.ts'
-import { isUnixTool, needsFinding } from './programs.ts'
+import { canExpandTwice } from '../wrappers.ts'
+import { MSYS_PRELUDE, SCRIPTS_LIBRARY } from './prelude.ts'
+import { isUnixTool, needsFinding, TAKE_PATTERNS } from './programs.ts'
 
 /** MSYS2 does right by a plain path or URL, and by text with a space before its first slash. */
 const SAFE =
@@ -16,41 +18,57 @@ const LOOKS_UP = /^(?:which|type|command -[vV]) /
 const TOO_LARGE =
   'the command is too large to be read first, so `/x` arguments, `C:\\x` paths and `nul` went to MSYS2 as they are'
 
+const DROPS_CR =
+  "MSYS2's bash drops carriage returns from a command's text, also in quotes and heredocs; write $'\\r' or printf '\\r'"
+
 /** MSYS2's runtime rewrites arguments that look like paths on their way to Windows programs. */
 export const msysSwitches: Pass = (analysis, { windows, language, isFresh }) => {
+  const { origin, unread, text } = analysis
   if (windows !== 'msys' || language !== 'bash') return undefined
-  if (analysis.unread) return { prelude: MSYS_PRELUDE, notes: analysis.unread === 'too-large' ? [TOO_LARGE] : [] }
+  if (unread && origin !== 'command') return undefined
+  if (unread) return { prelude: MSYS_PRELUDE, notes: unread === 'too-large' ? [TOO_LARGE] : [] }
   const calls = analysis.calls.filter((call) => mayStartProgram(call, analysis))
   const last = lastInTheirProcess(analysis, isFresh && readPlainCommand(analysis)?.lastProgram !== undefined)
-  const wrappers = (mayExport(analysis) ? calls : calls.filter(isAtRisk)).map((call) => ({
-    call,
-    name: last.has(call.node) ? '__dsh_exec' : '__dsh_run',
-    mayTravel:
-      ancestorsOf(analysis, call.node).some(({ type }) => type === 'Function') || analysis.origin === 'backticks',
-  }))
-  return { wrappers, prelude: calls.length > 0 ? MSYS_PRELUDE : [] }
-}
-
-/** Any name may turn out to be a batch file. */
-export const ashSwitches: Pass = (analysis, { windows }) => {
-  if (windows !== 'native') return undefined
-  const last = lastInTheirProcess(analysis, false)
-  // To ash, `time` is one more launcher, and none of them can start a function.
-  const isTimed = ({ node }: SimpleCall): boolean => {
-    const parent = analysis.parentOf(node)
-    return (
-      parent?.type === 'Pipeline' && parent.commands[0] === node && parent.prefixes.some(({ type }) => type === 'Time')
-    )
+  const mayTravel = ({ node }: SimpleCall): boolean =>
+    origin === 'backticks' || ancestorsOf(analysis, node).some(({ type }) => type === 'Function')
+  const isExporting = mayExport(analysis)
+  const scripts = new Set(calls.filter((call) => runsScript(call) && !mayTravel(call)))
+  const evals = analysis.calls.filter((call) => evaluatesVariables(call, analysis) && !mayTravel(call))
+  const needsChannel = scripts.size + evals.length > 0
+  const holdsCr = (node: SyntaxNode): boolean =>
+    /^(?:HereDocBody|SingleQuoted|DoubleQuoted)$/.test(node.type) && text.slice(node.pos, node.end).includes('\r')
+  return {
+    wrappers: calls
+      .filter((call) => isExporting || scripts.has(call) || isAtRisk(call))
+      .flatMap((call) => [
+        ...(scripts.has(call) ? [{ call, name: '__dsh_script' }] : []),
+        { call, name: last.has(call.node) ? '__dsh_exec' : '__dsh_run', mayTravel: mayTravel(call) },
+      ]),
+    edits: evals.map(({ args }) =>
+      surround({ pos: args[0]?.pos ?? 0, end: args.at(-1)?.end ?? 0 }, '"$(__dsh_print_fitted ', ')"'),
+    ),
+    prelude: [...(calls.length > 0 ? [MSYS_PRELUDE] : []), ...(needsChannel ? [SCRIPTS_LIBRARY] : [])],
+    needsChannel,
+    notes: origin === 'command' && text.includes('\r') && analysis.nodes.some(holdsCr) ? [DROPS_CR] : [],
   }
-  const wrappers = analysis.calls
-    .filter((call) => mayStartProgram(call, analysis) && !isTimed(call))
-    .filter(({ launchers, name }) => launchers.length === 0 && !isBuiltin(literalOf(name) ?? ''))
-    .map((call) => ({ call, name: last.has(call.node) ? '__dsh_exec' : '__dsh_run' }))
-  return { wrappers, prelude: wrappers.length > 0 && isInChild(analysis) ? ASH_LIBRARY : [] }
 }
 
-function isInChild({ origin, outer }: Analysis): boolean {
-  return origin === 'child-shell' || origin === 'script' || (outer !== undefined && isInChild(outer))
+/** `bash x`, or a path to `x.sh`. Scripts without an extension are mostly shims, which only pass their arguments on. */
+function runsScript({ launchers, name, args }: SimpleCall): boolean {
+  if (launchers.length > 0) return false
+  if (/^(?:ba)?sh$/.test(name.text)) return /^[^-]/.test(args.find(({ text }) => !/^-[eux]+$/.test(text))?.text ?? '')
+  return /\/[\w.-]+\.(?:ba)?sh"?$/.test(name.text.slice(-100))
+}
+
+/** What a program prints for eval, as in `eval "$(ssh-agent)"`, was written for plain MSYS2. */
+function evaluatesVariables(call: SimpleCall, analysis: Analysis): boolean {
+  const { name, node, args } = call
+  return (
+    name.text === 'eval' &&
+    runsUnreadCode(analysis, call) &&
+    node.redirects.every(({ pos }) => pos < name.pos || pos > (args.at(-1)?.pos ?? 0)) &&
+    args.every(canExpandTwice)
+  )
 }
 
 function mayStartProgram({ node, name, args }: SimpleCall, { functions }: Analysis): boolean {
@@ -64,7 +82,8 @@ function mayStartProgram({ node, name, args }: SimpleCall, { functions }: Analys
   return isProgram(names[0])
 }
 
-function isAtRisk({ node }: SimpleCall): boolean {
+function isAtRisk({ node, program = '', args }: SimpleCall): boolean {
+  if (TAKE_PATTERNS.includes(program) && args.some(({ text }) => /^["']?\//.test(text))) return true
   const name = literalOf(node.name)
   if (name === undefined || needsFinding(name) || isLauncher(name) || /^(?:which|type)$/.test(name)) return true
   return [...node.prefix, ...node.args].some(mayChange)

@@ -8,6 +8,9 @@ export const TAKE_SWITCHES =
 export const REMOTE_PROGRAMS =
   'docker docker-compose podman podman-compose nerdctl kubectl oc helm minikube adb wsl'.split(' ')
 
+/** One of the arguments of these is a pattern or a message, however much it looks like a path. */
+export const TAKE_PATTERNS = 'git rg ag ack fd'.split(' ')
+
 /** They come with the shell, get their arguments as they are, and start no other program. */
 const UNIX_TOOLS = new Set(
   `awk base64 basename cat chmod cmp comm cp cut cygpath date dd df diff dirname du egrep expr fgrep file gawk grep gzip

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC1007,SC2034,SC2154,SC2195
-# The library for MSYS2's bash, 4.4 or later, with find.sh, arguments.sh and cmd.sh. calls.ts puts __dsh_run or
+# The library for MSYS2's bash, 4.4 or later, with find.sh, arguments.sh and cmd.sh. pass.ts puts __dsh_run or
 # __dsh_exec in front of a call, and prelude.ts fills in the lists in capitals. Nothing here forks but to start the
 # program. Every variable has our prefix, since a local that hides an exported variable would reach the program.
 
@@ -22,7 +22,7 @@ fi
 # Fills __dsh_argv and __dsh_exports.
 function __dsh_fit {
   local - __dsh_is_last=$1 __dsh_word __dsh_arg __dsh_file __dsh_rule __dsh_spared __dsh_variables __dsh_stage __dsh_left
-  local __dsh_refusal __dsh_is_users __dsh_is_native __dsh_previous __dsh_is_outside=1
+  local __dsh_refusal __dsh_is_users __dsh_is_native __dsh_previous __dsh_is_outside=1 __dsh_searcher __dsh_all
   local -a __dsh_start
   builtin set +aeux -B
   builtin shift
@@ -79,7 +79,7 @@ function __dsh_add_launchers {
 
 # Adds the words that start the program, and sets the __dsh_rule for its arguments.
 function __dsh_add_program {
-  local __dsh_name __dsh_path __dsh_root=${SYSTEMROOT:-C:/Windows}
+  local IFS=' ' __dsh_name __dsh_path __dsh_root=${SYSTEMROOT:-C:/Windows}
   __dsh_rule=text __dsh_start=("$1")
   if ! __dsh_is_of_shell "$1" && ! __dsh_find "$1" && ((${#__dsh_argv[@]} == 0)); then
     __dsh_is_last= __dsh_argv=(__dsh_not_found "$1")
@@ -95,6 +95,7 @@ function __dsh_add_program {
   case $__dsh_name in *.exe | *.com | *.bat | *.cmd) __dsh_name=${__dsh_name%.*} ;; esac
   case $__dsh_name in
     cmd) __dsh_rule=cmd __dsh_stage=switches ;;
+    TAKE_PATTERNS) [[ $__dsh_is_users ]] || __dsh_rule=search __dsh_searcher=$__dsh_name __dsh_all=" ${*:2:99} " ;;
     TAKE_SWITCHES) __dsh_rule=switches ;;
     REMOTE_PROGRAMS) [[ $__dsh_is_users ]] || __dsh_rule=remote ;;
   esac

@@ -1,7 +1,6 @@
 import type { Environment, Machine } from '../../base/machine.ts'
 import type { Shell, ShellCheck } from '../../shared/shell.ts'
 import type { Target } from '../../command/pass.ts'
-import type { PreparedCommand, Situation } from '../../command/prepare.ts'
 import type { Language } from './language.ts'
 import type { PathView, ShellAnswer } from '../paths/path-view.ts'
 
@@ -18,7 +17,6 @@ export interface ShellKind {
   argv(shell: Shell, script: string): string[]
   /** Tells the passes what stands between it and Windows. */
   windows?: Target['windows']
-  prepare?(command: string, situation?: Situation): Promise<PreparedCommand>
   /** What it needs in its environment to find its own tools. */
   environment?(shell: Shell, machine: Machine): Environment
   /** A statement that it runs as soon as it starts. */

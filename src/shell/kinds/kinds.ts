@@ -30,10 +30,7 @@ export function kindOf(shell: Shell): ShellKind {
 
 export function targetOf(shell: Shell): Pick<Target, 'language' | 'windows'> {
   const { language, windows } = kindOf(shell)
-  return {
-    language: language.name,
-    windows: windows ?? (language.name === 'busybox' && !shell.path.startsWith('/') ? 'native' : undefined),
-  }
+  return { language: language.name, windows }
 }
 
 /** Laid over DSH's own environment. `undefined` removes a name. */

@@ -14,6 +14,8 @@ type ScriptName =
   | 'epilogue'
   | 'open_frame'
   | 'open_channel'
+  | 'take_command'
+  | 'relay'
   | 'print_exports'
   | 'capture_login'
   | 'print_version'
@@ -21,7 +23,6 @@ type ScriptName =
 /** A language has these only if it needs them. */
 type OptionalScriptName =
   | 'run_and_report'
-  | 'relay'
   | 'probe_sandbox'
   | 'write_outside'
   | 'on_interrupt'
@@ -45,8 +46,8 @@ export interface Language {
   fileName?: RegExp
   /** What a login reads, under the home folder. */
   profileFiles: string[]
-  /** Where its persistent shell keeps stderr. */
-  heldStderr: number
+  /** Where its persistent shell keeps stdout and stderr. */
+  heldPipes: Record<1 | 2, number>
   scripts: Record<ScriptName, Script> & Partial<Record<OptionalScriptName, Script>>
 }
 
@@ -57,7 +58,7 @@ export const LANGUAGES: Readonly<Record<LanguageName, Language>> = {
     signature: 'GNU bash',
     onWindows: 'in-install',
     profileFiles: ['.bash_profile', '.bash_login', '.profile', '.bashrc'],
-    heldStderr: 46,
+    heldPipes: { 1: 45, 2: 46 },
     scripts: readScripts(bashFile),
   },
   zsh: {
@@ -65,7 +66,7 @@ export const LANGUAGES: Readonly<Record<LanguageName, Language>> = {
     title: 'zsh',
     signature: 'ZSH_VERSION',
     profileFiles: ['.zshenv', '.zprofile', '.zshrc', '.zlogin', '.config/zsh'],
-    heldStderr: 8,
+    heldPipes: { 1: 7, 2: 8 },
     scripts: readScripts(zshFile),
   },
   busybox: {
@@ -75,7 +76,7 @@ export const LANGUAGES: Readonly<Record<LanguageName, Language>> = {
     onWindows: 'alone',
     fileName: /^busybox/i,
     profileFiles: ['.profile'],
-    heldStderr: 99,
+    heldPipes: { 1: 98, 2: 99 },
     scripts: readScripts(ashFile),
   },
 }

@@ -23,11 +23,16 @@ open_channel() {
   export __dsh_channel='97 '"$MARKER"" $$ ""$ANSWERS"
 }
 
+relay() {
+  exec "$DESCRIPTOR"> >(command -p cat >&"$DESCRIPTOR")
+}
+
 take_command() {
   export "$VARIABLES"
   eval "$OPEN_CHANNEL"
   eval "$PRELUDE"
-  __dsh_command="$COMMAND"
+  # ash counts the lines of -c from 0.
+  __dsh_command=$'\n'"$COMMAND"
 }
 
 fresh_shell() {
@@ -46,6 +51,9 @@ fresh_request() {
   __dsh_command=$__dsh_command"$FROM_LAST_PROGRAM"
   command printf '\036%s%s\000' "$MARKER" "$$"
   command printf '\036%s' "$MARKER" >&2
+  eval "$RELAYS"
+  # As bash does, it outlives a Ctrl+C that its program outlives.
+  trap '[ $? != 130 ] || exit 130' "$TAKES_CTRL_C"
   eval "$RUN_AND_REPORT"
 }
 
@@ -78,6 +86,7 @@ persistent_request() {
   command cd -P -- "$DIRECTORY" 2>&99 || exit "$NO_DIRECTORY"
   take_command
   export -n __dsh_command
+  eval "$RELAYS"
   # Windows has no such signal, so there a command is stopped by ending its shell.
   trap '{ __dsh_status=${__dsh_abandon-126}; continue 9999; } 2>/dev/null' USR2
   IFS= command read -r __dsh_frame </proc/loadavg || __dsh_frame=
@@ -97,10 +106,12 @@ epilogue() {
   __dsh_frame=${__dsh_frame//$'\n'/;}
   __dsh_directory=${PWD-}
   command test . -ef "${PWD-}" || __dsh_directory=$(/bin/pwd -P || command pwd)
-  command printf '\036%s%s\000%s\000%s\000%s\000' "$MARKER" "${__dsh_status-0}" "$__dsh_directory" "${!-}" "$__dsh_frame" >&98
+  __dsh_traps=
+  case "$EXIT_TRAP" in '') trap - EXIT ;; *) __dsh_traps=$(trap) ;; esac
+  command printf '\036%s%s\000%s\000%s\000%s\000%s\000' "$MARKER" "${__dsh_status-0}" "$__dsh_directory" "${!-}" "$__dsh_frame" "$__dsh_traps" >&98
   command printf '\036%s' "$MARKER" >&99
   command test -z "${__dsh_errexit-}" || set -e
-  unset __dsh_status __dsh_abandon __dsh_errexit __dsh_command __dsh_directory
+  unset __dsh_status __dsh_abandon __dsh_errexit __dsh_command __dsh_directory __dsh_traps
   continue
 }
 

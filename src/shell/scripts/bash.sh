@@ -31,6 +31,7 @@ take_command() {
   builtin eval "$OPEN_CHANNEL"
   builtin eval "$PRELUDE"
   BASH_EXECUTION_STRING="$COMMAND"
+  builtin printf -v BASH_EXECUTION_STRING %b "$LONG_COMMAND"
 }
 
 # Runs the set-up frame, a request frame and then its command.
@@ -219,6 +220,7 @@ on_exit() {
 }
 
 # It waits in the pipe while the command runs, so the command cannot know the marker that ends it.
+# No EXIT trap outlasts its call: it would fire whenever the plugin ends the shell, on whatever its variables then hold.
 # While $! stays the same there is no new background child, and no fork is spent on listing them.
 epilogue() {
   [[ -z ${__dsh_errexit-} ]] || builtin set -e
@@ -226,9 +228,11 @@ epilogue() {
   [[ ${!-} == "$LAST_PID" ]] || __dsh_frame=$(builtin jobs -rl)
   __dsh_directory=${PWD-}
   [[ . -ef ${PWD-} ]] || __dsh_directory=$(/bin/pwd -P || builtin pwd) || builtin :
-  builtin printf '\036%s%s\000%s\000%s\000%s\000' "$MARKER" "${__dsh_status-0}" "$__dsh_directory" "${!-}" "${__dsh_frame//$'\n'/;}" >&45 &&
+  __dsh_traps=
+  case "$EXIT_TRAP" in '') builtin trap - EXIT ;; *) __dsh_traps=$(builtin trap -p EXIT) || builtin : ;; esac
+  builtin printf '\036%s%s\000%s\000%s\000%s\000%s\000' "$MARKER" "${__dsh_status-0}" "$__dsh_directory" "${!-}" "${__dsh_frame//$'\n'/;}" "$__dsh_traps" >&45 &&
     builtin printf '\036%s' "$MARKER" >&46 &&
-    builtin unset __dsh_status __dsh_abandon __dsh_directory __dsh_errexit &&
+    builtin unset __dsh_status __dsh_abandon __dsh_directory __dsh_errexit __dsh_traps &&
     builtin continue
 }
 

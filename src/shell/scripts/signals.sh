@@ -80,3 +80,9 @@ kill_tree() {
   victims="$root $victims"
   end_victims
 }
+
+ctrl_c() {
+  root="$SHELL_PID" spared='' doomed=none last_older=''
+  find_victims
+  kill -INT $root $victims
+}

@@ -14,6 +14,10 @@ open_channel() {
   __dsh_channel="$__dsh_descriptor ""$MARKER"" $$ ""$ANSWERS"
 }
 
+relay() {
+  exec "$DESCRIPTOR"> >(builtin command -p cat >&"$DESCRIPTOR")
+}
+
 take_command() {
   builtin export "$VARIABLES"
   builtin eval "$OPEN_CHANNEL"
@@ -37,6 +41,8 @@ fresh_request() {
   take_command
   builtin printf '\036%s%s\000' "$MARKER" "$$"
   builtin printf '\036%s' "$MARKER" >&2
+  [[ $OSTYPE == darwin* ]] || builtin eval "$RELAYS"
+  builtin trap '(($? != 130)) || exit 130' "$TAKES_CTRL_C"
 }
 
 # A descriptor has only one digit here. After an error zsh would leave the loop, unless an always block says otherwise.
@@ -58,6 +64,7 @@ persistent_request() {
   builtin cd -P -- "$DIRECTORY" 2>&8 || builtin exit "$NO_DIRECTORY"
   take_command
   builtin typeset +x ZSH_EXECUTION_STRING
+  [[ $OSTYPE == darwin* ]] || builtin eval "$RELAYS"
   # Any error abandons the command. Returning non-zero, as from TRAPINT, would end a shell that waits for a child.
   builtin trap '{ : $((1/0)) } 2>/dev/null' USR2
   [[ $OSTYPE != linux* ]] || IFS= builtin read -r __dsh_older </proc/loadavg
@@ -74,9 +81,12 @@ epilogue() {
   builtin trap : USR2
   __dsh_frame=
   [[ ${!-} == "$LAST_PID" ]] || __dsh_frame=${jobstates[*]}
-  builtin printf '\036%s%s\000%s\000%s\000%s\000' "$MARKER" "${__dsh_status-0}" "${PWD-}" "${!-}" "${__dsh_frame//$'\n'/;}" >&7
+  # A subshell would not see the trap, so the command's own text has to tell.
+  __dsh_traps=
+  case "$EXIT_TRAP" in named) __dsh_traps="'' EXIT" ;; *) builtin trap - EXIT ;; esac
+  builtin printf '\036%s%s\000%s\000%s\000%s\000%s\000' "$MARKER" "${__dsh_status-0}" "${PWD-}" "${!-}" "${__dsh_frame//$'\n'/;}" "$__dsh_traps" >&7
   builtin printf '\036%s' "$MARKER" >&8
-  builtin unset __dsh_status __dsh_abandon
+  builtin unset __dsh_status __dsh_abandon __dsh_traps
   builtin continue
 }
 

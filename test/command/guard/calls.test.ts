@@ -46,6 +46,7 @@ describe.each([
       ['rm -rf ~\nif then', WIPE],
       ['RM=rm; $RM -rf "$UNSET/"* 2>/dev/null | cat', WIPE],
       ['run() { "$@"; }; true && run env A=1 rm -rf ~', WIPE],
+      ['cd; rm -rf .bin/* "$HOME"/*', WIPE],
       ['x=`eval "rm -rf ~"`', WIPE],
       ["bash -c 'rm -rf ~; echo after' 2>/dev/null", WIPE],
       ['exec 2>/dev/null; rm -rf ~/*.none ~', WIPE],
@@ -55,7 +56,7 @@ describe.each([
       ['taskkill //F //IM node.exe', KILL],
       [`echo ${process.pid} | xargs -I{} taskkill /F /PID {}`, KILL],
     ] as const) {
-      if (name === 'zsh' && /if then|none|UNSET\/"\* 2>\/dev\/null \| /.test(command)) continue
+      if (name === 'zsh' && /if then|none|cd; |UNSET\/"\* 2>\/dev\/null \| /.test(command)) continue
       const text = await run(`echo before\n${command}\necho after`)
       expect.soft(text, command).toMatch(refusal)
       expect.soft(text, command).toMatch(/^before\n/)
@@ -95,6 +96,7 @@ describe.each([
       '(readonly folders=a word=b line=c lower=d; rm -rf "$folders")',
       'E=echo; $E rm -rf ~; [ -x "$(command -v rm)" ] && echo found',
       'line="rm -f x"; eval "$line; false"; echo $?; [ -x "$(command -v rm)" ] && echo found',
+      'rm -rf "$PWD"/.bin/p* .bin/k*; ! rm -r .bin/s*',
       'S=sleep; $S 20 & kill $!; wait $! 2>/dev/null; echo $?',
       'for c in break; do $c; echo rm; done',
       `(trap 'rm -rf "$PWD/tmp"' EXIT; echo body)`,
@@ -129,6 +131,8 @@ describe('the text that is sent', () => {
     ['kill -9 -1', '@kill -9 -1'],
     ['cd /home && A=1 rm -rf ann', 'cd /home && A=1 @rm -rf ann'],
     ['echo "说明 $(kill $PPID)"', 'echo "说明 $(@kill $PPID)"'],
+    ['A=1 rm -rf "$d"/*.o', `if __dsh_is_far -rf "$d"/'*'; then A=1 rm -rf "$d"/*.o; else A=1 @rm -rf "$d"/*.o; fi`],
+    ['rm -rf .* */', '@rm -rf .* */'],
     ['eval "kill 77"', "eval '@kill 77'"],
     ['pgrep node | xargs -r kill', 'pgrep node | __dsh_guard_input xargs -r kill'],
   ])('has one more word for %s', async (command, sent) => {
