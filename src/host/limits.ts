@@ -2,6 +2,7 @@
 import { isRecord } from '../base/unknown.ts'
 import type { Host } from './host.ts'
 import { currentValue } from './settings.ts'
+import type { LoaderRow, SandboxPolicy } from './types.ts'
 
 export interface OutputLimits {
   /** What is kept in memory of each stream. */
@@ -23,10 +24,20 @@ const SPILL_POLICY = '@deepseek-ai/dsh-spill-policy'
 /** DSH 0.2 estimates a token for every four characters, and a character is at least a byte. */
 const BYTES_PER_TOKEN = 4
 
-/** `wantedMs` is the wait that the call asks for. */
-export function callLimits(host: Host, wantedMs?: number): OutputLimits & { timeoutMs: number } {
+const spillRows = new WeakMap<Host, LoaderRow>()
+
+/** `wantedMs` is the wait that the call asks for. With its `sandboxPolicy`, DSH does not resolve another. */
+export function callLimits(
+  host: Host,
+  wantedMs?: number,
+  sandboxPolicy?: SandboxPolicy,
+): OutputLimits & { timeoutMs: number } {
   const shell = host.require('shell')
-  const { stdoutMaxBytes, timeoutMs } = shell.resolve({ command: ':', ...(wantedMs && { timeoutMs: wantedMs }) })
+  const { stdoutMaxBytes, timeoutMs } = shell.resolve({
+    command: ':',
+    sandboxPolicy,
+    ...(wantedMs && { timeoutMs: wantedMs }),
+  })
   return {
     timeoutMs,
     streamBytes: positive(stdoutMaxBytes) ?? DEFAULT_OUTPUT_LIMITS.streamBytes,
@@ -35,17 +46,18 @@ export function callLimits(host: Host, wantedMs?: number): OutputLimits & { time
   }
 }
 
-/** The policy offers no service, so its row is read. */
+/** The policy offers no service, so its row is read. That is looked for again only once it has been unloaded. */
 function inlineLimit(host: Host): number | undefined {
-  for (const row of host.find('loader')?.entries() ?? []) {
-    if (row.options.name !== SPILL_POLICY) continue
-    const config = row.fiber?.config
-    if (row.disabled) return Infinity
-    if (!isRecord(config)) return undefined
-    const tokens = positive(currentValue(config.maxInlineTokens))
-    return tokens ? tokens * BYTES_PER_TOKEN : positive(currentValue(config.maxInlineBytes))
-  }
-  return undefined
+  let row = spillRows.get(host)
+  if (!row?.fiber?.uid)
+    row = [...(host.find('loader')?.entries() ?? [])].find(({ options }) => options.name === SPILL_POLICY)
+  if (!row) return undefined
+  spillRows.set(host, row)
+  const config = row.fiber?.config
+  if (row.disabled) return Infinity
+  if (!isRecord(config)) return undefined
+  const tokens = positive(currentValue(config.maxInlineTokens))
+  return tokens ? tokens * BYTES_PER_TOKEN : positive(currentValue(config.maxInlineBytes))
 }
 
 function positive(value: unknown): number | undefined {

@@ -204,6 +204,13 @@ export interface Jobs {
   remove?(id: string, caller: Agent | string): void
 }
 
+export interface LoaderRow {
+  options: { name?: string }
+  disabled?: boolean
+  /** Its `uid` is null once it has been disposed. */
+  fiber?: { uid?: number | null; config?: unknown }
+}
+
 export interface HostServices {
   agents: { list(): Agent[] }
   agentPresets: { composedPreset?(ctx: HostContext): string | undefined }
@@ -211,7 +218,7 @@ export interface HostServices {
   jobs: Jobs
   loader: {
     import(specifier: string): Promise<unknown>
-    entries(): Iterable<{ options: { name?: string }; disabled?: boolean; fiber?: { config?: unknown } }>
+    entries(): Iterable<LoaderRow>
   }
   permissionPresets: {
     defaultPreset: string

@@ -76,7 +76,7 @@ export class Planner {
         throw other && error instanceof UnfitCommandError ? new Error(`${error.message}\n${offerOf(other)}`) : error
       })
     const { folder, turn, notes } = await this.folders.find(setup, args.workdir, { policy, isEscalated }, call.signal)
-    const { timeoutMs, ...outputLimits } = callLimits(host, args.timeoutMs)
+    const { timeoutMs, ...outputLimits } = callLimits(host, args.timeoutMs, policy)
 
     const subject = { command, directory: folder.onHost }
     const rights = await decideRights(this.escalation, { ...asked, shell, subject }, standing)
