@@ -17,7 +17,7 @@ export interface Run {
   signal: AbortSignal
   /** Is given the process, and answers for ending it should it or a child outlast the command. */
   adopt(process: ShellProcess): void
-  /** Is given a fresh shell once the command has begun in it. */
+  /** Is given the shell once the command has begun in it. */
   onBegin?(process: ShellProcess): void
 }
 
@@ -42,7 +42,7 @@ export interface Execution {
   output: CommandOutput
   /** Rejects only if the command never ran. */
   finished: Promise<Outcome>
-  /** Resolves once the command has begun in a fresh shell, which may be never. */
+  /** Resolves once the command has begun, which may be never. */
   begun: Promise<ShellProcess>
   /** `reason` is given where the user stopped it, and the model is told. */
   stop(reason?: string): void

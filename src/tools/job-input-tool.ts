@@ -23,6 +23,7 @@ import { objectOf } from './result.ts'
 
 /** How long input with no `wait_for` waits for an answer. Much input gets none. */
 const ANSWER_WAIT_MS = 2000
+const CTRL_C = '\u0003'
 const NO_NEWLINE = 'the text did not end in a newline, so the program may be waiting for the rest of the line'
 
 const field = (type: string, description?: string): Record<string, unknown> => ({
@@ -104,7 +105,8 @@ export class JobInputTool {
     }
     job.listed.noteRead()
     const read = await readJob(agent, jobId, call)
-    if (text && !eof && !text.endsWith('\n') && read.text === '') answer.notes.push(NO_NEWLINE)
+    if (text && !eof && !text.endsWith('\n') && !text.endsWith(CTRL_C) && read.text === '')
+      answer.notes.push(NO_NEWLINE)
     return {
       ...valueOf(jobId, job.label, read, answer),
       ...(text && { typed: text }),
@@ -130,7 +132,8 @@ export class JobInputTool {
     const { agent, escalation } = this
     const waiting = new AbortController()
     try {
-      if (!execution.plan.request.keepsInput)
+      const pieces = args.text.split(CTRL_C)
+      if (!execution.plan.request.keepsInput && (args.eof || pieces.some(Boolean)))
         throw new Error('it takes no input, since it was not started with interactive: true')
       call.signal.throwIfAborted()
       const process = await Promise.race([
@@ -153,7 +156,11 @@ export class JobInputTool {
       const rights = await decideRights(escalation, request, standingRights(escalation, agent))
       call.signal.throwIfAborted()
       if (process.hasExited) throw new Error('it has ended; job_output has its last output')
-      process.type(rights, args.text, args.eof)
+      for (const [index, piece] of pieces.entries()) {
+        if (index > 0) await process.pressCtrlC(rights)
+        const closesInput = args.eof && index === pieces.length - 1
+        if (piece || closesInput) process.type(rights, piece, closesInput)
+      }
       return rights.policy?.mode ?? FULL_ACCESS
     } catch (error) {
       if (call.signal.aborted) throw abortError()
