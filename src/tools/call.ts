@@ -87,8 +87,20 @@ export class CallRunner {
       offersEscalation,
     }
     const start = (): Execution => this.history.follow(call, this.start(first, makePlan, output))
-    if (first.inBackground)
-      return resultOf(first, { kind: 'background', cwd: first.folder.onHost, jobId: this.jobs.start(job, start) })
+    if (first.inBackground) {
+      const notes: string[] = []
+      const jobId = this.jobs.start(job, () => {
+        const started = start()
+        notes.push(...started.handOver())
+        return started
+      })
+      return resultOf(first, {
+        kind: 'background',
+        cwd: first.folder.onHost,
+        jobId,
+        ...(notes.length > 0 && { notes }),
+      })
+    }
     const execution = start()
 
     // 4. Wait, until the command ends or moves to a job.
@@ -120,6 +132,9 @@ export class CallRunner {
     let plan = first
     let turn: Turn | undefined
     let stopped: string | undefined
+    // A plan's notes come with the first result, and not again at a job's end.
+    let told: CallPlan | undefined
+    const untoldNotes = (): readonly string[] => (told === plan ? [] : (told = plan).notes)
     const run = async (): Promise<Ending> => {
       for (;;) {
         if (plan.persistent) turn ??= this.persistent.takeTurn()
@@ -137,7 +152,7 @@ export class CallRunner {
         output.end()
       })
       .then(
-        (ending) => this.outcomeOf(plan, ending, output),
+        (ending) => this.outcomeOf(plan, { ...ending, notes: [...untoldNotes(), ...ending.notes] }, output),
         (error: unknown) => {
           if (!stop.signal.aborted) throw error
           return { exitCode: null, signal: 'SIGTERM', notes: ['the command was stopped before it started'] }
@@ -148,7 +163,7 @@ export class CallRunner {
       output,
       finished,
       begun: begun.promise,
-      handOver: () => (turn && plan.persistent ? [this.persistent.handOver(turn)] : []),
+      handOver: () => [...untoldNotes(), ...(turn && plan.persistent ? [this.persistent.handOver(turn)] : [])],
       stop(reason) {
         if (!stop.signal.aborted) stopped = reason
         stop.abort()
@@ -168,7 +183,7 @@ export class CallRunner {
     const outcome = {
       exitCode: ending.exitCode,
       signal: ending.signal,
-      notes: [...plan.notes, ...ending.notes],
+      notes: ending.notes,
       ...(sandbox && { sandbox }),
     }
     const ran = { shell: plan.shell, analysis: plan.request.analysis, mode: policy?.mode }

@@ -8,7 +8,7 @@ const PROMOTION_MARKER = /\[still running after \d+(?:\.\d+)?ms; moved to backgr
 
 /** The text that the model reads. */
 export function renderValue(value: CommandValue, offersEscalation: boolean): string {
-  if (value.kind === 'background') return `started background job ${value.jobId}`
+  if (value.kind === 'background') return joinLines(`started background job ${value.jobId}`, ...noteLines(value.notes))
   if (value.kind === 'foreground') return renderForeground(value, offersEscalation)
   return joinLines(value.output, `[still running after ${value.timeoutMs}ms; moved to background job ${value.jobId}]`)
 }

@@ -32,6 +32,7 @@ export interface BackgroundValue {
   kind: 'background'
   cwd: string
   jobId: string
+  notes?: string[]
 }
 
 /** The host's own fields, which PTC programs read. */
@@ -42,6 +43,7 @@ type Fields = Record<string, JsonSchema>
 const text = { type: 'string' }
 const flag = { type: 'boolean' }
 const number = { type: 'number' }
+const notes = { type: 'array', items: text }
 const stream = objectOf({ text, truncated: flag }, { spillPath: text, display: text })
 
 /** `common` holds fields that every kind of result has besides its own. */
@@ -49,7 +51,7 @@ export function valueSchema(kinds: CommandValue['kind'][], common: Fields = {}):
   const variant = (kind: string, required: Fields, optional?: Fields): JsonSchema =>
     objectOf({ kind: { type: 'string', const: kind }, cwd: text, ...required, ...common }, optional)
   const variants = {
-    background: variant('background', { jobId: text }),
+    background: variant('background', { jobId: text }, { notes }),
     promoted: variant('promoted', { jobId: text, timeoutMs: number, output: text }, { matched: flag }),
     foreground: variant(
       'foreground',
@@ -65,7 +67,7 @@ export function valueSchema(kinds: CommandValue['kind'][], common: Fields = {}):
       {
         sandbox: objectOf({ mode: text, denied: flag }, { enforcement: text, runnerFailed: flag }),
         stopped: text,
-        notes: { type: 'array', items: text },
+        notes,
       },
     ),
   }
