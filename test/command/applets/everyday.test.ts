@@ -1,0 +1,24 @@
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { realShell } from '../../shell/real-shells.ts'
+import { fillFolder, outcomeIn, outcomeInBash, ROWS } from './everyday.ts'
+
+test('of at least 150 everyday commands, no more than one in twenty is refused', () => {
+  expect(ROWS.length).toBeGreaterThanOrEqual(150)
+  expect(ROWS.filter(({ isRefused }) => isRefused).length / ROWS.length).toBeLessThanOrEqual(0.05)
+})
+
+test.skipIf(process.platform !== 'linux')(
+  "Linux's BusyBox gives the result of bash and GNU's tools, or refuses",
+  { timeout: 120_000 },
+  async () => {
+    const { run, home } = await realShell('busybox')
+    const [ours, theirs] = [join(home, 'ours'), join(home, 'theirs')]
+    for (const row of ROWS.filter(({ isWindowsOnly }) => !isWindowsOnly)) {
+      fillFolder(ours)
+      const { value, text } = await run(row.command, { workdir: ours })
+      if (row.isRefused) expect.soft(text, row.command).toContain('nothing was run')
+      else expect.soft(outcomeIn(ours, value?.stdout.text ?? text, value?.exitCode), `${row.command}\n${text}`).toEqual(outcomeInBash(row, theirs))
+    }
+  },
+)
