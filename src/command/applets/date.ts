@@ -38,7 +38,8 @@ const SECONDS_IN: Record<string, number | undefined> = {
   day: 86_400,
   week: 604_800,
 }
-const SHIFT = /\s*(?:(yesterday)|(tomorrow)|today|now|(?:(last)|next|([+-]?\s*\d+))\s*([a-z]+?)s?( ago)?)$/i
+const SHIFT =
+  /\s*(?:(yesterday)|(tomorrow)|today|now|(?:(last)|next|([+-]?\s*\d+))\s*(sec|second|min|minute|hour|day|week)s?( ago)?)$/i
 const OWN_TIME = /^(?:@-?\d+|(?:\d{4}-\d\d?-\d\d? ?)?(?:\d\d?:\d\d(?::\d\d)?)?)$/
 
 export function date(call: ToolCall, { zone }: Circumstances): Fit | undefined {

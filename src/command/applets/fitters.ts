@@ -27,6 +27,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   touch,
   tr,
   uniq: (call, circumstances) => (call.operands.length > 1 ? undefined : keepingCr(call, circumstances)),
+  wc,
   xargs,
 }
 
@@ -82,6 +83,14 @@ function tar(call: ToolCall): Fit | undefined {
   const archive = given(call, 'f').at(-1)?.value
   const isZip = /\.zip["']?$/i.test(archive?.text ?? archive?.word?.text ?? '')
   return isZip && (has(call, 'a') || !has(call, 'c')) ? { tool: '__dsh_windows_tar' } : undefined
+}
+
+/** BusyBox's counts no word that has only characters outside ASCII. */
+function wc(call: ToolCall): Fit | undefined {
+  if (call.options.length > 0 && !has(call, 'w')) return undefined
+  if (has(call, 'm')) throw new Refusal('here wc cannot count words and characters at once. Run `wc -w` and `wc -m`')
+  const columns = ['l', 'w', 'c'].filter((name) => call.options.length === 0 || has(call, name))
+  return { tool: `__dsh_count_words ${columns.join('')}`, options: [] }
 }
 
 function xargs(call: ToolCall): Fit | undefined {

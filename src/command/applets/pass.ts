@@ -69,7 +69,6 @@ class CallFitting {
   startsProgram = false
   /** What xargs or find will replace in the words after it. */
   private readonly placeholders: string[] = []
-  private readonly isTimed: boolean
 
   constructor(
     private readonly call: SimpleCall,
@@ -77,11 +76,8 @@ class CallFitting {
     private readonly target: Target,
   ) {
     const { node } = call
-    const parent = analysis.parentOf(node)
-    this.isTimed =
-      parent?.type === 'Pipeline' && parent.commands[0] === node && parent.prefixes.some(({ type }) => type === 'Time')
     if (!node.name || analysis.functions.has(node.name.value)) return
-    this.command(wordsOf(node), this.isTimed)
+    this.command(wordsOf(node), false)
   }
 
   /** `isLaunched`: another program starts it, so it cannot be a function, and its words must be valid text. */
@@ -104,8 +100,7 @@ class CallFitting {
     } catch (error) {
       if (error instanceof Refusal) this.refusal ??= error.message
       else if (!(error instanceof NotYetKnown)) throw error
-      else if (!this.isTimed)
-        this.lateWrapper = isKept(this.analysis, this.call.node) ? '__dsh_late_kept' : '__dsh_late'
+      else this.lateWrapper = isKept(this.analysis, this.call.node) ? '__dsh_late_kept' : '__dsh_late'
     }
   }
 

@@ -82,7 +82,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     advice: { '--complement': 'List the other fields' },
   },
   date: { has: 'd:|date I::|iso-8601 R|rfc-email r:|reference u|utc|universal', lacks: 'fs', files: 'r', texts: 'all' },
-  df: { has: 'a|all B:|block-size h|human-readable i|inodes k m P|portability T|print-type t:|type', lacks: 'Hlxv' },
+  df: { has: 'a|all B:|block-size h|human-readable k m P|portability T|print-type t:|type', lacks: 'Hilxv' },
   diff: {
     has: `a|text b|ignore-space-change B|ignore-blank-lines d|minimal i|ignore-case L:|label N|new-file q|brief r|recursive
       s|report-identical-files S:|starting-file t|expand-tabs T|initial-tab u U: w|ignore-all-space binary`,

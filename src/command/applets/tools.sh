@@ -71,7 +71,7 @@ function __dsh_report_cr {
 # Turns a unified diff with no context into the format that diff prints by default. $1 heads each pair of files.
 function __dsh_normal_diff {
   local __dsh_head="$1" __dsh_awk='
-    function size(range) { return split(range, part, ",") > 1 ? part[2] : 1 }
+    function size(range) { return split(range, part, ",") > 1 ? part[2] + 0 : 1 }
     function lines(range,   n) { n = size(range); return n > 1 ? part[1] "," part[1] + n - 1 : part[1] }
     old > 0 && /^-/ { old--; print "< " substr($0, 2); next }
     new > 0 && /^[+]/ { new--; if (parted) print "---"; parted = 0; print "> " substr($0, 2); next }
@@ -82,6 +82,25 @@ function __dsh_normal_diff {
       print lines(substr($2, 2)) (parted ? "c" : old ? "d" : "a") lines(substr($3, 2)); next }
     { print }'
   __dsh_with_cr 'awk -v head="$__dsh_head" "$__dsh_awk"'
+}
+
+# __dsh_count_words COLUMNS FILE... To wc, each byte outside ASCII becomes a letter, and a wide space three narrow ones.
+function __dsh_count_words {
+  local __dsh_columns="$1" __dsh_file __dsh_status=0
+  shift
+  [ "${1-}" != -- ] || shift
+  if [ $# = 0 ]; then sed -b $'s/\xe3\x80\x80/   /g' | tr '\200-\377' x | wc -"$__dsh_columns"; return; fi
+  for __dsh_file; do [ -f "$__dsh_file" ] || wc -- "$__dsh_file" >/dev/null || __dsh_status=1; done
+  wc -lc -- "$@" /dev/null 2>/dev/null | awk -v columns="$__dsh_columns" -v files=$# -v space=$'\xe3\x80\x80' '
+    { name = $0; sub(/^ *[0-9]+ +[0-9]+ /, "", name); n[NR, "l"] = $1; n[NR, "c"] = size = $2; names[NR] = name; words = 0 }
+    isTotal { n[NR, "w"] = total; next }
+    name == "/dev/null" { isTotal = 1; next }
+    { while ((getline line < name) > 0) { gsub(space, " ", line); words += split(line, parts) }
+      close(name); total += n[NR, "w"] = words }
+    END { for (row = 1; row <= NR; row++) if (row != NR - 1 && (row < NR || files > 1)) {
+      for (i = 1; i <= length(columns); i++) printf("%" (files * length(columns) > 1 ? length(size) : 1) "d ", n[row, substr(columns, i, 1)])
+      print names[row] } }'
+  return $__dsh_status
 }
 
 # __dsh_patch STRIP CODE FILE|'' PATCH. BusyBox's patch ends every line that it writes with LF.

@@ -13,8 +13,9 @@ const BUILD_TOOLS = 'make,ar,link,strings'
 /** `kill` ends a process with the signal's number in the top byte of its exit code. */
 const SIGNALS: Record<number, string> = { 1: 'SIGHUP', 2: 'SIGINT', 3: 'SIGQUIT', 9: 'SIGKILL', 15: 'SIGTERM' }
 
-const NOT_BASH = 'This is ash, not bash: write POSIX sh, with no arrays, `{a,b}`, `(( ))`, `[[ ]]` or `<<<`.'
-const SMALL_TOOLS = "grep, sed, awk and find are BusyBox's, with fewer options than GNU's: `grep -E`, not `-P`."
+const NOT_BASH = 'This is ash with bash syntax translated; arrays, shopt and $PIPESTATUS are refused.'
+const SMALL_TOOLS =
+  "Its tools are BusyBox's: no `sed -z` or `\\U`, `grep -P` lookaround, gawk extensions, or `tr` on non-ASCII text."
 
 export const busybox: ShellKind = {
   toolName: 'bash',
@@ -48,8 +49,7 @@ const onWindows: ShellKind = {
     toPosix: async (path) => path.replaceAll('\\', '/'),
   }),
   signalIn: (exitCode) => SIGNALS[exitCode / 2 ** 24],
-  essentials: `${NOT_BASH} Write \`C:\\x\` as \`C:/x\`; there is no \`/c/x\`, and \`$TMPDIR\` stands for \`/tmp\`.`,
-  guidance: `${SMALL_TOOLS} \`sed\` keeps CRLF only with \`-b\`. Windows programs run directly, and get their arguments unchanged. \`bash\` and every script run in ash too: where a tool's Unix script fails, call its \`.cmd\` or \`.bat\`.`,
+  guidance: `${SMALL_TOOLS} Write \`C:\\x\` as \`C:/x\`. \`/tmp\` is mapped in arguments and redirects, not inside a program's code: there use \`$TMPDIR\`.`,
 }
 
 /** The Windows port is a program of its own. */

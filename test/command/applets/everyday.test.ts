@@ -18,7 +18,10 @@ test.skipIf(process.platform !== 'linux')(
       fillFolder(ours)
       const { value, text } = await run(row.command, { workdir: ours })
       if (row.isRefused) expect.soft(text, row.command).toContain('nothing was run')
-      else expect.soft(outcomeIn(ours, value?.stdout.text ?? text, value?.exitCode), `${row.command}\n${text}`).toEqual(outcomeInBash(row, theirs))
+      else
+        expect
+          .soft(outcomeIn(ours, value?.stdout.text ?? text, value?.exitCode), `${row.command}\n${text}`)
+          .toEqual(outcomeInBash(row, theirs))
     }
   },
 )

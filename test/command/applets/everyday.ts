@@ -6,7 +6,8 @@ import { dirname, join, relative } from 'node:path'
 const crlf = (text: string) => text.replaceAll('\n', '\r\n')
 const CODE = 'import a from "a";\nconst 名字 = "张三"; // TODO 改名\nfunction add(x, y) {\n  return x + y;  \n}\n'
 const FILES: Record<string, string> = {
-  'z.md': '# 标题：说明\n一个，开始。\n他说‘你好’和“再见”\n完成 ✅ — done\n\n\u3000缩进 café Привет\n调用foo函数\nfoo bar 123\n',
+  'z.md':
+    '# 标题：说明\n一个，开始。\n他说‘你好’和“再见”\n完成 ✅ — done\n\n\u3000缩进 café Привет\n调用foo函数\nfoo bar 123\n',
   'win.js': crlf(CODE),
   'lf.js': CODE,
   'mixed.txt': 'a;\r\nb;\nc;\r\n',
@@ -54,7 +55,9 @@ export function outcomeIn(folder: string, stdout: string, exitCode: number | nul
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
-  const now = Object.fromEntries(files.map((file) => [relative(folder, file).replaceAll('\\', '/'), readFileSync(file)]))
+  const now = Object.fromEntries(
+    files.map((file) => [relative(folder, file).replaceAll('\\', '/'), readFileSync(file)]),
+  )
   const names = Object.keys({ ...FILES, ...now }).filter((name) => !now[name]?.equals(Buffer.from(FILES[name] ?? '\0')))
   const changed = Object.fromEntries(names.map((name) => [name, JSON.stringify(now[name]?.toString())]))
   return { stdout: stdout.replaceAll('\r\n', '\n'), exitCode, changed }
@@ -65,6 +68,11 @@ export function outcomeInBash({ reference }: Row, folder: string) {
   fillFolder(folder)
   const asLf = String.raw`as_lf() { sed -i 's/\r$//' "$1"; "${'$'}{@:2}"; sed -zi 's/\n/\r\n/g' "$1"; }`
   const env = { PATH: process.env.PATH, LANG: 'C.UTF-8', TZ: 'UTC' }
-  const { stdout, status } = spawnSync('bash', ['-c', `${asLf}\n${reference}`], { cwd: folder, env, encoding: 'utf8', input: '' })
+  const { stdout, status } = spawnSync('bash', ['-c', `${asLf}\n${reference}`], {
+    cwd: folder,
+    env,
+    encoding: 'utf8',
+    input: '',
+  })
   return outcomeIn(folder, stdout, status)
 }

@@ -1,0 +1,206 @@
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import * as fc from 'fast-check'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { applets } from '../../../src/command/applets/pass.ts'
+import { offerRipgrep } from '../../../src/command/applets/ripgrep.ts'
+import { optionsOf, TOOLS } from '../../../src/command/applets/table.ts'
+import { singleQuote } from '../../../src/command/script.ts'
+import { fitted, type TARGETS } from '../fitting.ts'
+
+/** Versions, licences and help, and a range that cut's help spells like an option. */
+const NO_WORK = /-V$|^(?:cmp|diff|patch) -v|^gzip -[hL]|^cut -M/
+
+const onWindows = async (command: string) =>
+  (await fitted(command, 'ash on Windows', {}, [applets])).text.replace(/__dsh_(?:run|exec) /g, '')
+
+function scratch(files: Record<string, string | Buffer> = {}) {
+  const cwd = mkdtempSync(join(tmpdir(), 'applets-'))
+  onTestFinished(() => rmSync(cwd, { recursive: true }))
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text)
+  const run = (shell: string, script: string) =>
+    spawnSync(shell, shell === 'busybox' ? ['ash'] : [], {
+      cwd,
+      input: script,
+      encoding: 'utf8',
+      env: { PATH: process.env.PATH, LANG: 'C.UTF-8' },
+    })
+  return { cwd, run, read: (name: string) => readFileSync(join(cwd, name), 'utf8') }
+}
+
+async function codeFor(command: string, target: keyof typeof TARGETS) {
+  const { prelude, text } = await fitted(command, target, {}, [applets])
+  return `${prelude}\n${text}`
+}
+
+test.each([
+  'ls -la src | head -20',
+  'grep -rn "TODO\\|标题" src | sort | uniq -c',
+  "grep -E '^import .* from' a.js",
+  "sed -n '10,20p' a.js; sed -E 's/([^,]+),.*/\\1/' a.csv",
+  'awk -F, -v n="$n" \'$2 > n { print $1 }\' a.csv',
+  'for f in *.js; do cat "$f"; head -n "$n" "$f"; done > /dev/null',
+  "find . -name '*.ts' -exec grep -l x {} + | xargs wc -l",
+  'grep /tmp/x log; sed /c/d log; echo /tmp/x; case $a in /tmp/*) ;; esac; [ "$a" = /tmp ]',
+  'rg /tmp/x src; git grep -n /c/x; git commit -m /tmp/x; docker run -w /tmp/x i; cmd /c dir',
+  'route=/c/x; curl "localhost$route"',
+  'grep() { :; }; grep -z x',
+  'stat -f %z a || date -v-1d',
+])('stays as it is: %s', async (command) => {
+  expect(await onWindows(command)).toBe(command)
+})
+
+test.each([
+  ["cat /c/x '/d/a b' >/tmp/o", `cat C:/x 'D:/a b' >"\${__dsh_tmp}"/o`],
+  ['rg /tmp/x "/tmp/in"', 'rg /tmp/x "${__dsh_tmp}/in"'],
+  ['curl -o /dev/null -F f=@/c/x /e/1', 'curl -o nul -F f=@C:/x "$(__dsh_drive e)"/1'],
+  ['OUT=/tmp/o node a.js', 'OUT="${__dsh_tmp}"/o node a.js'],
+  ['d=/tmp/a; rm -r $d', 'd="${__dsh_tmp}"/a; rm -r "$d"'],
+  ['cat "${1:-/tmp/a}"', 'cat "$(__dsh_path "${1:-/tmp/a}")"'],
+])('paths: %s', async (command, expected) => {
+  expect(await onWindows(command)).toBe(expected)
+})
+
+test.each([
+  ['sort -R a', /no -R\. Use shuf/],
+  ['ls a | xargs realpath --relative-to=.', /realpath is BusyBox's, which has no --relative-to/],
+  ['find . -exec grep -z x {} +', /rg -U/],
+  ['timeout 5 env A=1 tr ， , <a', /Write `sed/],
+  ["sed 's/[0-9]*/-/g' a", /inside a character/],
+  ["sed 's/\\b中文\\b/x/' a", /only ASCII words/],
+  ['TZ=America/New_York date', /summer time/],
+  ["find . -exec sed -i 's/x/{}/' {} \\;", /while read/],
+])('is refused: %s', async (command, advice) => {
+  await expect(onWindows(command)).rejects.toThrow(advice)
+})
+
+test('later lines keep their numbers', async () => {
+  const command = "awk '\n{ print length($0) }\n' a |\nsed -e 's/./x/\np'\nlast"
+  expect((await onWindows(command)).split('\n')).toHaveLength(command.split('\n').length)
+})
+
+test('any words give a result or a refusal, and never another error', async () => {
+  const tool = fc.constantFrom(
+    ...Object.keys(TOOLS),
+    ...Array(8).fill(['grep', 'grep -P', 'sed', 'sed -E', 'awk', 'find']).flat(),
+  )
+  const piece = fc.constantFrom(
+    ...'-\\/[](){}^$.*+?|,;:=%"0123aeiosyPdf中 \n',
+    '[:alpha:]',
+    '\\x',
+    '-printf',
+    '-regex',
+    's/',
+    'length',
+  )
+  const word = fc.array(piece, { maxLength: 9 }).map((pieces) => singleQuote(pieces.join('')))
+  for (const [name, words] of await fc.sample(fc.tuple(tool, fc.array(word, { maxLength: 3 })), {
+    seed: 5,
+    numRuns: 3000,
+  })) {
+    const command = `${name} ${words.join(' ')}`
+    expect(await onWindows(command).then(() => 'nothing was run', String), command).toContain('nothing was run')
+  }
+})
+
+describe.skipIf(process.platform !== 'linux')("beside GNU's tools", () => {
+  test("the table accounts for every letter that GNU's tool takes", () => {
+    const { run } = scratch()
+    const unlisted = Object.keys(TOOLS).flatMap((tool) => {
+      const help = tool === 'awk' ? '' : run('bash', `${tool} --help`).stdout
+      const letters = [...help.matchAll(/^ {1,8}-(\w)\b(?:, -(\w)\b)?/gm)].flatMap(([, ...found]) =>
+        found.filter(Boolean),
+      )
+      const isListed = (letter: string) => optionsOf(tool).has(`-${letter}`) || TOOLS[tool].lacks?.includes(letter)
+      return letters
+        .filter((letter) => !isListed(letter) && !NO_WORK.test(`${tool} -${letter}`))
+        .map((letter) => `${tool} -${letter}`)
+    })
+    expect(unlisted).toEqual([])
+  })
+
+  test(
+    "seeded patterns match the same characters in BusyBox's sed and grep as in GNU's",
+    { timeout: 300_000 },
+    async () => {
+      const atom = fc.constantFrom(
+        ...'a,，一丁é😀.',
+        '\\.',
+        '\\w',
+        '\\W',
+        '\\s',
+        '\\S',
+        '[^a]',
+        '[^，]',
+        '[a，😀]',
+        '[]^-]',
+        '[^一é,]',
+        '[[:alpha:]]',
+        '[^[:space:]]',
+      )
+      const repeat = fc.constantFrom('', '', '', '*', '+', '?', '{2}', '{1,2}')
+      const run = fc.array(fc.tuple(atom, repeat), { minLength: 1, maxLength: 2 }).map((items) => items.flat().join(''))
+      const pattern = fc
+        .tuple(fc.constantFrom('(§)§', '^(§)§', '§(§)$', '(§|§)', '(§)(§)'), run, run)
+        .map(([shape, ...runs]) => shape.replace(/§/g, () => runs.pop()))
+      const use = fc.constantFrom(
+        "sed -E 's/§/<\\1>/'",
+        "sed -E 's/§/<&>/g'",
+        "grep -oE '§'",
+        "grep -cE '§'",
+        "grep -nxE '§'",
+      )
+      const samples = await fc.sample(fc.tuple(use, pattern), {
+        seed: 23,
+        numRuns: Number(process.env.DSH_TEST_PROGRAMS ?? 300),
+      })
+      const line = fc.string({ unit: fc.constantFrom(...'aa,，一丁é😀. \u3000^]—'), maxLength: 7 })
+      const { run: runIn } = scratch({ lines: `${(await fc.sample(line, { seed: 1, numRuns: 40 })).join('\n')}\n` })
+
+      const pairs: string[][] = []
+      for (const [shape, regex] of samples) {
+        const command = `${shape.replace('§', () => regex)} lines`
+        await codeFor(command, 'ash').then(
+          (code) => pairs.push([command, code]),
+          () => {},
+        )
+      }
+      const outputs = (shell: string, side: number, head = '') =>
+        runIn(shell, head + pairs.map((pair) => `${pair[side]}; echo §`).join('\n')).stdout.split('§')
+      const [gnu, ours] = [outputs('bash', 0), outputs('busybox', 1, "alias sed='busybox sed' grep='busybox grep'\n")]
+      expect(pairs.length).toBeGreaterThan(samples.length * 0.9)
+      expect(pairs.filter((_, index) => gnu[index] !== ours[index]).map(([command]) => command)).toEqual([])
+    },
+  )
+
+  test("Git Bash's sed -i keeps each file's line ends, also behind find", async () => {
+    const { run, read, cwd } = scratch({ 'a b': '一;\r\n二;', lf: '一;\n', mixed: '一;\r\n二;\n' })
+    const command = `find . -type f -exec sed -i.old 's/;$/。/; 1i 头' {} +; sed -i 's/二./三/' 'a b'; rm mixed.old lf.old`
+    expect(run('bash', await codeFor(command, 'msys'))).toMatchObject({ status: 0, stderr: '' })
+    expect(readdirSync(cwd).map(read)).toEqual(['头\r\n一。\r\n三', '一;\r\n二;', '头\n一。\n', '头\n一;\r\n二。\n'])
+  })
+
+  test("Git Bash's sed -i puts back a file whose UTF-8 it broke, and edits one that never was UTF-8", async () => {
+    const { run, read, cwd } = scratch({ utf8: '一个\r\n', gbk: Buffer.from([0xd6, 0xd0, 0x61]) })
+    const { status, stderr } = run('bash', await codeFor("LC_ALL=C sed -i 's/^.//' utf8 gbk", 'msys'))
+    expect([status, stderr]).toEqual([1, expect.stringContaining('did not change: utf8.')])
+    expect(readdirSync(cwd).map(read)).toEqual(['\ufffda', '一个\r\n'])
+  })
+
+  test.each(['bash', 'zsh', 'busybox'])("%s gets DSH's ripgrep unless it has one", (shell) => {
+    const { run, cwd } = scratch()
+    const [own, plain, single] = ['own/rg', '目 录/rg', 'one/dsh-rg'].map((name) => {
+      mkdirSync(join(cwd, name, '..'))
+      writeFileSync(join(cwd, name), `#!/bin/sh\necho ${name} "$@"`, { mode: 0o755 })
+      return join(cwd, name)
+    })
+    const script = [
+      ['/none', plain],
+      ['/none', single],
+      [join(own, '..'), plain],
+    ].map(([path, offered]) => `(PATH=${path}; ${offerRipgrep(offered)}; rg x)`)
+    expect(run(shell, script.join('\n')).stdout).toBe('目 录/rg x\none/dsh-rg x\nown/rg x\n')
+  })
+})
