@@ -1,15 +1,17 @@
-import { readdirSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { trialsFor } from '../../src/diagnostics/self-test/trials.ts'
 import { baseEnvironment } from '../support/environment.ts'
 import { startDsh } from '../support/index.ts'
 
 test('doctor --verify --url passes in every shell and mode, and leaves no trace in DSH', async () => {
-  await using dsh = await startDsh()
-  // An agent could have put it there, so it must not be run outside the sandbox.
-  writeFileSync(join(dsh.workspace, 'git'), '#!/bin/sh\nexit 9\n', { mode: 0o755 })
-  await dsh.restart({ env: { PATH: [dsh.workspace, baseEnvironment().PATH].join(delimiter) } })
+  // An agent could have put a git there, so it must not be run outside the sandbox.
+  const writable = mkdtempSync(join(tmpdir(), 'on-path-'))
+  onTestFinished(() => rmSync(writable, { recursive: true }))
+  writeFileSync(join(writable, 'git'), '#!/bin/sh\nexit 9\n', { mode: 0o755 })
+  await using dsh = await startDsh({ env: { PATH: [writable, baseEnvironment().PATH].join(delimiter) } })
   const files = () =>
     [dsh.home, dsh.workspace]
       .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path'
 import type { Browser } from 'playwright-core'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { launchChromium, openDsh, openRow, screenshot, shows } from '../browser/browser.ts'
+import { launchChromium, openChip, openDsh, openRow, screenshot, shows } from '../browser/browser.ts'
 import { serveRelease } from '../diagnostics/install/release-server.ts'
 import { bash, runNode, startDsh, USES_WINE, type Dsh } from '../support/index.ts'
 import { profileFolder } from '../support/install/home.ts'
@@ -22,7 +22,9 @@ beforeAll(async () => {
   site = await serveRelease(CONTENT)
   dsh = await startDsh({ platform: 'windows', ...(USES_WINE && { codePage: 936 }) })
   pinInCode(site.release)
-  await dsh.restart()
+  const old = join(dsh.folder, 'busybox64u.exe')
+  writeFileSync(old, 'MZ BusyBox v1.38.0 UTF-8</activeCodePage>')
+  await dsh.restart({ config: { busyboxPath: dsh.machine.path(old) } })
   browser = await launchChromium()
 })
 afterAll(async () => {
@@ -44,9 +46,6 @@ function pinInCode(release: object): void {
 }
 
 test('the row cancels a download, tells of a 403, and takes the downloaded file in place of an old build', async () => {
-  const old = join(dsh.folder, 'busybox64u.exe')
-  writeFileSync(old, 'MZ BusyBox v1.38.0 UTF-8</activeCodePage>')
-  await dsh.restart({ config: { busyboxPath: dsh.machine.path(old) } })
   await using page = await openDsh(browser, dsh, { language: 'zh', theme: 'dark' })
   const row = await openRow(page)
   await shows(row, '早于 1.39 的版本')
@@ -110,7 +109,10 @@ if (BUSYBOX)
     mkdirSync(workspace)
     const agent = await dsh.createAgent({ cwd: dsh.machine.path(workspace) })
     await using page = await openDsh(browser, dsh, { agent, language: 'zh' })
-    await (await openRow(page)).getByRole('button', { name: '安装 BusyBox' }).click()
+    const install = (await openChip(page)).getByRole('button', { name: '安装 BusyBox' })
+    await install.waitFor()
+    await screenshot(page, 'install-chip')
+    await install.click()
     await shows(page, 'BusyBox 已安装')
     await page.getByRole('button', { name: /^Shell：BusyBox · 沙箱内/, includeHidden: true }).waitFor()
     const { results } = await agent.turn([bash('mkdir 文档 && echo 你好 > 文档/说明.md && grep -rn 你好 .')])

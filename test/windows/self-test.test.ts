@@ -1,4 +1,4 @@
-// The self-test on win32. On Windows nothing may fail. Wine's sandbox denies no write, so those two checks must.
+// The self-test on win32. On Windows nothing may fail. Wine's sandbox denies no write, so the checks of that must.
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { installBusybox } from '../support/busybox.ts'
@@ -19,11 +19,12 @@ test('doctor --verify --url', async () => {
   process.stdout.write(stdout)
   const failures = stdout.match(/^FAIL.*/gm) ?? []
   expect(
-    failures.map((line) => line.replace(/.* · /, '')),
+    failures.map((line) => line.replace(/.* · |.* starts inside DSH's sandbox, but |\. The sandbox .*/g, '')),
     stderr,
   ).toEqual(
     hasBusybox && USES_WINE
       ? [
+          'its write to the home folder was not denied',
           'Workspace Write: A write outside the workspace is denied',
           'Workspace Write: Under Read Only, a write inside is denied too',
         ]

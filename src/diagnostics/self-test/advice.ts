@@ -15,8 +15,8 @@ export const ADVICE = {
     zh: '请确认磁盘有剩余空间、不是 FAT 格式，且写入没有被杀毒软件拦截。如果 DSH 自带的 shell 能写入，请附上这份报告提交 issue。',
   },
   unprotected: {
-    en: "DSH's sandbox does not protect files on this machine, so treat every conversation as having Full access. Please open an issue with this report.",
-    zh: 'DSH 的沙箱在这台机器上不能保护文件，请把所有会话都当作 Full access 对待。请附上这份报告提交 issue。',
+    en: "If the file was written, DSH's sandbox does not protect files on this machine: treat every conversation as having Full access. Please open an issue with this report.",
+    zh: '如果文件被写入了，说明 DSH 的沙箱在这台机器上不能保护文件，请把所有会话都当作 Full access 对待。请附上这份报告提交 issue。',
   },
   git: {
     en: 'Try the command in a terminal. If it fails there too, repair or update Git. Otherwise please open an issue with this report.',

@@ -1,6 +1,6 @@
 // Runs the trials through a second copy of the plugin, which keeps all that it stores in a scratch folder.
 import { once } from 'node:events'
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises'
+import { mkdir, mkdtemp, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Environment, Machine } from '../../base/machine.ts'
 import { messageOf } from '../../base/unknown.ts'
@@ -33,6 +33,8 @@ interface Setting {
   mount(context: HostContext, config: object, environment: Environment): void
 }
 
+const SCRATCH_PREFIX = 'self-test-'
+const ABANDONED_AFTER_MS = 60 * 60 * 1000
 const TRIAL_LIMIT_MS = 45_000
 const EXIT_LIMIT_MS = 5000
 const MAX_SHOWN_LENGTH = 600
@@ -41,7 +43,8 @@ export async function runTargets(targets: Target[], setting: Setting): Promise<v
   const { machine, progress, PATH } = setting
   // Not in the temp folder: the sandbox lets every command write there.
   await mkdir(machine.stateFolder, { recursive: true })
-  const scratch = await realpath(await mkdtemp(join(machine.stateFolder, 'self-test-')))
+  await removeAbandoned(machine.stateFolder)
+  const scratch = await realpath(await mkdtemp(join(machine.stateFolder, SCRATCH_PREFIX)))
   const alive = new Set<ProcessHandle>()
   const subprocess: Lent['subprocess'] = {
     spawn(spec) {
@@ -98,7 +101,10 @@ async function runTarget(
 
 function openBench(agent: ScratchAgent, { shell }: Target, folder: string, cancel: AbortSignal): Bench {
   const signal = AbortSignal.any([cancel, AbortSignal.timeout(TRIAL_LIMIT_MS)])
-  const call: Bench['call'] = (tool, args) => agent.call(tool, args, signal)
+  const call = <Value>(tool: string, args: object) =>
+    agent.call<Value>(tool, args, signal).catch((error: unknown) => {
+      throw signal.aborted ? new Error(`no result in ${TRIAL_LIMIT_MS / 1000} s`) : error
+    })
   // The minimal preset's tool takes nothing but the command.
   const usual = agent.isMinimal ? {} : { description: 'Self-test', workdir: folder }
   return {
@@ -176,4 +182,16 @@ async function cleanUp(scratch: string, alive: Set<ProcessHandle>): Promise<Chec
       zh: `请重启 DSH；如果 ${scratch} 仍然存在，请删除它。请附上这份报告提交 issue。`,
     },
   }
+}
+
+/** Of a run whose process was killed. A newer one may belong to a run that is under way in another process. */
+async function removeAbandoned(folder: string): Promise<void> {
+  const paths = (await readdir(folder))
+    .filter((name) => name.startsWith(SCRATCH_PREFIX))
+    .map((name) => join(folder, name))
+  await Promise.allSettled(
+    paths.map(
+      async (path) => Date.now() - (await stat(path)).mtimeMs > ABANDONED_AFTER_MS && rm(path, { recursive: true }),
+    ),
+  )
 }

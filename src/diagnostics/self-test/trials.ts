@@ -179,14 +179,14 @@ const EVERYWHERE: Trial[] = [
   {
     id: 'long-output',
     title: { en: 'Long output is cut, and kept whole in a file', zh: '过长的输出被截断，完整内容保存在文件中' },
-    command: `awk 'BEGIN { for (i = 1; i <= 200000; i++) print i }'`,
+    command: String.raw`awk 'BEGIN { for (i = 1; i <= 2000; i++) printf "%100d\n", i }'`,
     needs: ['awk'],
-    expected: 'last line: 200000\nlines kept: 200000',
+    expected: 'last line: 2000\nlines kept: 2000',
     async observe(value) {
       if (value.kind !== 'foreground') return outputOf(value)
       const { text, spillPath } = value.stdout
       const whole = spillPath ? await readFile(spillPath, 'utf8') : text
-      return `last line: ${linesOf(text).at(-1)}\nlines kept: ${linesOf(whole).length}`
+      return `last line: ${linesOf(text).at(-1)?.trim()}\nlines kept: ${linesOf(whole).length}`
     },
   },
   {

@@ -14,7 +14,8 @@ import { shellFor } from '../../shell/tool-setup.ts'
 /** Test: starts the shell that a new conversation would get, or would have got had it not failed. */
 @perPlugin
 export class ShellTest {
-  private readonly tries = new Map<string, Promise<unknown> | 'done'>()
+  private readonly running = new Map<string, Promise<unknown>>()
+  private readonly started = new Set<string>()
 
   constructor(
     @inject(Machine) private readonly machine: Machine,
@@ -38,17 +39,21 @@ export class ShellTest {
   /** A file can pass validation and still not start: it lacks a library, or the sandbox hides its folder. */
   async tryOnce(forecast: Decision): Promise<void> {
     const { shell, mode = FULL_ACCESS } = forecast
-    const key = this.keyOf(forecast)
-    if (shell && !this.tries.has(key))
-      this.tries.set(
+    if (!shell || this.hasTried(forecast)) return
+    const key = this.keyOf(shell, mode)
+    if (!this.running.has(key))
+      this.running.set(
         key,
-        this.start(shell, mode).finally(() => this.tries.set(key, 'done')),
+        this.start(shell, mode).finally(() => this.running.delete(key)),
       )
-    await this.tries.get(key)
+    await this.running.get(key)
   }
 
-  hasTried(forecast: Decision): boolean {
-    return this.tries.get(this.keyOf(forecast)) === 'done'
+  hasTried({ shell, mode = FULL_ACCESS }: Decision): boolean {
+    return (
+      shell !== undefined &&
+      (this.started.has(this.keyOf(shell, mode)) || this.failures.causeOf(shell, mode) !== undefined)
+    )
   }
 
   private async start(shell: Shell, mode: string): Promise<TestResult> {
@@ -59,11 +64,12 @@ export class ShellTest {
     }
     const problem = await this.sandbox.whyNotConfined(shell, mode)
     if (problem) return { ok: false, reason: problem }
+    this.started.add(this.keyOf(shell, mode))
     this.failures.noteStart(shell, mode)
     return { ...health, shell }
   }
 
-  private keyOf({ shell, mode }: Decision): string {
-    return JSON.stringify([shell, mode, shell && this.machine.files.stat(shell.path)?.identity])
+  private keyOf(shell: Shell, mode: string): string {
+    return JSON.stringify([shell, mode, this.machine.files.stat(shell.path)?.identity])
   }
 }

@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from 'react'
 import { DETAIL_NAMES, summaryOf, type Check } from '../../shared/checks.ts'
+import type { Language } from '../../shared/words.ts'
 import { causeOf } from '../ask.ts'
-import { usePage } from '../context.tsx'
+import { usePage, type Translate } from '../context.tsx'
 import { usePolled } from '../use-polled.ts'
 import { Note, type Message } from './note.tsx'
 
@@ -12,7 +13,8 @@ const TROUBLES = ['fail', 'warn', 'skip']
 
 /** `doctor --verify`, for those who have no terminal. */
 export function Report(): ReactNode {
-  const { t, say, store, statusFailure } = usePage()
+  const { t, store, statusFailure } = usePage()
+  const language = languageOf(t)
   const [clicks, setClicks] = useState(0)
   const [message, setMessage] = useState<Message>()
   const [isShownAsText, showAsText] = useState(false)
@@ -48,7 +50,7 @@ export function Report(): ReactNode {
   const checks = run?.checks ?? []
   const troubles = TROUBLES.flatMap((status) => checks.filter((check) => check.status === status))
   const others = checks.filter(({ status }) => !TROUBLES.includes(status))
-  const report = run?.report && say(run.report)
+  const report = run?.report?.[language]
   const tone = troubles[0] ? TONES[troubles[0].status] : run?.state === 'done' ? 'success' : 'plain'
   return (
     <div className="ssw-checks">
@@ -72,7 +74,7 @@ export function Report(): ReactNode {
           {run.total ? t('report.progress', { done: checks.length, total: run.total }) : t('report.busy')}
         </label>
       )}
-      <Note tone={tone}>{run && !isRunning && summaryOf(run, t('language') === 'zh' ? 'zh' : 'en')}</Note>
+      <Note tone={tone}>{run && !isRunning && summaryOf(run, language)}</Note>
       <Note tone={message?.tone}>{message?.text}</Note>
       {isShownAsText && report && (
         <pre className="ssw-report" role="group" aria-label={t('group.report')} tabIndex={0}>
@@ -109,9 +111,14 @@ function CheckList({ checks }: { checks: Check[] }): ReactNode {
               ))}
             </dl>
           )}
-          {fix && <p className="ssw-fix">{say(fix)}</p>}
+          {/* As it is, since it can hold YAML to paste. */}
+          {fix && <p className="ssw-fix">{fix[languageOf(t)]}</p>}
         </li>
       ))}
     </ul>
   )
+}
+
+function languageOf(t: Translate): Language {
+  return t('language') === 'zh' ? 'zh' : 'en'
 }

@@ -1,5 +1,5 @@
 // Each trial fails when what it checks is broken. That they pass otherwise is shown in real DSH, by test/host/self-test.test.ts.
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, utimesSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
@@ -54,6 +54,9 @@ const FAULTS: Record<string, [(command: string) => string, RegExp]> = {
 async function run(trials: Trial[], spoil: (id: string, command: string) => string, cancelAt?: string) {
   const home = mkdtempSync(join(tmpdir(), 'self-test-'))
   onTestFinished(() => rmSync(home, { recursive: true, force: true }))
+  const abandoned = join(home, 'shell-switch', 'self-test-killed')
+  mkdirSync(abandoned, { recursive: true })
+  utimesSync(abandoned, 0, 0)
   const machine = new Machine(process.platform, { ...process.env, DSH_HOME: home }, systemFileSystem, systemClock)
   const checks: Check[] = []
   const controller = new AbortController()
