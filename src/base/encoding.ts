@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module'
 import type Iconv from 'iconv-lite'
+import { PACKAGE_NAME } from '../shared/names.ts'
 
 const require = createRequire(import.meta.url)
 
@@ -11,4 +12,12 @@ export function iconv(): typeof Iconv {
 /** Output is cut into lines before it is decoded, which works only where ASCII keeps its bytes. */
 export function isLineEncoding(name: string): boolean {
   return iconv().encodingExists(name) && iconv().decode(Buffer.from('a+b\n'), name) === 'a+b\n'
+}
+
+/** Holds our start-up file for Python on Windows, which says why. It has forward slashes. */
+export function pythonFolder(): string {
+  return require
+    .resolve(`${PACKAGE_NAME}/package.json`)
+    .replaceAll('\\', '/')
+    .replace(/[^/]+$/, 'python')
 }

@@ -1,6 +1,9 @@
 // The variables that DSH's scrub removes, and the user's exceptions to it. Their values go only to a shell's stdin.
+import type { SyntaxNode } from 'unbash'
 import { isScrubbed, type Environment } from '../base/machine.ts'
-import type { Failure } from '../command/hints/hint.ts'
+import { withInnerCode } from '../command/analysis.ts'
+import type { Ended } from '../command/hints/hint.ts'
+import { assignedIn, reportedText, variableIn } from '../command/hints/reading.ts'
 
 const MAX_NAMED = 5
 
@@ -14,18 +17,28 @@ export function passedVariables(environment: Environment, passEnv: readonly stri
   return Object.fromEntries(names.toSorted().map((name) => [name, environment[name] ?? '']))
 }
 
-/** For a failure whose output names a variable that the command did not get, or whose command reads one. */
+/** For a command that reads a variable which it did not get, or whose errors name one. */
 export function removedVariablesNote(
   environment: Environment,
   passEnv: readonly string[],
-  { command, output }: Pick<Failure, 'command' | 'output'>,
+  ended: Ended,
 ): string | undefined {
-  const named = new Set([...(output.match(/\w+/g) ?? []), ...(command.match(/(?<=\$\{?)\w+/g) ?? [])])
+  const { analysis, exitCode, stderr } = ended
+  // A program's help names its variables too.
+  const asksForHelp = analysis.calls.some(({ args }) => args.some(({ text }) => /^(?:--)?help$|^-h$/.test(text)))
+  const mayHaveFailed = exitCode !== 0 || stderr !== '' || analysis.redirects.some(({ descriptor }) => descriptor)
+  // With a default or a length, a command that succeeded has allowed for the variable's absence.
+  const isRelied = (node: SyntaxNode): boolean =>
+    exitCode !== 0 || node.type !== 'ParameterExpansion' || !(node.operation ?? node.prefix)
+  const named = new Set([
+    ...((mayHaveFailed && !asksForHelp && reportedText(ended).match(/\w+/g)) || []),
+    ...withInnerCode(analysis).flatMap(({ nodes }) => nodes.filter(isRelied).map(variableIn)),
+  ])
   const passed = passedVariables(environment, passEnv)
   const removed = Object.keys(environment)
     // Commands get DSH's own variables in another way.
     .filter((name) => named.has(name) && isScrubbed(name) && !/^DSH_/i.test(name))
-    .filter((name) => environment[name] && !(name in passed) && !command.includes(`${name}=`))
+    .filter((name) => environment[name] && !(name in passed) && !assignedIn(analysis).has(name))
     .slice(0, MAX_NAMED)
   if (removed.length === 0) return undefined
   const [verb, pronoun] = removed.length === 1 ? ['is', 'it'] : ['are', 'them']

@@ -15,6 +15,7 @@ import { RightsChangedError } from '../shell/gate.ts'
 import { kindOf } from '../shell/kinds/kinds.ts'
 import type { CommandOutput } from '../shell/output/command-output.ts'
 import { Outputs } from '../shell/output/outputs.ts'
+import { joinLines, noteLines } from '../shell/output/text.ts'
 import { resolveDirectory } from '../shell/paths/directory.ts'
 import { PathService } from '../shell/paths/path-service.ts'
 import { PersistentShell, type Turn } from '../shell/persistent-shell.ts'
@@ -27,6 +28,9 @@ import { Hints } from './hint.ts'
 import type { Parameters } from './parameters.ts'
 import { Planner, type CallRequest } from './planner.ts'
 import type { CommandValue } from './result.ts'
+
+/** For a command that will show nothing while it runs. A quick one still ends in time. */
+const SILENT_WAIT_MS = 1500
 
 export interface CallResult {
   value: CommandValue
@@ -87,8 +91,9 @@ export class CallRunner {
       offersEscalation,
     }
     const start = (): Execution => this.history.follow(call, this.start(first, makePlan, output))
+    const silence = this.hints.beforeWait(first)
     if (first.inBackground) {
-      const notes: string[] = []
+      const notes = silence ? [silence] : []
       const jobId = this.jobs.start(job, () => {
         const started = start()
         notes.push(...started.handOver())
@@ -104,7 +109,8 @@ export class CallRunner {
     const execution = start()
 
     // 4. Wait, until the command ends or moves to a job.
-    const { end, ...waited } = await this.jobs.wait(job, execution, first.waiting)
+    const capMs = silence ? Math.min(first.waiting.capMs ?? Infinity, SILENT_WAIT_MS) : first.waiting.capMs
+    const { end, ...waited } = await this.jobs.wait(job, execution, { ...first.waiting, capMs })
     this.history.noteWait(call, end)
 
     // 5. Report.
@@ -112,7 +118,8 @@ export class CallRunner {
     const cwd = plan.folder.onHost
     if (waited.kind === 'promoted') {
       const { waitedMs, ...moved } = waited
-      return resultOf(plan, { ...moved, cwd, timeoutMs: waitedMs })
+      const text = joinLines(moved.output, ...noteLines(silence && !moved.matched ? [silence] : []))
+      return resultOf(plan, { ...moved, output: text, cwd, timeoutMs: waitedMs })
     }
     const { notes, ...outcome } = waited.outcome
     const ending = { ...outcome, timedOut: waited.timedOut, aborted: false, ...(notes.length > 0 && { notes }) }
@@ -186,8 +193,8 @@ export class CallRunner {
       notes: ending.notes,
       ...(sandbox && { sandbox }),
     }
-    const ran = { shell: plan.shell, analysis: plan.request.analysis, mode: policy?.mode }
-    return { ...outcome, notes: [...outcome.notes, ...this.hints.notesFor(ran, outcome, output)] }
+    const hints = this.hints.notesFor(plan, outcome, output, ending.confinement)
+    return { ...outcome, notes: [...outcome.notes, ...hints] }
   }
 
   /** Steps 2 to 5 where DSH starts the process and waits for it. */

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { startDsh, type Agent, type Dsh } from '../support/index.ts'
 import { bash, runCode } from '../support/model/script.ts'
 
@@ -116,6 +117,49 @@ describe.skipIf(process.platform === 'win32')('output in real DSH', () => {
       expect(await inRepository(`git ${REBASE}`)).toMatch(
         /^three two one\n\[stderr\]\nsequence.editor \(sleep 600\) was not opened.*\ncore.editor \(sleep 600\) was not/,
       )
+    })
+  })
+
+  describe('a note', () => {
+    test.each([
+      [String.raw`printf '#!/bin/sh\r\necho a\r\n' >crlf.sh; chmod +x crlf.sh; ./crlf.sh`, /CRLF line ends/],
+      [String.raw`for w in $(printf 'a\r\n'); do [ $w = a ] || echo "not $w"; done`, /carriage return/],
+    ])('tells of a carriage return: %s', async (command, note) => {
+      expect(await textOf(command)).toMatch(note)
+    })
+
+    test.each([
+      ['python3', { interactive: true }, '`python3 -i`'],
+      ['node', { interactive: true, wait_for: '> ' }, '`node -i`'],
+      ['echo a >live.log; tail -f live.log | grep -v x', { wait_for: 'a' }, '`--line-buffered`'],
+    ])('ends a wait that is in vain: %s', async (command, more, advice) => {
+      const { text, value } = await agent.bash(command, { ...more, timeoutMs: 100_000 })
+      await agent.call('job_kill', { job_id: value.jobId })
+      expect(text).toContain(advice)
+      expect(value.timeoutMs ?? 0).toBeLessThan(100_000)
+    })
+  })
+
+  describe.runIf(process.platform === 'linux')('the sandbox', () => {
+    test('explains a cache that it keeps read-only, behind a pipe, and the advice works', async () => {
+      const home = join(dsh.folder, 'user')
+      mkdirSync(home)
+      const pack = `mkdir -p pkg && cd pkg && echo '{"name":"a","version":"1.0.0"}' >package.json && npm pack --offline --loglevel=error 2>&1 | tail -20`
+      const text = await textOf(`export HOME=${home}; unset npm_config_cache; ${pack}`)
+      const [, advice] = /\[note: this is the sandbox.*`(export .*)`/.exec(text) ?? [text]
+      expect(advice, text).toContain('npm_config_cache')
+      expect(await textOf(`export HOME=${home}; ${advice}; ${pack}`)).toBe('a-1.0.0.tgz\n')
+    })
+
+    test('explains a file in /tmp that another call or a file tool made', async () => {
+      const [mine, written] = ['a', 'p.py'].map((name) => `/tmp/${randomUUID()}-${name}`)
+      onTestFinished(() => rmSync(written, { force: true }))
+      expect(await textOf(`seq 2 >${mine}; cat ${mine}`)).toBe('1\n2\n')
+      await agent.call('write', { file_path: written, content: 'print(1)' })
+      for (const command of [`cat ${mine}`, `cat ${mine} 2>/dev/null | wc -l`, `python3 ${written}`, `cp ${mine} .`])
+        expect(await textOf(command)).toMatch(/\[note: \/tmp\/\S+ is not there: .*empty \/tmp/)
+      for (const command of [`seq 2 >${mine}; cat ${mine}`, `cat /tmp/${randomUUID()}`])
+        expect(await textOf(command)).not.toContain('[note')
     })
   })
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { analyse } from '../../src/command/analysis.ts'
 import { passedVariables, removedVariablesNote } from '../../src/shell/passed-variables.ts'
 import { readVariableNames } from '../../src/shared/variable-names.ts'
 
@@ -30,8 +31,12 @@ test.each([
   ['curl -fH "x: ${GH_TOKEN}$NPM_TOKEN" x', '401', [], 'GH_TOKEN, NPM_TOKEN are'],
   ['gh pr list', 'bad GH_TOKEN', ['GH_TOKEN'], undefined],
   ['GH_TOKEN=x gh pr list', 'bad GH_TOKEN', [], undefined],
+  ['gh --help', 'GH_TOKEN: a token', [], undefined],
+  ["echo '$GH_TOKEN'", '', [], undefined],
   ['grep GH_TOKEN file', '', [], undefined],
   ['x', 'MY_GH_TOKEN EMPTY_KEY DSH_HOME PATH OTHER_TOKEN', [], undefined],
-])('the note for %j with the output %j', (command, output, passEnv, start) => {
-  expect(removedVariablesNote(ENVIRONMENT, passEnv, { command, output })?.split(' set ')[0]).toBe(start)
+])('the note for %j with the output %j', async (command, stderr, passEnv, start) => {
+  const ended = { language: 'bash', isFresh: true, exitCode: 1, stdout: '', stderr } as const
+  const analysis = await analyse(command)
+  expect(removedVariablesNote(ENVIRONMENT, passEnv, { ...ended, analysis })?.split(' set ')[0]).toBe(start)
 })

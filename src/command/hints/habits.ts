@@ -1,5 +1,9 @@
 // What models bring along from PowerShell, cmd and Linux.
-import type { Failure, Hint } from './hint.ts'
+import type { SyntaxNode } from 'unbash'
+import { nodesOf } from '../analysis.ts'
+import type { SimpleCall } from '../pass.ts'
+import type { Ended, Hint } from './hint.ts'
+import { allCalls, argumentsOf, assignedIn, calling, variableIn } from './reading.ts'
 
 /** As bash, ash and zsh say it in English. Other evidence leaves out the words of bash and GNU's tools, which are translated. */
 const NOT_FOUND = /: ([^\s:]{1,80}): (?:command )?not found$|command not found: (\S{1,80})$/m
@@ -50,140 +54,185 @@ const LINUX_PROGRAMS = table({
   'open xdg-open': 'write `cmd /c start "" <file>`',
 })
 
-const isOnWindows = (failure: Failure): boolean => failure.isOnWindows
+const CMD_VARIABLE = /^"?%([A-Za-z_]\w{2,60})%/
+
+const isOnWindows = ({ windows }: Ended): boolean => windows !== undefined
+/** MSYS2 and Cygwin number processes apart from Windows, and keep one byte of an exit code. */
+const isEmulated = ({ windows }: Ended): boolean => windows === 'msys' || windows === 'cygwin'
+const runsCmd = calling(/^cmd$|\.(?:bat|cmd)$/)
 
 export const HABITS: readonly Hint[] = [
   // These come first, since what the shell made of the text explains the errors further down.
   {
-    command: /\b(?:powershell|pwsh)(?:\.exe)? [^"'\n]{0,100}"(?:[^"\\$]|\\.|\$(?!_|env:)){0,500}\$(_|env:)/i,
-    advice: ([, name]) =>
-      `the shell expanded \`$${name}\` before PowerShell saw it: put PowerShell's text in single quotes`,
+    call: powerShellVariableIn,
+    advice: ({ call }) =>
+      `the shell expanded \`$${call && powerShellVariableIn(call)}\` before PowerShell saw it: put PowerShell's text in single quotes`,
   },
   {
-    command: />\s?\$null\b/i,
+    node: (node) => node.type === 'Redirect' && /^\$null$/i.test(node.target?.text ?? ''),
     output: /\$null: |can't create : |no such file or directory: $/im,
     advice: "`$null` is PowerShell's: write `/dev/null`, as in `2>/dev/null`",
   },
   {
-    command: /\$env:\w/i,
-    output: /[\s'"‘]:([A-Za-z_]\w{0,60})/,
-    advice: ([, name = ''], { command }) =>
-      command.includes(`:${name}`)
-        ? `\`$env:\` is PowerShell's: read \`$${name}\`, and set it with \`export ${name}=value\``
-        : undefined,
+    when: ({ analysis }) => !assignedIn(analysis).has('env'),
+    node: (node, { text }) => isEnvPrefix(node, text),
+    advice: ({ analysis: { nodes, text } }) => {
+      const name = /^:(\w+)/.exec(text.slice(nodes.find((node) => isEnvPrefix(node, text))?.end))?.[1]
+      return `\`$env:\` is PowerShell's: read \`$${name}\`, and set it with \`export ${name}=value\``
+    },
   },
   {
-    command: /(?:^|[\s;])\$\w{1,60} ?=/,
+    call: ({ name, args }) => /^\$\w+ ?=/.test(`${name.text} ${args[0]?.text}`),
     output: /\d: =[^\n]{0,200}: |not found: =/,
     advice: 'assign with `name=value`: no `$`, and no spaces around the `=`',
   },
-  { output: NOT_FOUND, advice: ([, name, zshName], failure) => adviceForMissing(name ?? zshName ?? '', failure) },
+  {
+    output: NOT_FOUND,
+    advice: ({ match: [, name, zshName] }, ended) => adviceForMissing(name ?? zshName ?? '', ended),
+  },
   {
     when: ({ exitCode }) => exitCode === 127,
     output: /^\S{1,80}: [^\n:]{0,20}\d: ([^\s:]{1,80}): [^\n:]{1,60}$/m,
-    advice: ([, name = ''], failure) => adviceForMissing(name, failure),
+    advice: ({ match: [, name = ''] }, ended) => adviceForMissing(name, ended),
   },
   {
-    command: CMDLET,
+    // The parser has nothing to say of such a text.
+    when: ({ analysis }) => analysis.unread === 'syntax-error' && CMDLET.test(analysis.text),
     output: /^bash: (?:eval|-c): |^ash: [^\n]{0,30}syntax error|^\(eval\):\d+: parse error/m,
-    advice: (_match, failure) => `this looks like PowerShell: write it for this shell${orPowerShell(failure)}`,
+    advice: (_evidence, ended) => `this looks like PowerShell: write it for this shell${orPowerShell(ended)}`,
   },
   {
-    command: /\b(?:ls|rm|cp|mv|mkdir|cat) [^\n;|&]{0,200}-(?:Recurse|Force|ErrorAction|Path)\b/,
-    output: /^(?:ls|rm|cp|mv|mkdir|cat): [^\n]{1,40}(?: -- |option)/m,
+    call: calling(/^(?:ls|rm|cp|mv|mkdir|cat)$/, /^-(?:Recurse|Force|ErrorAction|Path)$/),
     advice: "those are PowerShell's parameters: write `rm -rf`, `cp -r`, `mkdir -p` or `ls -aR`",
   },
   {
-    command: /\bcd \/d \S/i,
-    output: /\bcd:/,
+    call: (call) => call.program === 'cd' && call.args.length > 1 && /^\/d$/i.test(argumentsOf(call)[0] ?? ''),
     advice: "`/d` is cmd's: `cd` alone changes the drive too, as in `cd D:/x`",
   },
   {
-    command: /\btimeout \/t /i,
+    call: calling(/^timeout$/, /^\/t$/i),
     output: /^timeout: /m,
     advice: 'this `timeout` limits a command: pause with `sleep`',
   },
   {
-    command: /\bdir (?:\S{1,200} )?\/[sb]\b/i,
+    call: calling(/^dir$/, /^\/[sb]$/i),
     output: /^dir: /m,
     advice: "those switches are cmd's: write `ls`, or `find .` for `dir /s /b`",
   },
   {
-    output: /%([A-Za-z_]\w{2,60})%/,
-    advice: ([text = '', name = ''], { command }) =>
-      command.includes(text) && !/\bcmd\b|\.(?:bat|cmd)\b|\blike\b/i.test(command)
-        ? `\`${text}\` is cmd's: write \`"$${name}"\``
-        : undefined,
+    when: ({ analysis }) => !allCalls(analysis).some(runsCmd),
+    call: (call, _analysis, { stdout, stderr }) => {
+      const name = cmdVariableIn(call)
+      return name && call.node.redirects.length === 0 && (stdout + stderr).includes(`%${name}%`)
+    },
+    advice: ({ call }) => {
+      const name = call && cmdVariableIn(call)
+      return `\`%${name}%\` is cmd's: write \`"$${name}"\``
+    },
   },
   {
-    command: /(?:^|[;&|] ?)%\w{3,60}%/m,
-    output: /\bfg: /,
+    call: ({ name }) => CMD_VARIABLE.test(name.text),
     advice: '`%NAME%` is cmd\'s: write `"$NAME"`',
   },
   {
     when: isOnWindows,
     output: /(?:^|[\s'/])([\w.-]{0,40}env[\w.-]{0,20})\/bin\/(activate|python|pip)[\d.]{0,5}'?: /m,
-    advice: ([, folder, name]) =>
-      `on Windows a virtual environment has \`Scripts\`, not \`bin\`: \`${folder}/Scripts/${name}\``,
+    advice: ({ match: [, folder, name] }, { analysis }) =>
+      analysis.text.includes('/Scripts/')
+        ? undefined
+        : `on Windows a virtual environment has \`Scripts\`, not \`bin\`: \`${folder}/Scripts/${name}\``,
   },
   {
-    command: /[\\/]activate\.(?:ps1|bat)\b/i,
-    output: /activate\.(?:ps1|bat)/i,
+    call: ({ name, program, args }) =>
+      /[\\/]activate\.(?:ps1|bat)["']?$/i.test((program === '.' || program === 'source' ? args[0] : name)?.text ?? ''),
     advice: 'that script is for another shell: write `. .venv/Scripts/activate`',
   },
   {
     output: /^(\.\/[\w./-]{1,80}\.ps1): [^\n:]{0,20}\d: /m,
-    advice: ([, file]) => `the shell read that file as its own script: write \`powershell -NoProfile -File ${file}\``,
+    advice: ({ match: [, file] }) =>
+      `the shell read that file as its own script: write \`powershell -NoProfile -File ${file}\``,
   },
   {
-    when: ({ hasOwnPids = false, command }) => hasOwnPids && command.includes('$!'),
-    command: /\btaskkill\b[^\n;|&]{0,60}[/-]pid "?\$/i,
+    when: (ended) => isEmulated(ended) && ended.analysis.nodes.some((node) => variableIn(node) === '!'),
+    call: (call) => call.program === 'taskkill' && /[/-]pid "?\$/i.test(argumentsOf(call).join(' ')),
     advice: "`$!` is the shell's own number for a process, which taskkill does not know: write `kill $!`",
   },
   {
-    when: ({ hasOwnPids = false, isOnWindows }) => hasOwnPids && isOnWindows,
+    when: (ended) => isEmulated(ended) && !ended.analysis.nodes.some((node) => variableIn(node) === '!'),
     output: /kill: \((\d{1,10})\) - /,
-    advice: ([, pid]) =>
+    advice: ({ match: [, pid] }) =>
       `if ${pid} is from netstat or tasklist, it is Windows' number, which \`kill\` does not know: write \`taskkill /F /T /PID ${pid}\``,
   },
   {
-    when: ({ isOnWindows, command }) => isOnWindows && !command.includes('PYTHONUTF8=1'),
-    output: /^Unicode(?:De|En)codeError: '(?:gbk|charmap|cp\d{3,4})' codec/m,
+    when: (ended) => isOnWindows(ended) && !assignedIn(ended.analysis).has('PYTHONUTF8'),
+    output: /^(?:E +)?Unicode(?:De|En)codeError: '(?:gbk|charmap|cp\d{3,4})' codec/m,
     advice:
       "Python on Windows reads and writes text in the code page: put `PYTHONUTF8=1` before the command, or pass `encoding='utf-8'`",
   },
   {
-    when: ({ isOnWindows, exitCode }) => isOnWindows && exitCode === 9009 % 256,
-    command: /\bcmd\b|\.(?:bat|cmd)\b/i,
+    // Where the command replaces PYTHONPATH, our start-up file for Python may be lost.
+    when: (ended) =>
+      isOnWindows(ended) &&
+      assignedIn(ended.analysis).has('PYTHONPATH') &&
+      !assignedIn(ended.analysis).has('PYTHONIOENCODING'),
+    output: /^(?=[^]*\bstd(?:out|err)\b)[^]*?AssertionError: [^\n]{0,300}[^\n -~]/,
+    advice:
+      "if that text is garbled and came from a child Python, the cause is this shell's PYTHONIOENCODING: put `PYTHONIOENCODING=` before the command",
+  },
+  {
+    when: (ended) => isOnWindows(ended) && ended.exitCode === 9009 % 256,
+    call: runsCmd,
     advice:
       "the shell keeps only the last byte of an exit code, so 49 is probably 9009: cmd's code for a program that was not found",
   },
   {
-    when: ({ isOnWindows, hasOwnPids = false, exitCode, output }) =>
-      isOnWindows && hasOwnPids && exitCode === 127 && !output.trim(),
-    command: /^(?![^]*(?:\bexit 127|2>|&>))/,
+    when: (ended) =>
+      isEmulated(ended) &&
+      ended.exitCode === 127 &&
+      !(ended.stdout + ended.stderr).trim() &&
+      !ended.analysis.redirects.some(({ operator, descriptor }) => descriptor || operator.startsWith('&')) &&
+      !allCalls(ended.analysis).some(calling(/^exit$/)),
     advice: 'exit code 127 with no message usually means that a Windows program crashed, or lacks a DLL',
   },
 ]
 
-function adviceForMissing(name: string, failure: Failure): string | undefined {
+/** `_` or `env:`, where the shell expands it inside the text for PowerShell. */
+function powerShellVariableIn(call: SimpleCall): string | undefined {
+  if (!calling(/^(?:powershell|pwsh)$/)(call)) return undefined
+  const names = new Set(call.args.flatMap((word) => nodesOf(word).map(variableIn)))
+  return names.has('_') ? '_' : names.has('env') ? 'env:' : undefined
+}
+
+function isEnvPrefix(node: SyntaxNode, text: string): boolean {
+  return node.type === 'SimpleExpansion' && /^\$env:[A-Za-z_]/i.test(text.slice(node.pos, node.pos + 6))
+}
+
+/** Other programs have their own uses for a percent sign. */
+function cmdVariableIn({ program = '', args }: SimpleCall): string | undefined {
+  if (!/^(?:cd|ls|cat|echo|cp|mv|rm|mkdir|node|python3?)$/.test(program)) return undefined
+  return args.map(({ text }) => CMD_VARIABLE.exec(text)?.[1]).find(Boolean)
+}
+
+function adviceForMissing(name: string, ended: Ended): string | undefined {
   const key = name.toLowerCase()
   if (/^\$'(?:\w*)\\r'$/.test(name))
     return "that script has CRLF line ends: remove them with `sed -i 's/\\r$//' <file>`"
-  if (!/^[\w.-]+$/.test(name) || !failure.command.includes(name)) return undefined
-  if (CMDLETS.has(key)) return `\`${name}\` is PowerShell's: use ${CMDLETS.get(key)}${orPowerShell(failure)}`
-  if (CMDLET.test(name)) return `\`${name}\` is PowerShell's: use this shell's own tools${orPowerShell(failure)}`
+  const isCalled = (call: SimpleCall): boolean =>
+    call.name.text === name || call.launchers.some((launcher) => launcher.name === name)
+  if (!/^[\w.-]+$/.test(name) || !allCalls(ended.analysis).some(isCalled)) return undefined
+  if (CMDLETS.has(key)) return `\`${name}\` is PowerShell's: use ${CMDLETS.get(key)}${orPowerShell(ended)}`
+  if (CMDLET.test(name)) return `\`${name}\` is PowerShell's: use this shell's own tools${orPowerShell(ended)}`
   if (CMD_COMMANDS.has(key)) return `\`${name}\` is cmd's: write ${CMD_COMMANDS.get(key)}`
-  if (failure.isOnWindows && LINUX_PROGRAMS.has(key)) return `there is no \`${name}\` here: ${LINUX_PROGRAMS.get(key)}`
+  if (isOnWindows(ended) && LINUX_PROGRAMS.has(key)) return `there is no \`${name}\` here: ${LINUX_PROGRAMS.get(key)}`
   if (key.endsWith('.ps1')) return `write \`powershell -NoProfile -File ./${name}\``
   if (/^\w.*\.(?:bat|cmd|sh)$|^(?:gradlew|mvnw)$/.test(key))
     return `the current folder is not searched for programs: if the file is there, write \`./${name}\``
   return undefined
 }
 
-function orPowerShell({ hasPwsh, isOnWindows }: Failure): string {
+function orPowerShell({ hasPwsh, windows }: Ended): string {
   if (hasPwsh) return ', or the `pwsh` tool'
-  return isOnWindows ? ", or `powershell -NoProfile -Command '…'`" : ''
+  return windows ? ", or `powershell -NoProfile -Command '…'`" : ''
 }
 
 /** Each key is a list of names. */

@@ -1,23 +1,59 @@
+import { withInnerCode } from '../analysis.ts'
 import { HABITS } from './habits.ts'
-import type { Failure, Hint } from './hint.ts'
+import type { Ended, Evidence, Hint, Planned } from './hint.ts'
+import { LINE_ENDS } from './line-ends.ts'
 import { WRONG_PROGRAMS } from './programs.ts'
-import { SANDBOXED_SHELL } from './sandboxed-shell.ts'
+import { allCalls, calling, reportedText } from './reading.ts'
+import { LOST_CHILDREN, SANDBOX } from './sandbox.ts'
+import { SILENT_WAITS } from './silent-waits.ts'
 
-/** The one table of evidence and advice. The first row that applies gives the note. */
-const HINTS: readonly Hint[] = [...WRONG_PROGRAMS, ...SANDBOXED_SHELL, ...HABITS]
+/** In each table, the first row that applies gives the note. */
+const TABLES: readonly (readonly Hint[])[] = [[...SANDBOX, ...WRONG_PROGRAMS, ...HABITS, ...LINE_ENDS], LOST_CHILDREN]
 
-/** How much of the command and of each stream is searched. */
-export const EVIDENCE_LENGTH = 8000
+/** A line for each known cause of a failure or a wrong result, which says what to write. */
+export function hintsFor(ended: Ended): string[] {
+  const reported = reportedText(ended)
+  return TABLES.flatMap((table) => firstAdvice(table, ended, reported) ?? [])
+}
 
-/** One line that says what to write, if the failure has a known cause. */
-export function hintFor(failure: Failure): string | undefined {
-  const command = failure.command.slice(0, EVIDENCE_LENGTH)
-  for (const hint of HINTS) {
-    if (hint.when?.(failure) === false) continue
-    const inCommand = hint.command ? hint.command.exec(command) : []
-    const match = inCommand && (hint.output ? hint.output.exec(failure.output) : inCommand)
-    const advice = match && (typeof hint.advice === 'string' ? hint.advice : hint.advice(match, failure))
+/** Why the command will show nothing for as long as it runs, if that can be told from its text. */
+export function hintBeforeWait(planned: Planned): string | undefined {
+  return firstAdvice(SILENT_WAITS, planned, '')
+}
+
+function firstAdvice<Facts extends Planned>(
+  table: readonly Hint<Facts>[],
+  facts: Facts,
+  output: string,
+): string | undefined {
+  for (const hint of table) {
+    if (hint.when && !hint.when(facts)) continue
+    const match = hint.output ? hint.output.exec(output) : []
+    const place = match && placeOf(hint, facts, match)
+    const advice = place && (typeof hint.advice === 'string' ? hint.advice : hint.advice({ ...place, match }, facts))
     if (advice) return advice
+  }
+  return undefined
+}
+
+function placeOf<Facts extends Planned>(
+  hint: Hint<Facts>,
+  facts: Facts,
+  [said]: string[],
+): Omit<Evidence, 'match'> | undefined {
+  if (!hint.call && !hint.node) {
+    const echoes = said ? allCalls(facts.analysis).filter(calling(/^(?:echo|printf)$/)) : []
+    const isEchoed = echoes.some(({ args }) =>
+      args
+        .map(({ text }) => text)
+        .join(' ')
+        .includes(said ?? ''),
+    )
+    return isEchoed ? undefined : { analysis: facts.analysis }
+  }
+  for (const analysis of withInnerCode(facts.analysis)) {
+    const call = hint.call && analysis.calls.find((each) => hint.call?.(each, analysis, facts))
+    if (call || (hint.node && analysis.nodes.some((node) => hint.node?.(node, analysis)))) return { call, analysis }
   }
   return undefined
 }

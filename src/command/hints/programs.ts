@@ -1,7 +1,8 @@
-// A name that means another program under Git Bash, or none.
-import type { Failure, Hint } from './hint.ts'
+// A name that means another program in this shell, or none.
+import type { Ended, Hint } from './hint.ts'
+import { calling } from './reading.ts'
 
-const when = ({ isOnWindows }: Failure): boolean => isOnWindows
+const when = ({ windows }: Ended): boolean => windows !== undefined
 
 export const WRONG_PROGRAMS: readonly Hint[] = [
   {
@@ -12,9 +13,9 @@ export const WRONG_PROGRAMS: readonly Hint[] = [
   },
   {
     when,
-    command: /\bpython3?\b/,
-    advice: (_, { exitCode, output }) =>
-      (exitCode === 49 || exitCode === 9009) && !output.trim()
+    call: calling(/^python3?$/),
+    advice: (_, { exitCode, stdout, stderr }) =>
+      (exitCode === 49 || exitCode === 9009) && !(stdout + stderr).trim()
         ? "this may have been the Microsoft Store's stub of Python, which runs nothing: call `python` directly, or `py`"
         : undefined,
   },
@@ -26,8 +27,17 @@ export const WRONG_PROGRAMS: readonly Hint[] = [
   },
   {
     when,
-    command: /\.zip\b/i,
+    call: calling(/^tar$/, /\.zip$/i),
     output: /\btar: This does not look like a tar archive/,
     advice: "this is GNU tar, which reads no zip files: use `unzip`, or Windows' own `C:/Windows/System32/tar.exe`",
+  },
+  {
+    when,
+    output: /can't (?:create|open|cd to)[a-z ]{0,12} '?\/tmp\b/,
+    advice: 'BusyBox has no /tmp on Windows: write "$TMPDIR/name"',
+  },
+  {
+    output: /^grep: [^\n]{0,30}(?:in|ex)clude[^\n]{0,200}\nBusyBox v/m,
+    advice: "BusyBox's grep cannot filter by name: write `find . -name '*.ts' -exec grep -n pattern {} +`",
   },
 ]
