@@ -17,8 +17,9 @@ import { createContainer, type Overrides } from './container.ts'
 import { DeepMode } from './deep/deep-mode.ts'
 import { DeepModes } from './deep/deep-modes.ts'
 import { DeepCommand } from './deep/mode-command.ts'
+import { DEEP_STATES } from './diagnostics/live/live-answers.ts'
 import { MOUNT_COPY, type MountCopy } from './diagnostics/self-test/self-test.ts'
-import { DISABLED_TOOLS, Routes } from './diagnostics/status/routes.ts'
+import { Routes } from './diagnostics/status/routes.ts'
 import { ShellCommand } from './diagnostics/status/shell-command.ts'
 import { Host } from './host/host.ts'
 import { hostSettings } from './host/settings.ts'
@@ -108,7 +109,7 @@ function mount(host: Host, config: object, overrides: Overrides, sharedTrust?: T
   const container = createContainer(host, SERVICES, overrides)
     .registerInstance(SETTINGS_SOURCE, hostSettings(host, config, PlainConfig))
     .registerInstance(AGENT_FEATURES, FEATURES_OF_AGENT)
-    .register(DISABLED_TOOLS, { useToken: DeepModes })
+    .register(DEEP_STATES, { useToken: DeepModes })
     .registerInstance(MOUNT_COPY, copyWith(overrides))
   if (sharedTrust) container.registerInstance(Trust, sharedTrust)
   const log = container.resolve(DiagnosticLog)

@@ -1,12 +1,12 @@
 import type { Disposer } from '../base/disposers.ts'
 import { perPlugin } from '../base/injection.ts'
-import type { DisabledTools } from '../diagnostics/status/routes.ts'
-import type { DisabledTool } from '../shared/deep.ts'
+import type { DeepStates } from '../diagnostics/live/live-answers.ts'
+import type { LiveValues } from '../shared/live.ts'
 import type { DeepMode } from './deep-mode.ts'
 
 /** Each open conversation's deep mode, on or off, for those who have only the conversation's id. */
 @perPlugin
-export class DeepModes implements DisabledTools {
+export class DeepModes implements DeepStates {
   private readonly modes = new Map<string, DeepMode>()
 
   add(agentId: string, mode: DeepMode): Disposer {
@@ -18,9 +18,13 @@ export class DeepModes implements DisabledTools {
     return this.modes.get(agentId)
   }
 
-  disabledIn(sessionId: string): DisabledTool[] {
+  stateOf(sessionId: string): LiveValues['deep'] | undefined {
     const mode = this.of(sessionId)
-    if (!mode) throw new Error('this conversation is not open')
-    return mode.ledger.disabled.map(({ tool, cause }) => ({ tool, ...(cause && { cause }) }))
+    return (
+      mode && {
+        isOn: mode.isOn,
+        disabled: mode.ledger.disabled.map(({ tool, cause }) => ({ tool, ...(cause && { cause }) })),
+      }
+    )
   }
 }

@@ -1,4 +1,5 @@
 import type { Disposer } from '../base/disposers.ts'
+import type { Signal } from '../base/signal.ts'
 import type { Words } from '../shared/words.ts'
 import type { HostAgent } from './agent.ts'
 import type { Host } from './host.ts'
@@ -13,6 +14,8 @@ export interface SlashCommand {
   description: Words | string
   /** For a command that takes input: what to type. */
   hint?: string
+  /** Registers it again, at which DSH tells every page that the commands have changed. */
+  renewal?: Signal
   run(agentId: string, input: string): CommandResult | Promise<CommandResult>
 }
 
@@ -37,7 +40,11 @@ export function registerAgentCommand(agent: HostAgent, command: SlashCommand): D
 }
 
 /** DSH keeps one description, so a change of language registers the command again. */
-function register({ language }: Host, commands: Commands, { name, description, hint, run }: SlashCommand): Disposer {
+function register(
+  { language }: Host,
+  commands: Commands,
+  { name, description, hint, renewal, run }: SlashCommand,
+): Disposer {
   const add = (): Disposer =>
     commands.register({
       name,
@@ -49,12 +56,13 @@ function register({ language }: Host, commands: Commands, { name, description, h
       },
     })
   let remove = add()
-  const stop = language.changed.subscribe(() => {
+  const renew = (): void => {
     remove()
     remove = add()
-  })
+  }
+  const stops = [language.changed.subscribe(renew), renewal?.subscribe(renew)]
   return () => {
-    stop()
+    for (const stop of stops) stop?.()
     remove()
   }
 }

@@ -18,6 +18,10 @@ export interface ConversationShell {
   platform: string
   /** The shell that its model is told to use. */
   name: Words
+  /** For a narrow chip. */
+  shortName: string
+  /** The shell that ran the latest command, where that was another. */
+  lastRan?: string
   /** Absent where it has no shell, or one of which we know nothing. */
   sandbox?: 'on' | 'off' | 'on-approval'
   /** It is not getting what was chosen for it, and `decision.reason` says why. */

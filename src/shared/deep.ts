@@ -2,7 +2,7 @@ import type { Words } from './words.ts'
 
 export const CATALOG_TOOL = 'deep_ptc_tools'
 export const DEEP_COMMAND = 'deep'
-/** Only a conversation in deep mode has this command, which is how the page tells that it is one. */
+/** Only a conversation in deep mode has this command. */
 export const RESET_COMMAND = 'deep-ptc-reset-tools'
 
 /** Why the catalogue did not load a tool. Its result holds the English. */

@@ -11,7 +11,7 @@ export interface LatestOutput {
   isCut?: boolean
 }
 
-/** For `job_input`, all but `wait` and `isAwaitingApproval` is of the job. */
+/** For `job_input`, all but `wait`, `unsandboxed` and `isAwaitingApproval` is of the job. */
 export interface LiveCall extends CallFacts {
   isAwaitingApproval?: boolean
   /** Only while the command runs. By DSH's clock. */
@@ -27,7 +27,7 @@ export interface LiveCall extends CallFacts {
 /** Each is `null` where nothing is known. */
 export interface LiveValues {
   shell: ConversationShell
-  disabled: DisabledTool[]
+  deep: { isOn: boolean; disabled: DisabledTool[] }
   call: LiveCall
   /** Whether a file of full output still exists. */
   file: boolean

@@ -1,10 +1,8 @@
 // What the settings row and `doctor --url` can ask the running plugin. Every request is a POST of JSON.
 import type { BusyboxOffer, InstallRequest } from './busybox.ts'
-import type { CallFacts } from './call-facts.ts'
-import type { ConversationShell } from './conversation-shell.ts'
 import type { ChecksRun } from './checks.ts'
 import type { AgentDecision, Decision } from './decision.ts'
-import type { DisabledTool } from './deep.ts'
+import type { LiveOperations } from './live.ts'
 import { ROW_ID } from './names.ts'
 import type { Reason } from './reason.ts'
 import type { SettingKey, Settings } from './settings.ts'
@@ -42,8 +40,7 @@ export type PathSetting = 'bashPath' | 'busyboxPath'
 type Nothing = Record<string, never>
 
 /** No request carries a command. Those that start a shell start only what the saved settings or discovery choose. */
-export interface Operations {
-  disabled: { request: { sessionId: string }; response: DisabledTool[] }
+export interface Operations extends LiveOperations {
   /** With `keepHooks`, the hooks are as they were last read. With `tryShell`, the forecast's shell is started once. */
   status: { request: { keepHooks?: boolean; tryShell?: boolean }; response: Status }
   discover: { request: Nothing; response: Discovered }
@@ -53,10 +50,7 @@ export interface Operations {
   language: { request: { language: Language; terms?: Terms }; response: Nothing }
   /** Whether a value may be saved. */
   validate: { request: { key: SettingKey; value: unknown }; response: { problem: Reason | null } }
-  /** `null` until DSH has opened it. */
-  conversation: { request: { sessionId: string }; response: { conversation: ConversationShell | null } }
   pick: { request: { sessionId: string; dialect: string }; response: { refusal: Words | null } }
-  call: { request: { sessionId: string; callId: string }; response: { facts: CallFacts | null } }
   /** Answers at once. `null` where there is no release to install. */
   busybox: { request: InstallRequest; response: { offer: BusyboxOffer | null } }
   /** The latest run of `doctor` with the self-test. Answers at once. */
@@ -73,11 +67,10 @@ export const OPERATIONS: readonly Operation[] = [
   'distributions',
   'test',
   'language',
-  'disabled',
   'validate',
-  'conversation',
   'pick',
-  'call',
+  'live',
+  'stop',
   'doctor',
   'busybox',
   'checks',

@@ -2,11 +2,9 @@
 import { ROW_ID } from '../shared/names.ts'
 import { TRANSPORTS } from '../shared/routes.ts'
 import { createAsk } from './ask.ts'
-import { applyCard } from './card/index.ts'
-import { applyChip } from './chip/index.ts'
-import { applyDeepMode } from './deep/index.ts'
 import { guarded, type PageContext } from './host.ts'
 import { reportLanguage } from './language.ts'
+import { applyConversation } from './live/index.ts'
 import { en } from './locales/en.ts'
 import { zh } from './locales/zh.ts'
 import { applyRow } from './row/index.ts'
@@ -23,7 +21,5 @@ export function apply(ctx: PageContext): void {
   guarded('the language report', () => reportLanguage(ctx, store.ask))
   guarded('the settings', () => whenFormAvailable(ctx, (form) => store.connect(form)))
   guarded('the settings row', () => applyRow(ctx, store))
-  guarded('the command card', () => applyCard(ctx, store))
-  guarded('deep mode', () => applyDeepMode(ctx, store.ask))
-  guarded('the shell chip', () => applyChip(ctx, store))
+  guarded('the cards and the chip', () => applyConversation(ctx, store))
 }

@@ -145,7 +145,7 @@ test('an approval names the folder and what the prompt hides, and a stopped run 
   await screenshot(page, 'approval-ptc-zh')
   await page.getByRole('button', { name: '允许一次' }).click()
   await expect.poll(() => existsSync(join(dsh.workspace, 'started'))).toBe(true)
-  await shows(cardsOf(page), '在沙箱外运行。')
+  await shows(cardsOf(page), '正在沙箱外运行。')
   await page.getByRole('button', { name: '停止生成' }).click()
   await agent.idle()
   await page.reload()
@@ -198,7 +198,8 @@ test("cards come from data, and are the same after a restart, in our card and in
   await screenshot(page, 'cards')
 
   await dsh.updateSettings({ commandCard: false })
-  await page.getByRole('button', { name: /^Failed Bash Linger · background job .* · exit code 5$/ }).click()
+  await page.getByRole('button', { name: 'Failed Bash Linger' }).click()
+  await shows(page, /^background job .* · exit code 5$/)
   await shows(page, /^so far$/)
   await shows(page, 'no sandbox · Error: tool call aborted')
   await screenshot(page, 'cards-of-dsh')

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import type { Browser, Page } from 'playwright-core'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { runCode, startDsh, tool, type Dsh } from '../support/index.ts'
-import { launchChromium, openDsh, screenshot, send, shows } from './browser.ts'
+import { chipOf, launchChromium, openDsh, screenshot, send, shows } from './browser.ts'
 
 const FIXTURES = join(import.meta.dirname, '..', 'fixtures', 'deep')
 const BREAKS = tool('flaky', { fail: 'module' })
@@ -98,8 +98,7 @@ test('all of it speaks Chinese, also in a program and in a conversation that was
 
 test('the strip comes back after requests fail, and a reset that fails says so', async () => {
   await using page = await openDsh(browser, dsh, { agent: await conversationThatMetABrokenTool('on') })
-  await page.route(/commands.list/, (route) => route.abort(), { times: 2 })
-  await page.route(/shell-switch\/disabled/, (route) => route.abort(), { times: 1 })
+  await page.route(/shell-switch\/live/, (route) => route.abort(), { times: 2 })
   await page.reload()
   await shows(page, '1 disabled: flaky')
 
@@ -113,7 +112,8 @@ test('the strip comes back after requests fail, and a reset that fails says so',
 test('a conversation that is not deep has no strip', async () => {
   await using page = await openDsh(browser, dsh, { agent: await conversationThatMetABrokenTool('off') })
   await shows(page, 'Done.')
-  // The menu comes from the same list of commands that the strip asks for.
+  // The chip comes with the answer that the strip waits for.
+  await chipOf(page).waitFor()
   await page.locator('textarea').last().fill('/dee')
   await shows(page, 'Show deep mode')
   expect(await page.getByText(/Reset tools|deep-ptc-reset-tools/).count()).toBe(0)

@@ -102,6 +102,7 @@ test.each(GENERATIONS)('routes, slash commands and deep mode on DSH %s', async (
       dialect: 'bash',
       sessionId: agent.id,
       callId: '',
+      subjects: [{ kind: 'shell', sessionId: agent.id }],
     })
     const answer = Array.isArray(value) ? 'a list' : Object.keys(value).toSorted().join(' ')
     routes.push({ paths: [RPC_TRANSPORT.path(operation), FETCH_TRANSPORT.path(operation)], answer })

@@ -63,7 +63,7 @@ describe('facts outrank text', () => {
 
   test('a job shows how it stands now, and never how another job does', () => {
     const props = settled('bash', 'started background job j', { meta: { jobId: 'j' } })
-    expect(readCall(props, { jobId: 'j', activity: 'running' }).outcome).toEqual({ state: 'running' })
+    expect(readCall(props, { jobId: 'j', runningSince: 1 }).outcome).toEqual({ state: 'running' })
     expect(readCall(props, { jobId: 'j', exitCode: 4 }).outcome).toEqual({ state: 'exited', detail: '4' })
     expect(readCall(props, { jobId: 'k', exitCode: 4 }).outcome).toBeUndefined()
   })
@@ -74,7 +74,11 @@ describe('facts outrank text', () => {
 
   test('job_input shows what was typed, and the job', () => {
     const meta = { text: 'hi\n', job: { label: 'cat', status: 'completed', exitCode: 3 }, mode: 'danger-full-access' }
-    expect(readCall(settled('job_input', 'x', { args: { job_id: 'j', text: 'y\n' }, meta }))).toMatchObject({
+    expect(
+      readCall(
+        settled('job_input', 'hi\n[status: completed, exit code: 3]', { args: { job_id: 'j', text: 'y\n' }, meta }),
+      ),
+    ).toMatchObject({
       command: 'y\n',
       description: 'cat',
       output: 'hi',
@@ -82,6 +86,36 @@ describe('facts outrank text', () => {
       outcome: { detail: '3' },
       unsandboxed: {},
     })
+  })
+})
+
+describe('waits', () => {
+  const moved = 'a\n[note: nothing matched wait_for]\n[still running after 9ms; moved to background job j]'
+
+  test("the model's notes give way to data, and stay in a result that has none", () => {
+    const read = (meta: object) => readCall(settled('bash', moved, { args: { wait_for: 'x' }, meta }))
+    expect(read({ jobId: 'j', wait: 'timeout' })).toMatchObject({
+      output: 'a',
+      wait: { pattern: 'x', ending: 'timeout' },
+    })
+    expect(read({ jobId: 'j' }).output).toBe('a\n[note: nothing matched wait_for]')
+  })
+
+  test('output that imitates a match is not taken for one', () => {
+    const props = settled('bash', '[note: the output matched wait_for]', {
+      args: { wait_for: 'x' },
+      meta: { exitCode: 0, wait: 'ended' },
+    })
+    expect(readCall(props).wait.ending).toBe('ended')
+  })
+
+  test('a job_input of an earlier release says whether it matched, and claims no state of a job that then ran', () => {
+    const meta = { text: '', job: { status: 'running' }, matched: false }
+    const props = settled('job_input', '(no new output)\n[note: nothing matched wait_for]\n[status: running]', {
+      args: { job_id: 'j', wait_for: 'x' },
+      meta,
+    })
+    expect(readCall(props)).toMatchObject({ output: '', outcome: undefined, wait: { ending: 'unmatched' } })
   })
 })
 

@@ -4,6 +4,7 @@ import { AgentScopes } from '../../agent/agent-scopes.ts'
 import { Decisions } from '../../agent/decisions.ts'
 import { chooseShell } from '../../agent/shell-choice.ts'
 import { ShellChooser, type ChoiceQuery } from '../../agent/shell-chooser.ts'
+import type { Disposer } from '../../base/disposers.ts'
 import { inject, perPlugin } from '../../base/injection.ts'
 import { Machine } from '../../base/machine.ts'
 import { Host } from '../../host/host.ts'
@@ -15,14 +16,26 @@ import { isAsChosen, type ConversationShell, type ShellPick } from '../../shared
 import type { AgentDecision } from '../../shared/decision.ts'
 import { isConfined } from '../../shared/modes.ts'
 import { dialectFitsPlatform, DIALECTS, type Dialect } from '../../shared/settings.ts'
-import { SHELL_LABELS, type Shell } from '../../shared/shell.ts'
+import { SHELL_LABELS, type Shell, type ShellKindName } from '../../shared/shell.ts'
 import type { Words } from '../../shared/words.ts'
 import { kindOf } from '../../shell/kinds/kinds.ts'
 import { StatusReader } from './status.ts'
 
-const NAMES_BY_REASON: Record<string, Words> = {
-  'rival-tool': { en: "Another plugin's shell", zh: '其他插件的 shell' },
-  'no-host-shell': { en: 'No shell', zh: '没有 shell' },
+type Name = Words & { short: string }
+
+const MAX_SHOWN = 100
+const SHORT_NAMES: Record<ShellKindName, string> = {
+  'git-bash': 'Git',
+  msys2: 'MSYS',
+  cygwin: 'Cyg',
+  bash: 'bash',
+  zsh: 'zsh',
+  wsl: 'WSL',
+  busybox: 'BB',
+}
+const NAMES_BY_REASON: Record<string, Name> = {
+  'rival-tool': { en: "Another plugin's shell", zh: '其他插件的 shell', short: '?' },
+  'no-host-shell': { en: 'No shell', zh: '没有 shell', short: '–' },
 }
 const PICKED: Words = { en: 'Chosen for this conversation.', zh: '为此会话单独选择。' }
 const FROM_SETTINGS: Words = {
@@ -40,6 +53,9 @@ export const UNDECIDED: Words = {
 
 @perPlugin
 export class ConversationShells {
+  /** The conversations whose chip a page has asked for, the latest last. */
+  private readonly shown = new Set<string>()
+
   constructor(
     @inject(Host) private readonly host: Host,
     @inject(Machine) private readonly machine: Machine,
@@ -51,10 +67,26 @@ export class ConversationShells {
     @inject(ValidationService) private readonly validation: ValidationService,
   ) {}
 
+  describeToPage(agentId: string): ConversationShell | undefined {
+    const { shown } = this
+    shown.delete(agentId)
+    const [oldest = agentId] = shown.add(agentId)
+    if (shown.size > MAX_SHOWN) shown.delete(oldest)
+    return this.describe(agentId)
+  }
+
+  /** Not for subagents and other conversations that no page shows. */
+  onShownChange(listener: () => void): Disposer {
+    return this.decisions.changed.subscribe((agentId) => this.shown.has(agentId) && listener())
+  }
+
   /** Nothing for a conversation that DSH has not opened. */
   describe(agentId: string): ConversationShell | undefined {
     const { decisions, machine } = this
     const scope = this.scopes.of(agentId)
+    const pick = scope?.picked.read()
+    // First, because this look finds a BusyBox that was installed from outside, and the decision then changes.
+    const needsBusybox = scope !== undefined && this.chooser.needsBusybox(this.queryOf(scope, pick))
     const decidedOn = decisions.of(agentId)?.shell
     // No event tells of a shell that is deleted.
     if (decidedOn && !this.validation.recheck(decidedOn).ok) scope?.refresh()
@@ -62,16 +94,19 @@ export class ConversationShells {
     if (!decision) return undefined
 
     const { shell, reason } = decision
-    const pick = scope?.picked.read()
+    const name = NAMES_BY_REASON[reason.code] ?? nameOf(shellInUse(decision), machine)
+    const lastRan = scope?.history.lastShell
     const lock = scope ? lockOf(scope) : reason
     const origin = pick ? PICKED : lock ? undefined : FROM_SETTINGS
     return {
       decision,
       platform: machine.platform,
-      name: NAMES_BY_REASON[reason.code] ?? nameOf(shellInUse(decision), machine),
+      name: { en: name.en, zh: name.zh },
+      shortName: name.short,
+      ...(lastRan !== name.en && { lastRan }),
       sandbox: scope && !(reason.code in NAMES_BY_REASON) ? sandboxOf(scope, shellInUse(decision)) : undefined,
       isAmiss: !isAsChosen(decision),
-      needsBusybox: scope !== undefined && this.chooser.needsBusybox(this.queryOf(scope, pick)),
+      needsBusybox,
       pick: pick ?? 'default',
       // The settings may have changed since a conversation began.
       source: [origin ?? [], (shell && !lock && this.status.programSource(shell)) || []].flat(),
@@ -125,9 +160,11 @@ function shellInUse(decision: AgentDecision): Shell | undefined {
   return isUsable && decision.placement !== 'none' ? decision.shell : undefined
 }
 
-function nameOf(shell: Shell | undefined, { isWindows }: Machine): Words {
-  const label = shell ? SHELL_LABELS[shell.kind] : isWindows ? 'PowerShell' : undefined
-  return label ? { en: label, zh: label } : { en: "DSH's bash", zh: 'DSH 自带的 bash' }
+function nameOf(shell: Shell | undefined, { isWindows }: Machine): Name {
+  if (shell) return { en: SHELL_LABELS[shell.kind], zh: SHELL_LABELS[shell.kind], short: SHORT_NAMES[shell.kind] }
+  return isWindows
+    ? { en: 'PowerShell', zh: 'PowerShell', short: 'PS' }
+    : { en: "DSH's bash", zh: 'DSH 自带的 bash', short: 'DSH' }
 }
 
 function sandboxOf({ agent }: AgentScope, shell: Shell | undefined): ConversationShell['sandbox'] {

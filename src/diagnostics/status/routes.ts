@@ -1,34 +1,25 @@
-import { AgentScopes } from '../../agent/agent-scopes.ts'
 import type { DisposerStack } from '../../base/disposers.ts'
-import { inject, perPlugin, type Feature, type Named } from '../../base/injection.ts'
+import { inject, perPlugin, type Feature } from '../../base/injection.ts'
 import { Machine } from '../../base/machine.ts'
-import { RecordStore } from '../../base/record-store.ts'
 import { isRecord } from '../../base/unknown.ts'
 import { Host } from '../../host/host.ts'
 import { serveRoutes } from '../../host/routes.ts'
 import { DiscoveryService } from '../../services/discovery/discovery-service.ts'
 import { ValidationService } from '../../services/validation/validation-service.ts'
 import { readSettings } from '../../settings/read-settings.ts'
-import type { CallFacts } from '../../shared/call-facts.ts'
-import type { DisabledTool } from '../../shared/deep.ts'
 import type { Reason } from '../../shared/reason.ts'
 import type { Discovered, Operation, Operations } from '../../shared/routes.ts'
 import { LANGUAGES, type Terms } from '../../shared/words.ts'
-import { savedCalls } from '../../tools/call-history.ts'
 import { BusyboxInstaller } from '../install/installer.ts'
+import { LiveAnswers } from '../live/live-answers.ts'
 import { ConversationShells } from './conversation-shell.ts'
 import { DoctorReport } from './doctor-report.ts'
 import { ShellTest } from './shell-test.ts'
 import { StatusReader } from './status.ts'
 
-/** Deep mode lies above this layer, so the root hands in its answer. */
-export interface DisabledTools {
-  disabledIn(sessionId: string): DisabledTool[]
+type Answers = {
+  [Name in Operation]: (request: unknown, signal?: AbortSignal) => Promise<Operations[Name]['response']>
 }
-
-export const DISABLED_TOOLS: Named<DisabledTools> = 'disabled tools'
-
-type Answers = { [Name in Operation]: (request: unknown) => Promise<Operations[Name]['response']> }
 
 /** Answers the page and `doctor --url`. */
 @perPlugin
@@ -43,15 +34,12 @@ export class Routes implements Feature {
     @inject(BusyboxInstaller) private readonly installer: BusyboxInstaller,
     @inject(DoctorReport) private readonly report: DoctorReport,
     @inject(ConversationShells) private readonly conversations: ConversationShells,
-    @inject(AgentScopes) private readonly scopes: AgentScopes,
-    @inject(RecordStore) private readonly store: RecordStore,
-    @inject(DISABLED_TOOLS) private readonly deep: DisabledTools,
+    @inject(LiveAnswers) private readonly live: LiveAnswers,
   ) {}
 
   attach(steps: DisposerStack): void {
     const { discovery } = this
     const answers: Answers = {
-      disabled: async (request) => this.deep.disabledIn(textIn(request, 'sessionId')),
       status: (request) =>
         this.status.read({
           keepHooks: fieldOf(request, 'keepHooks') === true,
@@ -75,15 +63,11 @@ export class Routes implements Feature {
       validate: async (request) => ({
         problem: this.problemWith(textIn(request, 'key'), fieldOf(request, 'value')) ?? null,
       }),
-      conversation: async (request) => ({
-        conversation: this.conversations.describe(textIn(request, 'sessionId')) ?? null,
-      }),
       pick: async (request) => ({
         refusal: (await this.conversations.pick(textIn(request, 'sessionId'), textIn(request, 'dialect'))) ?? null,
       }),
-      call: async (request) => ({
-        facts: this.factsOf(textIn(request, 'sessionId'), textIn(request, 'callId')) ?? null,
-      }),
+      live: (request, signal) => this.live.watch(request, signal),
+      stop: async (request) => this.live.stop(textIn(request, 'sessionId'), textIn(request, 'callId')),
       busybox: (request) => this.install(request),
       checks: async (request) => {
         const action = actionIn(request, 'start', 'cancel')
@@ -94,7 +78,8 @@ export class Routes implements Feature {
     }
     steps.push(() => void this.installer.cancel())
     steps.push(() => this.report.cancel())
-    serveRoutes(this.host, (operation, request) => answers[operation](request))
+    steps.push(() => this.live.close())
+    serveRoutes(this.host, (operation, request, signal) => answers[operation](request, signal))
   }
 
   private async discover(): Promise<Discovered> {
@@ -120,11 +105,6 @@ export class Routes implements Feature {
     const { settings, problems } = readSettings({ [key]: value }, this.machine.platform)
     const check = settings.busyboxPath && this.validation.checkPath(settings.busyboxPath, 'busybox')
     return check && !check.ok ? check.reason : problems[0]?.reason
-  }
-
-  private factsOf(agentId: string, callId: string): CallFacts | undefined {
-    const scope = this.scopes.of(agentId)
-    return scope ? scope.history.of(callId) : savedCalls(this.store, agentId).get(callId)
   }
 }
 

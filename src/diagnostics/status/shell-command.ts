@@ -1,10 +1,17 @@
+import type { Clock } from '../../base/clock.ts'
+import type { Disposer, DisposerStack } from '../../base/disposers.ts'
 import { inject, perPlugin, type Feature } from '../../base/injection.ts'
+import { Signal } from '../../base/signal.ts'
+import { Tokens } from '../../base/tokens.ts'
 import { registerCommand, type CommandResult } from '../../host/commands.ts'
 import { Host } from '../../host/host.ts'
 import type { ConversationShell } from '../../shared/conversation-shell.ts'
 import { SHELL_LABELS } from '../../shared/shell.ts'
 import { MODE_NAMES, type Language } from '../../shared/words.ts'
 import { ConversationShells, UNDECIDED } from './conversation-shell.ts'
+
+/** Changes that come together reach the page as one. */
+const TELL_PAGES_MS = 50
 
 const TEXTS = {
   en: {
@@ -26,10 +33,21 @@ const TEXTS = {
 export class ShellCommand implements Feature {
   constructor(
     @inject(Host) private readonly host: Host,
+    @inject(Tokens.clock) private readonly clock: Clock,
     @inject(ConversationShells) private readonly conversations: ConversationShells,
   ) {}
 
-  attach(): void {
+  attach(steps: DisposerStack): void {
+    // DSH carries no event of a plugin to its page. It does tell of a change to the commands, and the chip then asks.
+    const renewal = new Signal()
+    let cancel: Disposer | undefined
+    steps.push(() => cancel?.())
+    steps.push(
+      this.conversations.onShownChange(() => {
+        cancel?.()
+        cancel = this.clock.after(TELL_PAGES_MS, () => renewal.emit())
+      }),
+    )
     registerCommand(this.host, {
       name: 'shell',
       description: {
@@ -37,6 +55,7 @@ export class ShellCommand implements Feature {
         zh: '查看此会话的 shell，或在发送第一条消息之前选择',
       },
       hint: '[dialect | default]',
+      renewal,
       run: (agentId, input) => this.answer(agentId, input),
     })
   }

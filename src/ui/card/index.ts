@@ -3,6 +3,8 @@ import { ROW_ID } from '../../shared/names.ts'
 import { RUN_SHELL_TOOL } from '../../shared/run-shell.ts'
 import { withPage } from '../context.tsx'
 import { addStyles, fillSlot, guarded, type Disposer, type PageContext } from '../host.ts'
+import type { Updates } from '../live/updates.ts'
+import { withUpdates } from '../live/use-live.tsx'
 import type { SettingsStore } from '../settings-store.ts'
 import styles from './card.css'
 import { Card } from './card.tsx'
@@ -12,8 +14,8 @@ import { informHostRow } from './host-row.tsx'
 const UNLESS_ANOTHER_CARD = 17
 const OVER_OTHER_CARDS = -17
 
-export function applyCard(ctx: PageContext, store: SettingsStore): void {
-  const view = withPage(ctx, store, Card)
+export function applyCard(ctx: PageContext, store: SettingsStore, updates: Updates): void {
+  const view = withUpdates(updates, withPage(ctx, store, Card))
   const show = (tools: string[], priority: number): Disposer[] =>
     tools.map((key) => fillSlot(ctx, { name: 'tool.call.toolview', key, priority, locale: ROW_ID }, view))
 
@@ -32,5 +34,8 @@ export function applyCard(ctx: PageContext, store: SettingsStore): void {
   ctx.effect(() => store.subscribe(followSetting))
   followSetting()
   // Only DSH 0.1 has this service, and only it draws its row from views.
-  ctx.inject(['settingsScope'], (legacy) => void guarded("DSH's row for bash", () => informHostRow(legacy, store)))
+  ctx.inject(
+    ['settingsScope'],
+    (legacy) => void guarded("DSH's row for bash", () => informHostRow(legacy, store, updates)),
+  )
 }

@@ -1,7 +1,11 @@
 import type { CallFacts } from '../../shared/call-facts.ts'
+import type { LiveCall } from '../../shared/live.ts'
+
+/** `interrupted` is by DSH's own end, so that nobody saw how the command ended. */
+export type CallError = 'stopped' | 'interrupted' | 'failed'
 
 export interface Outcome {
-  state: 'awaiting-approval' | 'running' | 'exited' | 'killed' | 'timed-out' | 'stopped' | 'failed'
+  state: 'awaiting-approval' | 'running' | 'stopping' | 'exited' | 'killed' | 'timed-out' | CallError
   /** The exit code or the signal. */
   detail?: string
 }
@@ -12,9 +16,20 @@ const MOVED_TO_JOB = /(?:^|\n)\[still running[^\]\n]*moved to background job ([^
 const ENDING = /(?:^|\n)\[(?:exit code: (-?\d+)|killed by signal: ([^\]\n]+))\]$/
 /** DSH shortened the result, or its persistent shell ended: the lack of a marker then says nothing. */
 const NO_EXIT_STATUS = /Full formatted result stored at: .*$|(?:^|\n)\[shell (?:exited|killed)[^\]\n]*\](?:\n.*)?$/
+/** Notes for the model about its wait. The card says the same from data, in the page's language. */
+const WAIT_NOTE =
+  /^\[note: (?:the output matched wait_for|nothing matched wait_for|the pattern was given up: .*|the user has sent a message; read it first|waits are limited to .*)\]$/
+const MAX_NOTES = 8
 
-export function outcomeOf({ activity, timedOut, stopped, signal, exitCode }: CallFacts): Outcome | undefined {
-  if (activity) return { state: activity }
+export function outcomeOf({
+  runningSince,
+  isStopping,
+  timedOut,
+  stopped,
+  signal,
+  exitCode,
+}: LiveCall): Outcome | undefined {
+  if (runningSince !== undefined) return { state: isStopping ? 'stopping' : 'running' }
   if (timedOut || stopped) return { state: timedOut ? 'timed-out' : 'stopped' }
   if (signal) return { state: 'killed', detail: signal }
   if (exitCode === undefined) return undefined
@@ -29,20 +44,28 @@ export function factsFromText(result: string, askedForJob: boolean): CallFacts {
   return jobId ? { jobId } : NO_EXIT_STATUS.test(result) ? {} : { exitCode: 0 }
 }
 
-/** The text without the one marker that these facts account for. */
-export function outputOf(result: string, { jobId, signal, exitCode }: CallFacts): string {
-  if (jobId !== undefined) return result === `started background job ${jobId}` ? '' : result
+/** The text without the markers that these facts account for. */
+export function outputOf(result: string, { jobId, signal, exitCode, wait }: CallFacts): string {
+  if (result === `started background job ${jobId}`) return ''
   const marker = signal ? `[killed by signal: ${signal}]` : exitCode ? `[exit code: ${exitCode}]` : ''
-  const body = marker && result.endsWith(marker) ? result.slice(0, -marker.length).replace(/\n$/, '') : result
+  let body = result
+  if (jobId !== undefined) body = result.replace(MOVED_TO_JOB, '')
+  else if (marker && result.endsWith(marker)) body = result.slice(0, -marker.length).replace(/\n$/, '')
+  if (wait) body = withoutWaitNotes(body)
   return body === '(no output)' ? '' : body
 }
 
+export function withoutWaitNotes(text: string): string {
+  const lines = text.split('\n')
+  return lines.filter((line, index) => index < lines.length - MAX_NOTES || !WAIT_NOTE.test(line)).join('\n')
+}
+
 /** DSH passes on the code of its own errors only, so a plugin's cancellation is known by its words. */
-export function errorOutcome(result: string, code: unknown): Outcome {
-  const wasStopped = code === 'ABORTED' || code === 'interrupted' || result === 'Error: tool call aborted'
-  return { state: wasStopped ? 'stopped' : 'failed' }
+export function errorState(result: string, code: unknown): CallError {
+  if (code === 'TOOL_OUTCOME_UNKNOWN' || code === 'TOOL_NOT_STARTED') return 'interrupted'
+  return code === 'ABORTED' || code === 'interrupted' || result === 'Error: tool call aborted' ? 'stopped' : 'failed'
 }
 
 export function isFailure({ state, detail }: Outcome): boolean {
-  return state === 'exited' ? detail !== '0' : state !== 'running' && state !== 'awaiting-approval'
+  return state === 'exited' ? detail !== '0' : !['running', 'stopping', 'awaiting-approval'].includes(state)
 }

@@ -1,27 +1,31 @@
 import { useMemo } from 'react'
-import { usePage, type Translate } from '../context.tsx'
-import { usePolled } from '../use-polled.ts'
+import { PACKAGE_NAME } from '../../shared/names.ts'
+import { useLive } from '../live/use-live.tsx'
 import { fields, needsFacts, readCall, type CommandCall } from './read-call.ts'
 
-const POLL_MS = 1000
-const RETRY_MS = 10_000
+const FILE_OF_OUTPUT = new RegExp(`[\\\\/](${PACKAGE_NAME}-\\d+-\\w+-\\w+\\.log)`)
 
-/** The call in a tool view's props, with what only the plugin's other half knows: an approval, a job's end. */
-export function useCall(props: Record<string, unknown>): CommandCall | undefined {
-  const { store } = usePage()
-  const { toolName, phase, block } = props
-  const request = { sessionId: String(props.sessionId), callId: String(props.callId) }
-  const isSettled = fields(block).kind === 'tool-result'
-  const answer = usePolled(
-    needsFacts(props) ? JSON.stringify({ ...request, isSettled }) : undefined,
-    undefined,
-    () => store.ask('call', request),
-    (last) => (!last ? RETRY_MS : !isSettled || last.facts?.activity ? POLL_MS : undefined),
-  )
-  return useMemo(() => readCall({ toolName, phase, block }, answer?.facts ?? {}), [toolName, phase, block, answer])
+export interface ShownCall extends CommandCall {
+  address: { sessionId: string; callId: string }
+  /** The output names a file that holds all of it, and that file is gone. */
+  isFileGone: boolean
+  /** Whether the plugin's other half has said what it knows. */
+  isAnswered: boolean
 }
 
-export function stateLabel({ outcome, jobId }: CommandCall, t: Translate): string | undefined {
-  const state = outcome && t(`card.${outcome.state}`, { detail: outcome.detail ?? '' })
-  return jobId === undefined ? state : [t('card.job', { id: jobId }), state].filter(Boolean).join(' · ')
+/** The call in a tool view's props, with what only the plugin's other half knows: an approval, a job's output and end. */
+export function useCall(props: Record<string, unknown>): ShownCall | undefined {
+  const { toolName, phase, block } = props
+  const [sessionId, callId] = [String(props.sessionId), String(props.callId)]
+  const isSettled = fields(block).kind === 'tool-result'
+  const { value, isInDoubt } = useLive(
+    needsFacts(props) ? { kind: 'call', sessionId, id: callId } : undefined,
+    !isSettled,
+  )
+  const { call, file } = useMemo(() => {
+    const read = readCall({ toolName, phase, block }, { ...value, ...(isInDoubt && { runningSince: undefined }) })
+    return { call: read, file: read?.latest ? undefined : FILE_OF_OUTPUT.exec(read?.output ?? '')?.[1] }
+  }, [toolName, phase, block, value, isInDoubt])
+  const isFileGone = useLive(file === undefined ? undefined : { kind: 'file', sessionId, id: file }).value === false
+  return call && { ...call, address: { sessionId, callId }, isFileGone, isAnswered: value !== undefined }
 }

@@ -1,65 +1,111 @@
-import { useId, useMemo, useRef, useState, type CSSProperties, type ReactNode } from 'react'
+import {
+  useEffect,
+  useId,
+  useRef,
+  useState,
+  type CSSProperties,
+  type FocusEvent,
+  type KeyboardEvent,
+  type ReactNode,
+} from 'react'
 import type { ConversationShell, ShellPick } from '../../shared/conversation-shell.ts'
 import { causeOf } from '../ask.ts'
 import { Chevron } from '../chevron.tsx'
 import { usePage } from '../context.tsx'
+import { InstallBusybox } from '../install/install-busybox.tsx'
+import { useLive, useUpdates } from '../live/use-live.tsx'
 import { dialectChoices } from '../row/shell-menus.tsx'
-import { usePolled } from '../use-polled.ts'
+import { useChipTexts } from './texts.ts'
 
-/** For what the page hears nothing of, such as a shell that fails to start. */
-const POLL_MS = 2000
 const PANEL_WIDTH = 320
 const MARGIN = 8
+const ITEM = '[role=menuitemradio]'
 
-interface Props {
+export interface ChipProps {
   sessionId?: string
+  session?: { running?: boolean }
   useProjection?(name: 'permissions'): unknown
+  /** Is told which conversation the page shows. */
+  onShow(sessionId: string | undefined, conversation: ConversationShell | null | undefined): void
 }
 
 /** This conversation's shell, beside DSH's permission chip. */
-export function Chip({ sessionId, useProjection }: Props): ReactNode {
-  const { t, say, store, status, lastCommand } = usePage()
-  const id = useId()
+export function Chip({ sessionId, session, useProjection, onShow }: ChipProps): ReactNode {
+  const updates = useUpdates()
+  const { value } = useLive(sessionId === undefined ? undefined : { kind: 'shell', sessionId })
+  const permission = JSON.stringify(useProjection?.('permissions'))
+  useEffect(() => updates.refresh({ kind: 'shell' }), [updates, permission, session?.running])
+  useEffect(() => onShow(sessionId, value), [onShow, sessionId, value])
+  return value && sessionId ? <ChipOf key={sessionId} sessionId={sessionId} conversation={value} /> : null
+}
+
+function ChipOf({ sessionId, conversation }: { sessionId: string; conversation: ConversationShell }): ReactNode {
+  const [{ t, say, store }, texts, updates, id] = [usePage(), useChipTexts(), useUpdates(), useId()]
+  const chip = useRef<HTMLButtonElement>(null)
   const panel = useRef<HTMLDivElement>(null)
   const [place, setPlace] = useState<CSSProperties>()
-  const [picked, setPicked] = useState<{ sessionId?: string; refusal?: string }>()
-  const permission = useProjection?.('permissions')
-  const cue = useMemo(() => ({}), [permission, status, lastCommand, picked, place])
-  const ask = (): Promise<{ conversation: ConversationShell | null }> =>
-    store.ask('conversation', { sessionId: sessionId ?? '' })
-  const conversation = usePolled(sessionId, cue, ask, () => POLL_MS)?.conversation
-  if (!conversation || !sessionId) return null
+  const [refusal, setRefusal] = useState<string>()
+  // It stays until the panel closes, so that its last words and the focus do.
+  const [offersInstall, setOffersInstall] = useState(false)
+  const [isOpen, setOpen] = useState(false)
+  const { needsBusybox, name, shortName, sandbox, isAmiss, decision, source, lock, lastRan } = conversation
+
+  useEffect(() => {
+    const element = panel.current
+    const onToggle = (event: Event): void => {
+      const opens = (event as ToggleEvent).newState === 'open'
+      setOpen(opens)
+      if (!opens) return
+      setRefusal(undefined)
+      updates.refresh({ kind: 'shell' })
+      element?.querySelector<HTMLElement>(`${ITEM}[tabindex='0']`)?.focus()
+    }
+    element?.addEventListener('toggle', onToggle)
+    return () => element?.removeEventListener('toggle', onToggle)
+  }, [updates])
+
+  useEffect(() => setOffersInstall((offered) => isOpen && (offered || needsBusybox)), [isOpen, needsBusybox])
 
   async function pick(dialect: ShellPick): Promise<void> {
-    const refusal = await store.ask('pick', { sessionId: sessionId ?? '', dialect }).then(
+    const why = await store.ask('pick', { sessionId, dialect }).then(
       (answer) => (answer.refusal ? say(answer.refusal) : undefined),
       (error) => t('requestFailed', { cause: causeOf(error) }),
     )
-    setPicked({ sessionId, refusal })
-    if (refusal) return
+    setRefusal(why)
+    updates.refresh({ kind: 'shell' })
+    if (why) return
     panel.current?.hidePopover()
     store.noteCommand(undefined)
   }
 
-  const { name, sandbox, isAmiss, decision, source, lock } = conversation
-  const state = sandbox && t(`chip.sandbox.${sandbox}`)
+  function closeIfLeft({ relatedTarget }: FocusEvent): void {
+    if (relatedTarget && relatedTarget !== chip.current && !panel.current?.contains(relatedTarget))
+      panel.current?.hidePopover()
+  }
+
+  const state = sandbox && texts.sandbox[sandbox]
   const label = [say(name), state].filter(Boolean).join(' · ')
   return (
     <>
       <button
+        ref={chip}
         type="button"
         className="ssw-chip"
         data-amiss={isAmiss}
-        aria-label={t('chip', { label })}
+        aria-label={texts.chip(label)}
         title={say(decision.reason)}
         // React 18's types know neither of the two attributes.
         {...{ popoverTarget: id }}
-        onClick={({ currentTarget }) => {
-          setPicked(undefined)
-          setPlace(beside(currentTarget.getBoundingClientRect()))
+        onClick={({ currentTarget }) => setPlace(beside(currentTarget.getBoundingClientRect()))}
+        onKeyDown={(event) => {
+          if (!['ArrowDown', 'ArrowUp'].includes(event.key) || panel.current?.matches(':popover-open')) return
+          event.preventDefault()
+          event.currentTarget.click()
         }}
+        onBlur={closeIfLeft}
       >
         <Icon isAmiss={isAmiss} />
+        <abbr>{shortName}</abbr>
         <span>{say(name)}</span>
         {state && <span className="ssw-chip-state">{state}</span>}
         <Chevron />
@@ -70,14 +116,23 @@ export function Chip({ sessionId, useProjection }: Props): ReactNode {
         className="ssw-panel"
         style={place}
         role="group"
-        aria-label={t('chip.panel')}
+        aria-label={texts.panel}
         {...{ popover: 'auto' }}
+        onBlur={closeIfLeft}
       >
-        <strong>{label}</strong>
-        <p>{say(decision.reason)}</p>
-        <p className="ssw-panel-faint">{[...source, lock ?? []].flat().map(say).join(t('space'))}</p>
+        <div className="ssw-panel-about">
+          <strong>{label}</strong>
+          <p>{say(decision.reason)}</p>
+          {lastRan && <p>{texts.lastRan(lastRan)}</p>}
+          <p className="ssw-panel-faint">{[...source, lock ?? []].flat().map(say).join(t('space'))}</p>
+          {offersInstall && (
+            <div className="ssw-panel-install">
+              <InstallBusybox />
+            </div>
+          )}
+        </div>
         {!lock && <Picks conversation={conversation} onPick={(dialect) => void pick(dialect)} />}
-        <p role="alert">{picked?.sessionId === sessionId && picked.refusal}</p>
+        <p role="alert">{refusal}</p>
       </div>
     </>
   )
@@ -90,18 +145,36 @@ function Picks({
   conversation: ConversationShell
   onPick(pick: ShellPick): void
 }): ReactNode {
-  const { t } = usePage()
+  const [{ t }, texts] = [usePage(), useChipTexts()]
   const dialects = dialectChoices(conversation.platform, t).filter(({ disabled }) => !disabled)
   const current = conversation.pick === 'pwsh' ? 'host' : conversation.pick
   return (
-    <div className="ssw-picks">
-      {[{ value: 'default', label: t('chip.default') } as const, ...dialects].map(({ value, label }) => (
-        <button key={value} type="button" aria-pressed={value === current} onClick={() => onPick(value)}>
+    <div className="ssw-picks" role="menu" aria-label={texts.choose} onKeyDown={moveFocus}>
+      {[{ value: 'default', label: texts.asInSettings } as const, ...dialects].map(({ value, label }) => (
+        <button
+          key={value}
+          type="button"
+          role="menuitemradio"
+          aria-checked={value === current}
+          tabIndex={value === current ? 0 : -1}
+          onClick={() => onPick(value)}
+        >
           {label}
         </button>
       ))}
     </div>
   )
+}
+
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const items = [...event.currentTarget.querySelectorAll<HTMLElement>(ITEM)]
+  const index = items.indexOf(event.target as HTMLElement)
+  const next = { ArrowDown: (index + 1) % items.length, ArrowUp: index - 1, Home: 0, End: -1 }[event.key]
+  if (next === undefined) return
+  event.preventDefault()
+  // Only the item in focus takes a Tab, so that Tab leaves the list.
+  for (const item of items) item.tabIndex = item === items.at(next) ? 0 : -1
+  items.at(next)?.focus()
 }
 
 /** On the side with more room, and inside the window. */

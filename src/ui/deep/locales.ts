@@ -6,7 +6,9 @@ const en = {
   explanation: 'Enables disabled tools again and unloads plugin tools, in this conversation. Jobs keep running.',
   done: 'Tools were reset',
   failed: 'Could not reset:',
-  status: 'Show the mode and the tools of this conversation',
+  status: 'Show status',
+  'status.deep': 'The mode and the tools of this conversation',
+  'status.shell': 'The shell of this conversation, and why it has that one',
 
   search: 'Search tools',
   skills: 'Search skills',
@@ -30,7 +32,9 @@ const zh: typeof en = {
   explanation: '在本会话中重新启用被停用的工具，并卸载已加载的插件工具。后台任务不受影响。',
   done: '工具已重置',
   failed: '重置失败：',
-  status: '查看本会话的模式和工具',
+  status: '查看状态',
+  'status.deep': '本会话的模式和工具',
+  'status.shell': '本会话使用的 shell 及其原因',
 
   search: '搜索工具',
   skills: '搜索技能',

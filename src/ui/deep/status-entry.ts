@@ -1,25 +1,31 @@
 import { DEEP_COMMAND } from '../../shared/deep.ts'
+import type { Translate } from './locales.ts'
+
+const COMMANDS = [DEEP_COMMAND, 'shell'] as const
 
 interface MenuPick {
   session: { sessionId: string }
+  candidate: { command: string }
 }
 
 /**
- * For `/deep`, DSH's menu ranks `/deep-ptc-reset-tools` above `/deep` itself, so Enter would wipe the state. This
- * source for its `inputTriggers` puts the status on top.
+ * A source for DSH's `inputTriggers` that puts the status on top, once a command that has one is typed in full. Enter
+ * would otherwise wait for an argument, and for `/deep` it would choose `/deep-ptc-reset-tools`, which DSH ranks higher.
  */
-export function statusEntry(name: string, describe: () => string, show: (sessionId: string) => void): object {
+export function statusEntry(name: string, t: Translate, show: (sessionId: string, command: string) => void): object {
   return {
     trigger: '/',
     name,
     order: -1,
     showGroupTitle: false,
     candidates: async (_session: unknown, { query, position }: { query: string; position: string }) =>
-      position === 'leading' && query.toLowerCase() === DEEP_COMMAND
-        ? [{ name: DEEP_COMMAND, description: describe() }]
-        : [],
-    onPick({ session }: MenuPick) {
-      show(session.sessionId)
+      COMMANDS.filter((command) => position === 'leading' && query.toLowerCase() === command).map((command) => ({
+        name: t('status'),
+        description: t(`status.${command}`),
+        command,
+      })),
+    onPick({ session, candidate }: MenuPick) {
+      show(session.sessionId, candidate.command)
       return { text: '' }
     },
   }

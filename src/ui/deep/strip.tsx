@@ -1,21 +1,29 @@
 import { useEffect, useState, type ReactNode } from 'react'
-import { describeDisabled, RESET_COMMAND, type DisabledTool } from '../../shared/deep.ts'
+import { describeDisabled, RESET_COMMAND } from '../../shared/deep.ts'
 import { causeOf } from '../ask.ts'
-import type { DeepConversation } from './conversation.ts'
+import { useLive } from '../live/use-live.tsx'
 import { languageOf, type Translate } from './locales.ts'
 
 const CONFIRMATION_MS = 4000
-/** DSH carries no events of a plugin to its page. */
-const REFRESH_MS = 2000
 
 type Progress = 'idle' | 'busy' | 'done' | { error: string }
 
-/** Under the composer of a deep conversation: which tools are off, and the way to bring them back. */
-export function Strip({ conversation, t }: { conversation: DeepConversation; t: Translate }): ReactNode {
-  const [progress, setProgress] = useState<Progress>('idle')
-  const disabled = useDisabledTools(conversation, progress === 'done')
+interface Props {
+  sessionId: string
+  session?: { blank?: boolean; running?: boolean; composerPhase?: string }
+  run(command: string): Promise<void>
+  t: Translate
+}
 
-  useEffect(() => setProgress('idle'), [conversation])
+/** Under the composer of a deep conversation: which tools are off, and the way to bring them back. */
+export function Strip({ sessionId, session, run, t }: Props): ReactNode {
+  const [progress, setProgress] = useState<Progress>('idle')
+  const subject = { kind: 'deep', sessionId } as const
+  const { value: mode } = useLive(subject)
+  // Tools fail only during a turn.
+  useLive(subject, mode?.isOn === true && session?.running !== false)
+
+  useEffect(() => setProgress('idle'), [sessionId])
   useEffect(() => {
     const timer = progress === 'done' ? setTimeout(() => setProgress('idle'), CONFIRMATION_MS) : undefined
     return () => clearTimeout(timer)
@@ -23,13 +31,14 @@ export function Strip({ conversation, t }: { conversation: DeepConversation; t: 
 
   function reset(): void {
     setProgress('busy')
-    conversation.run(RESET_COMMAND).then(
+    run(RESET_COMMAND).then(
       () => setProgress('done'),
       (error) => setProgress({ error: causeOf(error) }),
     )
   }
 
-  if (!disabled) return null
+  if (!mode?.isOn) return null
+  const { disabled } = mode
   const causes = disabled.map((tool) => describeDisabled(tool)[languageOf(t)])
   return (
     <div className="ssw-deep-strip" role="group" aria-label={t('mode')}>
@@ -50,29 +59,7 @@ export function Strip({ conversation, t }: { conversation: DeepConversation; t: 
   )
 }
 
-/** Nothing unless the conversation is known to be deep. A change of `trigger` asks at once. */
-function useDisabledTools(conversation: DeepConversation, trigger: unknown): DisabledTool[] | undefined {
-  const [known, setKnown] = useState<{ conversation: DeepConversation; disabled: DisabledTool[] }>()
-  useEffect(() => {
-    let timer: ReturnType<typeof setTimeout> | undefined
-    let isCurrent = true
-    async function refresh(isOpen: boolean): Promise<void> {
-      try {
-        if (!isOpen && !(await conversation.isDeep())) return
-        const disabled = isOpen && document.hidden ? undefined : await conversation.disabledTools()
-        if (isCurrent && disabled) setKnown({ conversation, disabled })
-        isOpen = true
-      } catch {
-        // DSH may be restarting, and must then open the conversation again.
-        isOpen = false
-      }
-      if (isCurrent) timer = setTimeout(refresh, REFRESH_MS, isOpen)
-    }
-    void refresh(false)
-    return () => {
-      isCurrent = false
-      clearTimeout(timer)
-    }
-  }, [conversation, trigger])
-  return known?.conversation === conversation ? known.disabled : undefined
+/** DSH draws nothing under the composer of a blank conversation, so there the strip goes above it. */
+export function StripWhileBlank(props: Props): ReactNode {
+  return props.session?.blank && props.session.composerPhase === 'blank' ? <Strip {...props} /> : null
 }

@@ -125,27 +125,6 @@ export const en = {
   'report.copy': 'Copy report',
   'report.copied': 'Copied, without your name and home folder.',
   'report.notCopied': 'The browser did not copy it ({cause}). Select the text below instead.',
-
-  chip: 'Shell: {label}',
-  'chip.panel': "This conversation's shell",
-  'chip.default': 'As in Settings',
-  'chip.sandbox.on': 'sandboxed',
-  'chip.sandbox.off': 'no sandbox',
-  'chip.sandbox.on-approval': 'needs approval',
-
-  'card.running': 'running',
-  'card.exited': 'exit code {detail}',
-  'card.killed': 'killed by {detail}',
-  'card.timed-out': 'timed out',
-  'card.awaiting-approval': 'waiting for approval',
-  'card.job': 'background job {id}',
-  'card.stopped': 'stopped',
-  'card.failed': 'failed',
-  'card.endOfInput': 'end of input',
-  'card.output': 'Output',
-  'card.noOutput': 'No output',
-  'card.unsandboxed': 'Ran outside the sandbox.',
-  'card.inspect': 'Inspect',
 }
 
 export type TextKey = keyof typeof en

@@ -34,7 +34,8 @@ describe.each(['0.1', '0.2'] as const)('choosing on DSH %s', (generation) => {
   async function start(options = {}) {
     const { host, ask, ...rest } = await statusHost({ generation, mode: 'danger-full-access', ...options })
     const agent = await host.createAgent()
-    const shown = async () => (await ask('conversation', { sessionId: agent.id })).value.conversation
+    const shown = async () =>
+      (await ask('live', { subjects: [{ kind: 'shell', sessionId: agent.id }] })).value.updates[0].value
     return { host, ask, agent, shown, ...rest }
   }
 
