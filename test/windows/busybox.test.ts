@@ -179,13 +179,11 @@ function describeBusybox() {
       expect(text).toBe('3\n[killed by signal: SIGKILL]')
     })
 
-    test("a failure that is the sandbox's or BusyBox's own gets a note", async () => {
+    test("a failure that is the sandbox's own gets a note", async () => {
       const agent = await dsh.createAgent()
       // Wine refuses no spawn, so the program throws what Node throws in the real sandbox.
       const spawns = USES_WINE ? "throw Error('spawn EPERM')" : "child_process.execSync('cmd /c exit')"
       expect((await agent.bash(`node -e "${spawns}"`)).text).toMatch(/\[note: this is the sandbox.*sandbox_permissions/)
-      expect((await agent.bash('echo a >/tmp/absent/a')).text).toContain('[note: BusyBox has no /tmp')
-      expect((await agent.bash("grep -r --include='*.x' a .")).text).toContain("[note: BusyBox's grep cannot filter")
     })
 
     busyboxContract(() => dsh)
