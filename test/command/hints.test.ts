@@ -83,6 +83,8 @@ test.each([
   ['python3 a.py', 127, 'bash: line 1: python3: command not found', /no Python/],
   ['pip list', 127, 'ash: eval: line 1: pip: not found', /no Python/],
   ['bash -c "python3 a.py"', 49, '\n', /stub/],
+  ['node a.js', 1, "Error: ENOENT: no such file or directory, open 'C:\\tmp\\a'", /TMPDIR/],
+  ['python a.py', 1, "FileNotFoundError: [Errno 2] No such file or directory: '/tmp/a'", /TMPDIR/],
   ['cargo build', 101, "= note: link: extra operand 'a.o'", /MSVC/],
   ['tar xf a.zip', 2, 'tar: This does not look like a tar archive', /GNU tar/],
   ['export PYTHONPATH=src; pytest', 1, "assert run.stdout == x\nE  AssertionError: assert '鎴愬姛'", /IOENCODING=`/],
@@ -123,6 +125,8 @@ describe("in Windows' sandbox", () => {
     ['git push >log 2>&1; tail log', true],
     ['npm test | tail', true],
     ['cat log', false],
+    [`python -c "print(open('log').read())"`, false],
+    ['while read -r line; do echo "$line"; done <log', false],
     ['cd docs && grep -rn fatal . 2>&1 | head', false],
     ['cat log; node -v', false],
     ['git -C a log -3', false],
@@ -137,6 +141,25 @@ describe("in Windows' sandbox", () => {
     '%s leaves nothing running',
     async (command) => expect(await onWindows(command, '', CONFINED)).toBeUndefined(),
   )
+})
+
+test.each([
+  [
+    'pip install a | tail -3',
+    "ERROR: Could not install packages due to an OSError: [Errno 30] Read-only file system: '/home/a/.local'",
+    /venv/,
+  ],
+  [
+    'cargo build 2>&1 | tail',
+    'error: failed to open `/home/a/.cargo/registry/x`\n\nCaused by:\n  Read-only file system (os error 30)',
+    /CARGO_HOME/,
+  ],
+  ['go build 2>&1 | cat', 'go: mkdir /home/a/go/pkg/mod/cache: read-only file system', /GOMODCACHE/],
+  ['touch /etc/a 2>&1 || true', "touch: cannot touch '/etc/a': Read-only file system", /this is the sandbox/],
+  ['find / -name a 2>&1 | head', "find: '/lost+found': Permission denied", /^$/],
+])("%s in Linux's sandbox", async (command, stdout, note) => {
+  const ended = { windows: undefined, confinedTo: 'workspace-write', exitCode: 0, stdout }
+  expect((await onWindows(command, '', ended)) ?? '').toMatch(note)
 })
 
 test.each([

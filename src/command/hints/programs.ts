@@ -33,11 +33,9 @@ export const WRONG_PROGRAMS: readonly Hint[] = [
   },
   {
     when,
-    output: /can't (?:create|open|cd to)[a-z ]{0,12} '?\/tmp\b/,
-    advice: 'BusyBox has no /tmp on Windows: write "$TMPDIR/name"',
-  },
-  {
-    output: /^grep: [^\n]{0,30}(?:in|ex)clude[^\n]{0,200}\nBusyBox v/m,
-    advice: "BusyBox's grep cannot filter by name: write `find . -name '*.ts' -exec grep -n pattern {} +`",
+    output: /(?:ENOENT|No such file or directory|Cannot find module)[^\n]{0,60}['"](?:[A-Z]:\\{1,2}tmp\\|\/tmp\/)/,
+    call: calling(/^(?:node|python[\d.]*|py)$/),
+    advice:
+      "to a Windows program, `/tmp` in its code is `C:\\tmp`, and not this shell's temp folder: pass the path as an argument, or read the variable TMPDIR",
   },
 ]

@@ -11,7 +11,7 @@ const PRINTERS =
 const PRINTING_SUBCOMMANDS =
   /^(?:git (?:log|show|diff|grep|blame|cat-file)|(?:docker|kubectl) logs|gh (?:issue|pr|run) view)\b/
 /** These fail in words of their own. */
-const QUIET = /^(?:cd|ls|pwd|echo|printf|find|wc|test|\[|true|false|exit|sleep)$/
+const QUIET = /^(?:cd|ls|pwd|echo|printf|read|find|wc|test|\[|true|false|exit|sleep)$/
 
 export function allCalls(analysis: Analysis): SimpleCall[] {
   return withInnerCode(analysis).flatMap(({ calls }) => calls)
@@ -76,24 +76,25 @@ export function variableIn(node: SyntaxNode): string | undefined {
 }
 
 /**
- * The output that may hold the errors of this run. Where the command prints files, stdout counts only if a program's
- * errors were sent there, or a program failed.
+ * The output that may hold the errors of this run. Stdout counts only if a program's errors were sent there, or a
+ * program failed, or one may have failed unseen and no file was printed.
  */
 export function reportedText({ analysis, stdout, stderr, exitCode }: Ended): string {
   const all = withInnerCode(analysis)
   const isFilter = ({ node, launchers }: SimpleCall, code: Analysis): boolean =>
     pipelineInto(node, code) !== undefined && !launchers.some(({ name }) => name === 'xargs')
   const printers = all.flatMap((code) => code.calls.filter((call) => isPrinter(call) && !isFilter(call, code)))
-  if (printers.length === 0) return `${stdout}\n${stderr}`
   const programs = allCalls(analysis).filter((call) => !isPrinter(call))
   const sendsErrors = (code: Analysis): boolean =>
     code.nodes.some((node) => node.type === 'Pipeline' && node.operators.includes('|&')) ||
     code.redirects.some(
       (redirect) => movesErrors(redirect) && !code.calls.some((call) => isPrinter(call) && holds(call.node, redirect)),
     )
-  const counts =
-    programs.length > 0 &&
-    (all.some(sendsErrors) || (exitCode !== 0 && programs.some(({ program = '' }) => !QUIET.test(program))))
+  const mayFail = programs.filter(({ program = '' }) => !QUIET.test(program))
+  // The exit code is only that of the last call.
+  const isMasked =
+    printers.length === 0 && mayFail.some(({ node }) => analysis.calls.some((call) => call.node.pos >= node.end))
+  const counts = (programs.length > 0 && all.some(sendsErrors)) || (mayFail.length > 0 && exitCode !== 0) || isMasked
   const printsToStderr = printers.some(({ node }) => node.redirects.some((redirect) => targetOf(redirect) === '>&2'))
   return `${counts ? stdout : ''}\n${printsToStderr && !counts ? '' : stderr}`
 }

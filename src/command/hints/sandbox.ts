@@ -9,8 +9,9 @@ const NO_MSYS = `this is the sandbox: Git's own sh and ssh cannot start in it, a
 const OWN_TEMP =
   'in the sandbox each new shell gets an empty /tmp of its own, which other calls and the file tools do not see'
 
+/** Node reports a folder that it may not make with its parents as missing. */
 const REFUSED =
-  /EROFS|EPERM|EACCES|read-only file system|permission denied|access is denied|operation not permitted|拒绝访问|只读文件系统/i
+  /ENOENT: no such file or directory, mkdir|EROFS|EPERM|EACCES|read-only file system|permission denied|access is denied|operation not permitted|拒绝访问|只读文件系统/i
 /** By a part of its path, each cache that a variable can move. */
 const CACHES: [RegExp, string][] = [
   [/[\\/](?:\.npm|npm-cache)\b/, 'npm_config_cache'],
@@ -22,7 +23,7 @@ const CACHES: [RegExp, string][] = [
   [/[\\/]\.cargo[\\/]/, 'CARGO_HOME'],
   [/[\\/]\.gradle[\\/]/, 'GRADLE_USER_HOME'],
   [/[\\/]\.nuget[\\/]/, 'NUGET_PACKAGES'],
-  [/\/\.cache\b/, 'XDG_CACHE_HOME'],
+  [/\/\.cache\/(?:pip|pypoetry|pre-commit|node|deno|composer|ms-playwright|huggingface|torch)\b/, 'XDG_CACHE_HOME'],
 ]
 const READS_ITS_ARGUMENT = /^(?:python[\d.]*|node|bash|sh|source|\.|cd|ls|wc|stat|test|\[)$/
 
