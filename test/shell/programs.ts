@@ -54,6 +54,31 @@ const PLAIN = one(
   ': # note',
 )
 
+/** Calls that the guard and the wrappers for Windows programs rewrite. All that they could delete is absent. */
+const REWRITTEN = one(
+  'rm -rf "$PWD/absent"',
+  'rm -r "absent$x"',
+  'rm -rf absent/*',
+  'A=1 env rm -f "absent$x" 2>/dev/null',
+  'R=rm; $R -rf "absent$x"',
+  'kill -0 "$((4199000))"',
+  'cmp /absent /absent',
+  'printenv "HOME$x" /a',
+  'A=/a printenv A',
+  'p=printenv; $p HOME | cat',
+  'p=false; ! $p rm',
+  'echo "$(printenv "HOME$x")" `printenv "HOME$x"`',
+  'c=break; $c',
+  'c=echo; $c "$?" rm',
+  'c=f; $c rm',
+  'c=declare; $c d=1; echo "$d"',
+  'run() { "$@"; }; run eval "false; echo rm"',
+  `eval 'rm -rf "absent$x"; printenv /a'`,
+  `line='rm -f absent; echo $x'; eval "$line"`,
+  `bash -c 'rm -rf "absent$1"; printenv "$1"; echo "$0 $LINENO"' name HOME`,
+  '[ -x "$(command -v rm)" ]',
+)
+
 const OPTIONS = fc.oneof(
   one('e', 'e', 'u', 'x', 'v', 'f', 'a', 'C', 'E', 'T', 'eu', 'o pipefail', 'euo pipefail', 'o posix').chain((name) =>
     one(`set -${name}`, `set -${name}`, `set +${name}`),
@@ -139,12 +164,14 @@ const HEREDOCS = fc
   .tuple(one('END', "'END'", '-END'), one('$x', '$(echo sub)', '\tbreak', "it's \\", 'exit'), one('\nEND', '\nEND', ''))
   .map(([word, body, end]) => `while IFS= builtin read -r line; do echo "[$line]"; done <<${word}\n${body}\nlast${end}`)
 
-function programs(hasExitTraps: boolean): fc.Arbitrary<string> {
+function programs(hasExitTraps: boolean, isRewritten: boolean): fc.Arbitrary<string> {
   const simple = fc.oneof(
-    { arbitrary: PLAIN, weight: 40 },
+    // Our functions have names, and a DEBUG or RETURN trap may see them run.
+    { arbitrary: isRewritten ? PLAIN.filter((text) => !text.includes('__dsh')) : PLAIN, weight: 40 },
+    ...(isRewritten ? [{ arbitrary: REWRITTEN, weight: 30 }] : []),
     { arbitrary: OPTIONS, weight: 12 },
     { arbitrary: DESCRIPTORS, weight: 6 },
-    { arbitrary: TRAPS, weight: 5 },
+    { arbitrary: isRewritten ? TRAPS.filter((text) => !/DEBUG|RETURN/.test(text)) : TRAPS, weight: 5 },
     { arbitrary: JUMPS, weight: 4 },
     { arbitrary: ERRORS, weight: 4 },
     { arbitrary: HEREDOCS, weight: 3 },
@@ -181,9 +208,14 @@ function programs(hasExitTraps: boolean): fc.Arbitrary<string> {
   return listOf(fc.oneof({ arbitrary: simple, weight: 3 }, { arbitrary: compoundOf(nested, 'outer'), weight: 1 }), 6)
 }
 
-/** A persistent shell runs an EXIT trap when it ends, and not after each call, so its programs set none. */
-async function samplePrograms(count: number, seed: number, isPersistent: boolean): Promise<string[]> {
-  const sampled = await fc.sample(programs(!isPersistent), { seed, numRuns: count, unbiased: true })
+/** A persistent shell removes an EXIT trap after each call, so its programs set none. */
+async function samplePrograms(
+  count: number,
+  seed: number,
+  isPersistent: boolean,
+  isRewritten = false,
+): Promise<string[]> {
+  const sampled = await fc.sample(programs(!isPersistent, isRewritten), { seed, numRuns: count, unbiased: true })
   return sampled.map((program) => `f() { echo "f $1"; false; }; ${program.includes('signal ') ? SIGNAL : ''}${program}`)
 }
 
@@ -206,11 +238,12 @@ export async function measureAgreement(
   persistent: keyof typeof AGREEMENT,
   usualCount: number,
   run: Record<'ours' | 'plain', (program: string) => Promise<Answer | undefined>>,
+  isRewritten = false,
 ): Promise<{ share: number; report: string }> {
   const [count, seed] = [Number(process.env.DSH_TEST_PROGRAMS ?? usualCount), Number(process.env.DSH_TEST_SEED ?? 1)]
   const differences = []
   let compared = 0
-  for (const program of await samplePrograms(count, seed, persistent === 'always')) {
+  for (const program of await samplePrograms(count, seed, persistent === 'always', isRewritten)) {
     const plain = await run.plain(program)
     if (!plain) continue
     const ours = await run.ours(program)

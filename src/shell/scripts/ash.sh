@@ -4,7 +4,7 @@
 
 # read takes a byte at a time, so a long frame is worth the start of a dd.
 read_frame() {
-  IFS= command read -r -n 8 __dsh_frame || exit
+  IFS= command read -r -n 8 __dsh_frame || { eval "${__dsh_leave-}"; exit; }
   case $__dsh_frame in
     0000*) IFS= command read -r -n "$__dsh_frame" __dsh_frame ;;
     *) __dsh_frame=$__dsh_frame$(command -p dd bs="$((10#$__dsh_frame))" count=1 iflag=fullblock status=none) &&
@@ -72,12 +72,21 @@ persistent_shell() {
   exec 98>&1 99>&2 >/dev/null 2>&1
   set -E
   trap 'case $- in *e*) { __dsh_status=$? __dsh_errexit=1; set +e; continue 9999; } 2>/dev/null; esac' ERR
-  until ! :; do
-    until ! :; do
+  # An EXIT trap that fires as we leave has the pipes too.
+  __dsh_leave='exec >&98 2>&99'
+  until { ! :; } 2>/dev/null; do
+    until { ! :; } 2>/dev/null; do
+      { __dsh_frame=$-; set +x; } 2>/dev/null
+      exec >/dev/null 2>&1
+      case $__dsh_frame in *x*) set -x ;; esac
       read_frame
       command eval "$__dsh_frame" && :
-      command eval "$__dsh_command" </dev/null >&98 2>&99 98>&- 99>&-
-      __dsh_status=$?
+      # A subshell undoes the eval's redirections before it runs its EXIT trap.
+      exec >&98
+      case $- in *x*) ;; *) exec 2>&99 ;; esac
+      { __dsh_status && :; } 2>/dev/null
+      command eval "$__dsh_command" </dev/null 2>&99 98>&- 99>&-
+      { __dsh_status=$?; } 2>/dev/null
     done
   done
 }
@@ -96,7 +105,6 @@ persistent_request() {
   command test . -ef "${PWD:-.}" || /bin/pwd -P || command cd -- "$PWD"
   command cd -P -- "$DIRECTORY" 2>&99 || __dsh_command=false
   __dsh_status() { unset -f __dsh_status; return "$LAST_STATUS"; }
-  __dsh_status
 }
 
 epilogue() {

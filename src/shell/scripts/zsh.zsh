@@ -2,7 +2,7 @@
 
 read_frame() {
   IFS= builtin read -r -u 0 -k 8 __dsh_frame &&
-    IFS= builtin read -r -u 0 -k "$((10#$__dsh_frame))" __dsh_frame || builtin exit
+    IFS= builtin read -r -u 0 -k "$((10#$__dsh_frame))" __dsh_frame || { builtin eval "${__dsh_leave-}"; builtin exit; }
 }
 
 open_frame() {
@@ -51,6 +51,7 @@ persistent_shell() {
   read_frame
   eval "$__dsh_frame" && :
   exec 7>&1 8>&2 >/dev/null 2>&1
+  __dsh_leave='exec >&7 2>&8'
   until ((0)); do
     until ((0)); do
       read_frame
