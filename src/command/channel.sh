@@ -10,11 +10,12 @@ function __dsh_tell {
 
 # One write, so that no other process can get between its parts. Bash would flush at a newline.
 function __dsh_send {
-  local __dsh_marker="${__dsh_channel-}" __dsh_break=$'\n' __dsh_mark=$'\035'
+  local __dsh_marker="${__dsh_channel-}" __dsh_break=$'\n' __dsh_mark=$'\035' __dsh_real='command'
   __dsh_marker=${__dsh_marker#* }
   [ -n "$__dsh_marker" ] || return 1
   set -- "$1" "$2" "${3//$__dsh_mark/${__dsh_mark}m}"
-  printf '\036%s%s\000%s\000%s\000' "${__dsh_marker%% *}" "$1" "$2" "${3//$__dsh_break/${__dsh_mark}n}" >&"${__dsh_channel%% *}"
+  [ -z "${ZSH_VERSION-}" ] || __dsh_real='builtin'
+  "$__dsh_real" printf '\036%s%s\000%s\000%s\000' "${__dsh_marker%% *}" "$1" "$2" "${3//$__dsh_break/${__dsh_mark}n}" >&"${__dsh_channel%% *}"
 }
 
 # __dsh_fitted ORIGIN TEXT sets __dsh_code to what should run in the place of code that is known only now.

@@ -28,7 +28,13 @@ const STARTS_NOTHING = /^(?:command -p?[vV]|env (?:-S|--split)|sudo -[elv]$|\w+ 
 /** The same table for a `case` in shell code: on a name, and on `name:option`. */
 export const LAUNCHER_PATTERNS = {
   LAUNCHERS: [...LAUNCHERS.keys()],
-  LAUNCHER_OPTIONS: [...LAUNCHERS].flatMap(([name, options]) => options.map((option) => `${name}:${option}`)),
+  LAUNCHER_OPTIONS: [...LAUNCHERS].flatMap(([name, options]) => {
+    const letters = options.flatMap((option) => (option.length === 2 ? option.slice(1) : [])).join('')
+    const long = options.filter((option) => option.length > 2)
+    return (letters ? [`-[${letters}]`, `-[!-${letters}][${letters}]`, ...long] : []).map(
+      (option) => `${name}:${option}`,
+    )
+  }),
 }
 
 export function isLauncher(program: string | undefined): boolean {

@@ -2,10 +2,21 @@ import { applets } from './applets/pass.ts'
 import { bashToAsh } from './ash/translate.ts'
 import { backslashes } from './backslashes.ts'
 import { guard } from './guard/pass.ts'
+import { idleEditor, pythonStartUp } from './kept-variables.ts'
 import { newFoldersOnPath } from './new-folders.ts'
 import { nul } from './nul.ts'
 import type { Pass } from './pass.ts'
 import { msysSwitches } from './switches/pass.ts'
 
 /** Every pass sees every piece of code, and decides by the target whether it applies. The guard's wrapper must be first. */
-export const PASSES: readonly Pass[] = [guard, newFoldersOnPath, backslashes, nul, msysSwitches, applets, bashToAsh]
+export const PASSES: readonly Pass[] = [
+  guard,
+  newFoldersOnPath,
+  backslashes,
+  nul,
+  idleEditor,
+  pythonStartUp,
+  msysSwitches,
+  applets,
+  bashToAsh,
+]

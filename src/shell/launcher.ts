@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { pythonFolder } from '../base/encoding.ts'
 import { inject, perPlugin } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { offerRipgrep } from '../command/applets/ripgrep.ts'
@@ -49,6 +50,7 @@ export class ShellLauncher {
     const ripgrep = await this.ripgrepFor(launch)
     const { handle, confinement } = await this.gate.spawn(shell, bootstrap, rights, signal)
     const tree = processTreeOf(handle, kind, isWindows, (script) => this.runHelper(launch, script), tag)
+    const python = kind.windows === 'msys' || kind.windows === 'native' ? pythonFolder() : undefined
     const setUp = fill(isWindows ? SET_UP.set_up_on_windows : SET_UP.set_up, {
       KIND_SET_UP: kind.setUp?.(shell),
       PROFILE_VARIABLES: variables,
@@ -58,6 +60,9 @@ export class ShellLauncher {
           .map((name) => `${name}=`)
           .join(';') || undefined,
       EDIT_FOR_GIT: fill(SET_UP.edit_for_git),
+      NO_EDITOR: isConfined(rights.policy) ? "'core.editor=:'" : undefined,
+      PYTHON_FOLDER: python,
+      PYTHON_FOLDER_IN_SHELL: kind.windows === 'msys' ? python?.replace(/^(\w):/, '/$1') : python,
       LOCALE: platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     })
     return new ShellProcess(

@@ -176,7 +176,8 @@ function programs(hasExitTraps: boolean, isRewritten: boolean): fc.Arbitrary<str
     { arbitrary: ERRORS, weight: 4 },
     { arbitrary: HEREDOCS, weight: 3 },
     { arbitrary: EXIT_TRAPS, weight: hasExitTraps ? 3 : 0 },
-    { arbitrary: SYNTAX_ERRORS, weight: 2 },
+    // Text that does not parse is not rewritten.
+    { arbitrary: SYNTAX_ERRORS, weight: isRewritten ? 0 : 2 },
     { arbitrary: FUNCTIONS, weight: 1 },
   )
   const listOf = (statement: fc.Arbitrary<string>, maxLength: number) =>

@@ -1,7 +1,7 @@
 # Judges a command's words once the shell has expanded them. For bash 3.2 and later, zsh and BusyBox's ash.
 # The judges only read, and return 154 for what would end DSH and 155 for what would wipe a folder.
 # They start no process, unless a folder lies right under a root. __dsh_protection is in calls.sh.
-# shellcheck shell=bash disable=SC2046,SC2053,SC2076,SC2231,SC2154,SC2254
+# shellcheck shell=bash disable=SC2195,SC2046,SC2053,SC2076,SC2231,SC2154,SC2254
 
 # A word after an alias that ends in a space is looked up as an alias too, so the user's own aliases still apply.
 # When it is defined again, the keyword keeps zsh from expanding this name, and ash needs the alias gone.
@@ -84,14 +84,18 @@ __dsh_stat() {
 __dsh_judge() {
   [ -z "${ZSH_VERSION-}" ] || emulate -L sh
   local __dsh_host_pid='' __dsh_host_parent='' __dsh_host_start='' __dsh_host_names='' __dsh_host_line='' __dsh_folders='' __dsh_drive='' __dsh_has_star='' __dsh_lower='' __dsh_nl=$'\n'
-  local IFS=' ' __dsh_piped="${__dsh_input-}"
+  local IFS=' ' __dsh_launcher='' __dsh_piped="${__dsh_input-}"
   __dsh_piped=${__dsh_piped//[!0-9]/ }
   __dsh_protection
   # Whatever comes before the program is a launcher, or belongs to one.
   while [ $# -gt 0 ]; do
     __dsh_program "$1"
+    case $__dsh_launcher:$1 in
+      LAUNCHER_OPTIONS) [ $# = 1 ] || shift ;;
+    esac
     shift
     case $__dsh_lower in
+      LAUNCHERS) __dsh_launcher=$__dsh_lower ;;
       rm | kill | pkill | killall | taskkill) "__dsh_judge_$__dsh_lower" "$@"; return ;;
       cmd | powershell | pwsh) __dsh_judge_interpreter "$__dsh_lower" "$@"; return ;;
     esac

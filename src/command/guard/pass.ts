@@ -1,6 +1,7 @@
 // Finds the commands that might be fatal, and has the shell judge their words when it gets to them.
 import { ancestorsOf, withInnerCode } from '../analysis.ts'
 import { replace, surround } from '../edits.ts'
+import { LAUNCHER_PATTERNS } from '../launchers.ts'
 import type { Analysis, Edit, Pass, SimpleCall } from '../pass.ts'
 import { fill, library, readScripts } from '../script.ts'
 import { runsUnreadCode } from '../shell-effects.ts'
@@ -10,7 +11,7 @@ import callsFile from './calls.sh'
 import guardFile from './guard.sh'
 import { refusalOf, type Protection } from './protection.ts'
 
-const LIBRARY = library(guardFile)
+const LIBRARY = library(guardFile, LAUNCHER_PATTERNS)
 const SCRIPTS = readScripts<'protection' | 'stand_down' | 'unshadow'>(callsFile)
 
 const PROGRAMS = ['rm', 'kill', 'pkill', 'killall', 'taskkill']

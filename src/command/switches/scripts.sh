@@ -7,7 +7,7 @@ function __dsh_print_fitted {
   local IFS=' '
   __dsh_code=$*
   if { builtin : >&39; } 2>/dev/null; then __dsh_fitted eval "$*" || __dsh_code='(exit 126)'; fi
-  builtin printf %s "$__dsh_code"
+  builtin command -p printf %s "$__dsh_code"
 }
 
 # Stands in front of __dsh_run or __dsh_exec. A script that needs nothing of ours runs from its file.

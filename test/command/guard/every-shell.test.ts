@@ -74,8 +74,8 @@ const programs = fc
   })
 
 const ONLY_JUDGE = `unalias __dsh_guard 2>/dev/null
-__dsh_guard() { __dsh_judge "$@" 2>/dev/null; echo "$?" >&7; }
-__dsh_guard_input() { __dsh_guard "$@"; }`
+function __dsh_guard { __dsh_judge "$@" 2>/dev/null; echo "$?" >&7; }
+function __dsh_guard_input { \\__dsh_guard "$@"; }`
 const SHELLS = { bash: ['bash', '--norc'], zsh: ['zsh', '-f'], busybox: ['busybox', 'ash'] }
 
 async function verdictsIn(target: keyof typeof TARGETS, commands: string[]): Promise<string[]> {

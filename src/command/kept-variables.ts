@@ -1,0 +1,41 @@
+// Values that a command gives a variable, fitted to what the shell's set-up relies on under Windows.
+import type { CommandArgument } from 'unbash'
+import { pythonFolder } from '../base/encoding.ts'
+import { replace, surround } from './edits.ts'
+import type { Pass, SimpleCall } from './pass.ts'
+import { quote } from './script.ts'
+import { literalOf } from './words.ts'
+
+const IDLE_EDITOR = /^((?:GIT_(?:SEQUENCE_)?EDITOR|(?:core|sequence)\.editor)=)(?:true|'true'|"true")$/
+const STARTS_PYTHON = /^(?:python[\d.]*|py|pytest|tox|nox|uv|poetry|pdm|hatch|coverage)$/
+
+/** Git's `true` is an MSYS program, which cannot start in the sandbox. For `:` git starts nothing. */
+export const idleEditor: Pass = ({ calls }, { windows }) => {
+  if (windows !== 'native') return undefined
+  const words = calls.flatMap((call) => {
+    const options = call.args.filter((_, index) => call.args[index - 1]?.text === '-c')
+    return call.program === 'git' ? [...variablesFor(call), ...options] : call.program === 'export' ? call.args : []
+  })
+  return {
+    edits: words.flatMap((word) =>
+      IDLE_EDITOR.test(word.text) ? replace(word, word.text.replace(IDLE_EDITOR, '$1:')) : [],
+    ),
+  }
+}
+
+/** `PYTHONPATH=src pytest` would lose our start-up file, which takes its own folder off Python's path again. */
+export const pythonStartUp: Pass = ({ calls }, { windows }) => {
+  if (windows !== 'native' && windows !== 'msys') return undefined
+  const words = calls.flatMap((call) => (STARTS_PYTHON.test(call.program ?? '') ? variablesFor(call) : []))
+  const edits = words.flatMap((word) => {
+    if (word.type !== 'Assignment' || word.name !== 'PYTHONPATH' || word.value.type !== 'Word') return []
+    // MSYS2 converts no value that has a semicolon, so there it must need no converting.
+    const isFinal = windows === 'native' ? word.value.text !== '' : /^[^/~:][^:]*$/.test(literalOf(word.value) ?? '')
+    return isFinal ? surround(word, '', quote(`;${pythonFolder()}`)) : []
+  })
+  return { edits }
+}
+
+function variablesFor({ node, launchers }: SimpleCall): CommandArgument[] {
+  return [...node.prefix.filter((word) => word.type === 'Assignment'), ...launchers.flatMap(({ args }) => args)]
+}
