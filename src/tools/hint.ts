@@ -1,7 +1,7 @@
 import { inject, perAgent } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import type { Ended, Planned } from '../command/hints/hint.ts'
-import { hintBeforeWait, hintsFor } from '../command/hints/hints.ts'
+import { abridged, hintBeforeWait, hintsFor } from '../command/hints/hints.ts'
 import { tempPathsIn } from '../command/hints/sandbox.ts'
 import { HostAgent } from '../host/agent.ts'
 import type { Confinement } from '../host/types.ts'
@@ -54,7 +54,7 @@ export class Hints {
   private factsOf({ shell, request, rights: { policy }, persistent }: CallPlan): Planned {
     return {
       ...targetOf(shell),
-      analysis: request.analysis,
+      analysis: abridged(request.analysis),
       isFresh: !persistent,
       confinedTo: isConfined(policy) ? policy?.mode : undefined,
       hasPwsh: this.machine.isWindows && this.agent.visibleTool('pwsh') !== undefined,

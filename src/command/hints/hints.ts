@@ -1,4 +1,5 @@
 import { withInnerCode } from '../analysis.ts'
+import type { Analysis } from '../pass.ts'
 import { HABITS } from './habits.ts'
 import type { Ended, Evidence, Hint, Planned } from './hint.ts'
 import { LINE_ENDS } from './line-ends.ts'
@@ -6,6 +7,8 @@ import { WRONG_PROGRAMS } from './programs.ts'
 import { allCalls, calling, reportedText } from './reading.ts'
 import { LOST_CHILDREN, SANDBOX } from './sandbox.ts'
 import { SILENT_WAITS } from './silent-waits.ts'
+
+const KEPT_AT_EACH_END = 150
 
 /** In each table, the first row that applies gives the note. */
 const TABLES: readonly (readonly Hint[])[] = [[...SANDBOX, ...WRONG_PROGRAMS, ...HABITS, ...LINE_ENDS], LOST_CHILDREN]
@@ -19,6 +22,23 @@ export function hintsFor(ended: Ended): string[] {
 /** Why the command will show nothing for as long as it runs, if that can be told from its text. */
 export function hintBeforeWait(planned: Planned): string | undefined {
   return firstAdvice(SILENT_WAITS, planned, '')
+}
+
+/** Rows compare calls with each other, which for thousands would stall DSH. Of such a command they see both ends. */
+export function abridged(analysis: Analysis): Analysis {
+  if (analysis.nodes.length <= 2 * KEPT_AT_EACH_END && analysis.inner.length === 0) return analysis
+  const { nodes, calls, redirects, inner } = analysis
+  return {
+    ...analysis,
+    nodes: bothEnds(nodes, 5 * KEPT_AT_EACH_END),
+    calls: bothEnds(calls),
+    redirects: bothEnds(redirects),
+    inner: bothEnds(inner).map((code) => ({ ...code, analysis: abridged(code.analysis) })),
+  }
+}
+
+function bothEnds<Item>(items: readonly Item[], count = KEPT_AT_EACH_END): readonly Item[] {
+  return items.length > 2 * count ? [...items.slice(0, count), ...items.slice(-count)] : items
 }
 
 function firstAdvice<Facts extends Planned>(

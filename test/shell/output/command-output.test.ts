@@ -1,4 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { FULL, GENERATIONS, pluginHost } from '../../tools/plugin-host.ts'
@@ -61,6 +63,26 @@ test('a reader that keeps up gets every byte once', async () => {
   })
   await fc.assert(property, { ...SEEDED, numRuns: 30 })
 })
+
+test.each([60_000, 500_000])(
+  'output of %i bytes that has ended and was read keeps only its last lines',
+  async (bytes) => {
+    setFlagsFromString('--expose-gc')
+    const collect = runInNewContext('gc')
+    const heldBytes = () => (collect(), collect(), process.memoryUsage().arrayBuffers)
+    const printed = Buffer.alloc(bytes, 'a line\r\n')
+    const before = heldBytes()
+    const outputs = Array.from({ length: 100 }, () => {
+      const output = newOutput({ resultBytes: 100_000 })
+      for (const chunk of chunked(printed, [65_536])) output.stdout.write(chunk)
+      output.end()
+      output.take()
+      return output
+    })
+    await expect.poll(() => (heldBytes() - before) / outputs.length).toBeLessThan(20_000)
+    expect(outputs[0].stdout.latest(7).text).toBe('a line\n')
+  },
+)
 
 describe.each(GENERATIONS)('DSH %s', (generation) => {
   async function resultOf(print: (command) => void, codePage = 437) {
