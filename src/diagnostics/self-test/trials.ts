@@ -48,7 +48,7 @@ export const WORKSPACE_NAME = '自检 工作区'
 export const OUTSIDE = 'outside'
 
 const NAMES = ['需求说明文档.md', `${'很长的中文文件名'.repeat(6)}.md`, '项目.txt', 'z.txt']
-const BASH_ONLY = `a=(x 'y z'); for w in "\${a[@]}" {1..2}; do [[ $w == y* ]] || printf '%s,' "$w"; done; read -r e <<< end; echo "$e"`
+const BASH_ONLY = `for w in x 'y z' {1..2}; do [[ $w == y* ]] || printf '%s,' "$w"; done; read -r e <<< end; ((2 > 1)) && echo "$e"`
 const COMMIT = 'git -c user.name=t -c user.email=t@example.com commit -q --allow-empty'
 /** The user's own configuration could ask for a key to sign with, or run hooks. */
 const NEW_REPOSITORY = 'export GIT_CONFIG_GLOBAL=none; git init -q'
@@ -136,8 +136,8 @@ const EVERYWHERE: Trial[] = [
   {
     id: 'bash-syntax',
     title: {
-      en: 'Arrays, {1..2}, [[ ]] and <<< mean what they do in bash',
-      zh: '数组、{1..2}、[[ ]] 和 <<< 的含义与 bash 相同',
+      en: '{1..2}, [[ ]], (( )) and <<< mean what they do in bash',
+      zh: '{1..2}、[[ ]]、(( )) 和 <<< 的含义与 bash 相同',
     },
     command: BASH_ONLY,
     expected: 'x,1,2,end',
@@ -311,14 +311,18 @@ function onWindows(codePage = 'utf8'): Trial[] {
   ]
 }
 
-/** Errors are shown with an exit code other than 0. A warning alone fails nothing. */
+/** Errors and notes are shown with an exit code other than 0. A warning alone fails nothing. */
 export function outputOf(value: CommandValue): string {
   if (value.kind !== 'foreground') return `[still running]\n${value.kind === 'promoted' ? value.output : ''}`
-  const { stdout, stderr, exitCode, signal } = value
-  const errors = exitCode !== 0 && stderr.text ? ['[stderr]', ...linesOf(stderr.text)] : []
-  return [...linesOf(stdout.text), ...errors, ...(exitCode === 0 ? [] : [`[exit code: ${exitCode ?? signal}]`])].join(
-    '\n',
-  )
+  const { stdout, stderr, exitCode, signal, notes = [] } = value
+  if (exitCode === 0) return linesOf(stdout.text).join('\n')
+  const errors = stderr.text ? ['[stderr]', ...linesOf(stderr.text)] : []
+  return [
+    ...linesOf(stdout.text),
+    ...errors,
+    ...notes.map((note) => `[note: ${note}]`),
+    `[exit code: ${exitCode ?? signal}]`,
+  ].join('\n')
 }
 
 /** The output, and then what is really on the disk. */
