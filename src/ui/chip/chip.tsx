@@ -17,7 +17,8 @@ import { useLive, useUpdates } from '../live/use-live.tsx'
 import { dialectChoices } from '../row/shell-menus.tsx'
 import { useChipTexts } from './texts.ts'
 
-const PANEL_WIDTH = 320
+/** The offer of BusyBox comes with a long reason. */
+const PANEL_WIDTH = { plain: 320, withOffer: 480 }
 const MARGIN = 8
 const ITEM = '[role=menuitemradio]'
 
@@ -96,7 +97,7 @@ function ChipOf({ sessionId, conversation }: { sessionId: string; conversation: 
         title={say(decision.reason)}
         // React 18's types know neither of the two attributes.
         {...{ popoverTarget: id }}
-        onClick={({ currentTarget }) => setPlace(beside(currentTarget.getBoundingClientRect()))}
+        onClick={({ currentTarget }) => setPlace(beside(currentTarget.getBoundingClientRect(), needsBusybox))}
         onKeyDown={(event) => {
           if (!['ArrowDown', 'ArrowUp'].includes(event.key) || panel.current?.matches(':popover-open')) return
           event.preventDefault()
@@ -125,12 +126,12 @@ function ChipOf({ sessionId, conversation }: { sessionId: string; conversation: 
           <p>{say(decision.reason)}</p>
           {lastRan && <p>{texts.lastRan(lastRan)}</p>}
           <p className="ssw-panel-faint">{[...source, lock ?? []].flat().map(say).join(t('space'))}</p>
-          {offersInstall && (
-            <div className="ssw-panel-install">
-              <InstallBusybox />
-            </div>
-          )}
         </div>
+        {offersInstall && (
+          <div className="ssw-panel-install">
+            <InstallBusybox />
+          </div>
+        )}
         {!lock && <Picks conversation={conversation} onPick={(dialect) => void pick(dialect)} />}
         <p role="alert">{refusal}</p>
       </div>
@@ -178,8 +179,8 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
 }
 
 /** On the side with more room, and inside the window. */
-function beside({ top, bottom, left }: DOMRect): CSSProperties {
-  const width = Math.min(PANEL_WIDTH, innerWidth - 2 * MARGIN)
+function beside({ top, bottom, left }: DOMRect, hasOffer: boolean): CSSProperties {
+  const width = Math.min(hasOffer ? PANEL_WIDTH.withOffer : PANEL_WIDTH.plain, innerWidth - 2 * MARGIN)
   const [above, below] = [top, innerHeight - bottom]
   return {
     width,
