@@ -5,10 +5,10 @@ counting() {
   awk '
   function __dsh_length(s) { gsub(/[\x80-\xbf]/, "", s); return length(s) }
   function __dsh_index(s, t,   i) { i = index(s, t); return i ? __dsh_length(substr(s, 1, i)) : 0 }
-  function __dsh_bytes(s, n,   i, size) {
-    if (s !~ /[\x80-\xbf]/) return n
-    for (size = length(s); n-- > 0 && i < size; ) for (i++; substr(s, i + 1, 1) ~ /[\x80-\xbf]/; ) i++
-    return i + 0 }
+  function __dsh_bytes(s, n,   i, part) {
+    if (n < 1 || substr(s, 1, n + 1) !~ /[\x80-\xbf]/) return n
+    for (n++; n > 0 && (part = substr(s, i + 1, n)) != ""; n -= __dsh_length(part)) i += n
+    return i - (n == 0) }
   function __dsh_substr(s, m, n) {
     if (m < 1) m = 1
     s = substr(s, __dsh_bytes(s, int(m) - 1) + 1)

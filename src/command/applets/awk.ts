@@ -1,4 +1,4 @@
-import { given, has, option, Refusal, shellWord, textOf } from './call.ts'
+import { except, given, has, option, Refusal, scriptOf, shellWord, textOf } from './call.ts'
 import type { Circumstances, Fit, Option, ToolCall } from './call.ts'
 import charactersFile from './awk.sh'
 import { withoutMacros } from './date.ts'
@@ -33,9 +33,9 @@ const PATTERN_ARGUMENT: Record<string, number | undefined> = { sub: 0, gsub: 0, 
 const COUNTING = withHighBytes(readScripts<'counting'>(charactersFile).counting.slice(1, -1).join('\n'))
 
 export function awk(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
-  if (has(call, 'f e E') || call.operands.length === 0) return undefined
-  const [first, ...operands] = call.operands
-  const source = textOf(first)
+  if (has(call, 'f E')) return undefined
+  const { texts, files: operands } = scriptOf(call)
+  const source = texts.join('\n')
   const program = isBytewise ? source : rewrite(source, isOnWindows)
   const separators = given(call, 'F').filter(
     ({ value }) => !isBytewise && value?.text && inString(value.text) !== value.text,
@@ -49,7 +49,7 @@ export function awk(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   if (program === source && separators.length === 0 && !keepsCr) return undefined
   const fitted = (each: Option): Option =>
     separators.includes(each) ? option('F', inString(textOf(each.value))) : each
-  const options = [...call.options.map(fitted), option('e', program)]
+  const options = [...except(call, 'e').map(fitted), option('e', program)]
   return { options, operands, around: keepsCr ? (head) => `__dsh_with_cr ${shellWord(head)} "$@"` : undefined }
 }
 
@@ -75,6 +75,8 @@ function rewrite(source: string, isOnWindows: boolean): string {
       if (isPattern && token === '""' && previous !== '~')
         throw new Refusal('here awk would split into bytes. Loop with substr()')
       if (isPattern) spelt = `"${inString(token.slice(1, -1))}"`
+      else if (isOnWindows && /^[<>]$/.test(previous) && token.startsWith('"/tmp/'))
+        spelt = `(ENVIRON["TMPDIR"] "${token.slice(5)})`
       else if (isOnWindows && frame?.name === 'strftime') spelt = withoutMacros(token)
     } else if (token === '(' || token === '[') {
       frames.push({ name: token === '(' ? previous : '', commas: 0 })

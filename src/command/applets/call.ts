@@ -8,7 +8,11 @@ import { optionsOf, TOOLS } from './table.ts'
 /** The call cannot give GNU's result. The message says what to write instead. */
 export class Refusal extends Error {}
 /** A word that matters is known only at run time. */
-export class NotYetKnown extends Error {}
+export class NotYetKnown extends Error {
+  constructor(readonly value: Value) {
+    super()
+  }
+}
 
 export interface Value {
   /** Absent if it is known only at run time. */
@@ -69,8 +73,13 @@ export function valueOf(word: CommandArgument): Value {
 }
 
 export function textOf(value: Value | undefined): string {
-  if (value && value.text === undefined) throw new NotYetKnown()
+  if (value && value.text === undefined) throw new NotYetKnown(value)
   return value?.text ?? ''
+}
+
+/** The shell function that has a call fitted at run time. */
+export function lateFunction(isKept: boolean): string {
+  return isKept ? '__dsh_late_kept' : '__dsh_late'
 }
 
 export function option(name: string, text?: string): Option {
@@ -88,6 +97,13 @@ export function has(call: ToolCall, names: string): boolean {
 
 export function except(call: ToolCall, names: string): Option[] {
   return call.options.filter((each) => !given(call, names).includes(each))
+}
+
+/** The patterns or the script that -e or the first operand gives, and the other operands. */
+export function scriptOf(call: ToolCall): { texts: string[]; files: Value[] } {
+  const isInline = !has(call, 'e f')
+  const sources = isInline ? call.operands.slice(0, 1) : given(call, 'e').map(({ value }) => value)
+  return { texts: sources.map(textOf), files: call.operands.slice(Number(isInline)) }
 }
 
 /** Whether it stays one word, whatever the shell finds. */

@@ -29,8 +29,8 @@ function __dsh_scan {
   LC_ALL=C wc -lc -- "$@" /dev/null 2>/dev/null | LC_ALL=C awk '{
     name = $0; sub(/^ *[0-9]+ +[0-9]+ /, "", name)
     if (name == "/dev/null") exit
-    lines = $1; crlf = $2 - lines; lone = 0
-    while ((getline line < name) > 0) { sub(/\r$/, "", line); crlf -= length(line); if (index(line, "\r")) lone++ }
+    lines = $1; crlf = $2 - lines; lone = records = 0
+    while ((getline line < name) > 0) { records++; sub(/\r$/, "", line); crlf -= length(line); if (index(line, "\r")) lone++ }
     close(name)
     '"$__dsh_action"' }'
 }

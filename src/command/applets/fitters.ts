@@ -1,6 +1,6 @@
 // Which tool has which fitter, and those that are short.
 import { awk } from './awk.ts'
-import { except, given, has, option, Refusal, shellWord, textOf } from './call.ts'
+import { except, given, has, lateFunction, option, Refusal, shellWord, textOf } from './call.ts'
 import type { Circumstances, Fit, Fitter, ToolCall } from './call.ts'
 import { date, touch } from './date.ts'
 import { grep } from './grep.ts'
@@ -8,18 +8,18 @@ import { pathWord } from './paths.ts'
 import { sed } from './sed.ts'
 
 export const FITTERS: Record<string, Fitter | undefined> = {
-  awk,
+  awk: withScriptFile(awk),
   cat: (call, circumstances) => (has(call, 'n b') ? keepingCr(call, circumstances) : undefined),
   cut,
   date,
   diff,
-  egrep: grep,
+  egrep: withScriptFile(grep),
   fgrep: grep,
-  grep,
+  grep: withScriptFile(grep),
   head,
   nl: keepingCr,
   patch,
-  sed,
+  sed: withScriptFile(sed),
   shuf: (call, circumstances) => (has(call, 'e i') ? undefined : keepingCr(call, circumstances)),
   sort: keepingCr,
   tar,
@@ -29,6 +29,22 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   uniq: (call, circumstances) => (call.operands.length > 1 ? undefined : keepingCr(call, circumstances)),
   wc,
   xargs,
+}
+
+/** What -f names can be read only at run time. Fixed strings need no fitting. */
+function withScriptFile(fitter: Fitter): Fitter {
+  return (call, circumstances) => {
+    const [file, ...others] = given(call, 'f e')
+    if (
+      file?.name !== 'f' ||
+      others.length > 0 ||
+      (call.tool === 'grep' && has(call, 'F')) ||
+      !circumstances.isOnWindows
+    )
+      return fitter(call, circumstances)
+    const reader = `__dsh_from_file ${lateFunction(circumstances.isKept)} ${pathWord(textOf(file.value))}`
+    return { options: except(call, 'f'), wrapper: reader }
+  }
 }
 
 /** BusyBox's tools drop the CR of each line that they read. */

@@ -1,10 +1,10 @@
-import { except, given, has, isOneWord, option, Refusal, shellWord, textOf } from './call.ts'
+import { except, given, has, isOneWord, option, Refusal, scriptOf, shellWord, textOf } from './call.ts'
 import type { Circumstances, Fit, Option, ToolCall, Value } from './call.ts'
 import { complement, includes, only, WORD } from './characters.ts'
 import { readRegex, type Reading, type Regex, type Token } from './regex-reader.ts'
 import { writeRegex } from './regex-writer.ts'
 
-const FILTERS = 'include exclude exclude-dir'
+const FILTERS = 'include exclude exclude-dir I binary-files'
 const OPEN: Token = { kind: 'open', captures: false }
 const [CLOSE, OR, START, END]: [Token, Token, Token, Token] = [
   { kind: 'close' },
@@ -23,11 +23,9 @@ const OPTIONAL_CR: Token[] = [
 ]
 
 export function grep(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
-  const isInline = !has(call, 'e f')
-  const sources = isInline ? call.operands.slice(0, 1) : given(call, 'e').map(({ value }) => value)
-  const files = call.operands.slice(Number(isInline))
+  const { texts, files } = scriptOf(call)
   const reading: Reading = { syntax: syntaxOf(call), isBytewise, ignoresCase: has(call, 'i') ? 'by-tool' : undefined }
-  const patterns = sources.flatMap((source) => textOf(source).split('\n'))
+  const patterns = texts.flatMap((text) => text.split('\n'))
   const regexes = patterns.flatMap((pattern) => readRegex(pattern, reading) ?? [])
   const isRecursive = has(call, 'r R')
   const isOneInput = !isRecursive && files.length <= 1 && files.every(isOneWord) && !has(call, 'H l L')
@@ -47,8 +45,10 @@ export function grep(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circum
   )
   const fit = { tool: rewritten && 'grep', options, operands: files }
   const filter = has(call, 'Z') ? ` | tr '\\n' '\\0'` : kept ? ` | ${dropBeforeKeep(call, kept, isOneInput)}` : ''
+  const skipsBinary =
+    has(call, 'I') || given(call, 'binary-files').some(({ value }) => textOf(value) === 'without-match')
   const overFiles = (code: string): string =>
-    `__dsh_over_files ${shellWord(findFor(call, files))} ${shellWord(code)} "$@"${filter}`
+    `__dsh_over_files ${shellWord(findFor(call, files))} ${shellWord(skipsBinary ? `set -- $(__dsh_text_files "$@"); [ $# != 0 ] && ${code}` : code)} "$@"${filter}`
   if (namesCr && !isOneInput) return { ...fit, around: () => overFiles(crReport(call, regexes)) }
   if (needsList)
     return { ...fit, around: (head) => overFiles(has(call, 'h') ? `${head} -- "$@"` : `${head} $__dsh_names -- "$@"`) }

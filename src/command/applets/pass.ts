@@ -7,7 +7,7 @@ import type { Analysis, Edit, Findings, Pass, SimpleCall, Target } from '../pass
 import { quote } from '../script.ts'
 import { lastInTheirProcess } from '../switches/pass.ts'
 import { isBuiltin, literalOf, programIn, wordsOf } from '../words.ts'
-import { NotYetKnown, readCall, Refusal, shellWord, textOf, valueOf } from './call.ts'
+import { isOneWord, lateFunction, NotYetKnown, readCall, Refusal, shellWord, textOf, valueOf } from './call.ts'
 import type { Circumstances, Fit, Option, ToolCall, Value } from './call.ts'
 import { RAW_BYTE } from './characters.ts'
 import { find, readFind } from './find.ts'
@@ -53,7 +53,7 @@ export const applets: Pass = (analysis, target) => {
     edits,
     wrappers: found.wrappers,
     refusals: [...found.refusals, ...(paths.refusals ?? [])],
-    prelude: target.windows === 'native' && !isInNewShell(analysis) ? [] : own,
+    prelude: target.windows === 'native' && isInOwnShell(analysis) ? [] : own,
     needsChannel: channel.length > 0,
   }
 }
@@ -100,7 +100,25 @@ class CallFitting {
     } catch (error) {
       if (error instanceof Refusal) this.refusal ??= error.message
       else if (!(error instanceof NotYetKnown)) throw error
-      else this.lateWrapper = isKept(this.analysis, this.call.node) ? '__dsh_late_kept' : '__dsh_late'
+      else this.lateWrapper = this.shortcut(error.value) ?? lateFunction(isKept(this.analysis, this.call.node))
+    }
+  }
+
+  /** Where a plain pattern would leave the call as it is, the shell asks the plugin only about another. */
+  private shortcut(unknown: Value): string | undefined {
+    const { name, args, launchers } = this.call
+    const index = args.findIndex((word) => word === unknown.word)
+    const isPlaced = index >= 0 && !unknown.offset && args.slice(0, index + 1).every((word) => isOneWord({ word }))
+    if (this.target.windows !== 'native' || launchers.length > 0 || !isPlaced || !/^(?:[ef]?grep|sed)$/.test(name.text))
+      return undefined
+    try {
+      const call = readCall(name.text, args)
+      const operands = call.operands.map((value) => (value.word === unknown.word ? { text: 'p' } : value))
+      const changes =
+        call.isRespelt || call.strange || FITTERS[name.text]?.({ ...call, operands }, this.circumstances())
+      return changes ? undefined : `__dsh_late_unless_plain ${index + 2}`
+    } catch {
+      return undefined
     }
   }
 
@@ -231,7 +249,11 @@ class CallFitting {
   }
 }
 
-/** The shell that the plugin starts on Windows has every function from its set-up. */
+/** On Windows that shell has every function from its set-up. Code that is fitted at run time may come from another. */
+function isInOwnShell({ origin, outer }: Analysis): boolean {
+  return outer ? origin !== 'child-shell' && isInOwnShell(outer) : origin === 'command'
+}
+
 function isInNewShell({ origin, outer }: Analysis): boolean {
   return origin === 'child-shell' || origin === 'script' || (outer !== undefined && isInNewShell(outer))
 }

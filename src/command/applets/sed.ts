@@ -1,4 +1,4 @@
-import { except, given, has, option, Refusal, shellWord, textOf } from './call.ts'
+import { except, given, has, option, Refusal, scriptOf, shellWord, textOf } from './call.ts'
 import type { Circumstances, Fit, ToolCall } from './call.ts'
 import { RAW_BYTE } from './characters.ts'
 import { readRegex, withHighBytes, type Regex } from './regex-reader.ts'
@@ -11,7 +11,8 @@ const BRACKET = String.raw`\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]`
 
 export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
   if (has(call, 's') && !has(call, 'i')) throw new Refusal('here sed has no -s. Loop over the files')
-  const { source, files } = scriptOf(call)
+  const { texts, files } = scriptOf(call)
+  const source = texts.join('\n')
   const script = has(call, 'f') ? undefined : new Script(source, has(call, 'E r'), isBytewise).read()
   const options = [
     ...except(call, isOnWindows ? 'e b s i' : 'e b s'),
@@ -19,6 +20,8 @@ export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   ]
   const fit = { options, operands: files }
   if (!isOnWindows) return script?.isChanged || has(call, 'b s') ? fit : undefined
+  if (/(?:^|[\s;{$/\dg])[rw] +\/tmp\//.test(source))
+    throw new Refusal('here `/tmp` is not known inside a script of sed. Write `$TMPDIR` for it, in double quotes')
   if (has(call, 'i')) return inPlace(call, fit, source, script?.isPlain ?? false)
   const binary = { ...fit, options: [option('b'), ...options] }
   if (NAMES_CR.test(source)) return binary
@@ -30,7 +33,8 @@ export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
 /** For GNU's sed on Windows, which drops the CR of each line as it reads it. */
 export function gnuSedInPlace(call: ToolCall): Fit | undefined {
   if (!has(call, 'i') || has(call, 'b')) return undefined
-  const { source, files } = scriptOf(call)
+  const { texts, files } = scriptOf(call)
+  const source = texts.join('\n')
   const options = [...except(call, 'e i'), ...(source || !has(call, 'f') ? [option('e', source)] : [])]
   return inPlace(
     call,
@@ -38,12 +42,6 @@ export function gnuSedInPlace(call: ToolCall): Fit | undefined {
     source,
     !has(call, 'f') && !/[^ -~\n]|\[|\.|\\[xodWS]|\*|\?/.test(source),
   )
-}
-
-function scriptOf(call: ToolCall): { source: string; files: ToolCall['operands'] } {
-  const isInline = !has(call, 'e f')
-  const sources = isInline ? call.operands.slice(0, 1) : given(call, 'e').map(({ value }) => value)
-  return { source: sources.map(textOf).join('\n'), files: call.operands.slice(Number(isInline)) }
 }
 
 /** A script that names the CR gets to see it. One that cannot cut a character needs no check afterwards. */

@@ -31,11 +31,11 @@ export interface OptionSpec {
 
 const GREP: Tool = {
   has: `E|extended-regexp F|fixed-strings e:|regexp f:|file i|ignore-case w|word-regexp x|line-regexp s|no-messages
-    v|invert-match m:|max-count n|line-number H|with-filename h|no-filename o|only-matching q|quiet|silent a|text I
+    v|invert-match m:|max-count n|line-number H|with-filename h|no-filename o|only-matching q|quiet|silent a|text
     r|recursive R|dereference-recursive L|files-without-match l|files-with-matches c|count A:|after-context
     B:|before-context C:|context`,
-  idle: 'G|basic-regexp U|binary color::|colour binary-files:',
-  fitted: 'P|perl-regexp include: exclude: exclude-dir: Z|null line-buffered',
+  idle: 'G|basic-regexp U|binary color::|colour',
+  fitted: 'I binary-files: P|perl-regexp include: exclude: exclude-dir: Z|null line-buffered',
   lacks: 'zbdDT',
   advice: { '-z': 'To match across lines, use `rg -U`', '-b': 'Use `rg -b`' },
   files: 'f',

@@ -19,6 +19,24 @@ function __dsh_path {
 }
 function __dsh_drive { if [ -d "$1:/" ]; then printf %s: "$1"; else printf /%s "$1"; fi; }
 
+# __dsh_late_unless_plain NUMBER WORD... The word of that number is a pattern or a script.
+function __dsh_late_unless_plain {
+  local __dsh_word
+  eval "shift; __dsh_word=\${$1}"
+  case $__dsh_word in -* | 0,* | */[IM]* | *[!A-Za-z0-9_\ /,:=@^$-]*) __dsh_late "$@" ;; *) "$@" ;; esac
+}
+
+# __dsh_from_file LATE FILE TOOL WORD... has a tool's patterns or script fitted, which -f would take from the file.
+function __dsh_from_file {
+  local __dsh_fitter="$1" __dsh_file="$2" __dsh_tool="$3"
+  shift 3
+  if [ -f "$__dsh_file" ] && [ -s "$__dsh_file" ]; then
+    "$__dsh_fitter" "$__dsh_tool" -e "$(sed '' "$__dsh_file")" "$@"
+  else
+    "$__dsh_tool" -f "$__dsh_file" "$@"
+  fi
+}
+
 function __dsh_to_crlf { unix2dos -- "$@"; }
 
 # __dsh_with_cr CODE FILE... gives each line a second CR, for a tool that drops one.
@@ -54,6 +72,9 @@ function __dsh_over_files {
   eval "$__dsh_code"
   return "${__dsh_failure:-$?}"
 }
+
+# BusyBox's awk ends a record at a NUL.
+function __dsh_text_files { __dsh_scan 'if (records <= lines + 1 && crlf <= lines) print name' "$@"; }
 
 # __dsh_report_cr q|l|L|c -H|'' FILE... answers as grep does for a CR.
 function __dsh_report_cr {

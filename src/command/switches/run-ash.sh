@@ -2,6 +2,8 @@
 # run.sh for BusyBox on Windows, with cmd.sh. Arguments reach programs unchanged there, so only finding a program and
 # quoting for cmd remain. ash has no arrays, so the fitted call is quoted text for eval.
 
+# ash would expand the aliases in a second definition.
+unalias __dsh_run __dsh_exec 2>/dev/null || :
 function __dsh_run { { __dsh_fit '' "$@"; } >/dev/null 2>&1; eval "$__dsh_call"; }
 function __dsh_exec { { __dsh_fit exec "$@"; } >/dev/null 2>&1; eval "$__dsh_call"; }
 # The space has ash look for an alias in the next word too.
@@ -15,11 +17,11 @@ function __dsh_fit {
   # A function, a builtin or one of BusyBox's tools.
   case $1 in '') return 0 ;; *[/\\]*) ;; *) if PATH=';' command -v -- "$1"; then return 0; fi ;; esac
   case $1 in
-    python | python3) __dsh_find_python "$1" || { __dsh_call='echo "$0: $1: not found" >&2; return 127'; return 0; } ;;
+    python | python3) __dsh_find_python "$1" ;;
     pip | pip3) __dsh_search "$1" || { __dsh_find_python python && __dsh_more="$__dsh_more -m pip"; } ;;
     *[/\\]*) if [ -f "$1" ]; then __dsh_file=$1; else __dsh_find_file "$1"; fi ;;
     *) __dsh_search "$1" ;;
-  esac || return 0
+  esac || { case $1 in *[/\\]*) ;; *) __dsh_call='echo "$0: $1: not found" >&2; return 127' ;; esac; return 0; }
   shift
   __dsh_call="$__dsh_exec"
   case $__dsh_file in *.[cC][mM][dD] | *.[bB][aA][tT]) __dsh_choose_shim "$@" || { __dsh_call=__dsh_refuse_length; return 0; } ;; esac
