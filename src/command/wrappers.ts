@@ -5,7 +5,7 @@ import { surround } from './edits.ts'
 import { LAUNCHER_PATTERNS } from './launchers.ts'
 import type { Analysis, Edit, Range, SimpleCall, Target, Wrapper } from './pass.ts'
 import { library } from './script.ts'
-import { BUILTINS, wordsOf } from './words.ts'
+import { BUILTINS, literalOf, wordsOf } from './words.ts'
 import wrappersFile from './wrappers.sh'
 
 const PICKER = library(wrappersFile, { ...LAUNCHER_PATTERNS, BUILTINS: [...BUILTINS].map((name) => `'${name}'`) })
@@ -62,7 +62,8 @@ function wordsToPick({ node, name }: SimpleCall, render: (range: Range) => strin
   const isMany = ({ pos, text }: CommandArgument): boolean => pos > name.pos && /[*?]/.test(text) && !text.includes('$')
   const count = words.findIndex((word, index) => index === MAX_PICKED_WORDS || isMany(word) || !canExpandTwice(word))
   const picked = count < 0 ? words : words.slice(0, count)
-  return picked.includes(name) ? [...picked.map(render), ...(count < 0 ? [] : [UNSEEN])].join(' ') : undefined
+  // Another pass may put a function in the place of a launcher's name.
+  return picked.includes(name) ? [...picked.map((word) => (literalOf(word) === undefined ? render(word) : word.text)), ...(count < 0 ? [] : [UNSEEN])].join(' ') : undefined
 }
 
 export function canExpandTwice(word: SyntaxNode): boolean {

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { startDsh, type Agent, type Dsh } from '../support/index.ts'
 
 /** Copies of node.exe under these names, which print their arguments when the first one is `argv.js`. */
-const STAND_INS = ['docker', 'kubectl', 'adb', 'wsl', 'git', 'msbuild']
+const STAND_INS = ['docker', 'kubectl', 'adb', 'wsl', 'git', 'rg', 'msbuild']
 
 let dsh: Dsh
 let temp: string
@@ -16,6 +16,7 @@ beforeAll(async () => {
   mkdirSync(bin)
   for (const name of STAND_INS) copyFileSync(dsh.machine.localPath(node), join(bin, `${name}.exe`))
   writeFileSync(join(dsh.workspace, 'argv.js'), 'console.log(process.argv.slice(2).join(" | "))')
+  writeFileSync(join(bin, 'first.js'), `console.log([require('path').basename(process.argv[1]), ...process.argv.slice(2)].join(' | ')); process.exit()`)
   writeFileSync(join(bin, 'build.bat'), '@echo %*\r\n')
   await dsh.restart({ env: { PATH: `${dsh.machine.path(bin)};${path}` } })
   temp = (await (await dsh.createAgent()).bash('cygpath -m /tmp')).text.trim()
@@ -43,6 +44,10 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
     'command cmd /c echo ok',
     '(flags=(/d /c); cmd.exe "${flags[@]}" echo ok)',
     'cmd /c node "$PWD/argv.js" ok',
+    'c=cmd; $c /c echo ok',
+    "bash -c 'cmd /c echo ok'",
+    "env A=ok sh -c 'cmd /c echo $A'",
+    'line="cmd /c echo ok"; eval "$line"',
   ])('%s', async (command) => {
     expect(await outputOf(command)).toBe('ok')
   })
@@ -84,8 +89,31 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
     ['adb', 'push /tmp/a /data/local/tmp', 'push | TEMP/a | /data/local/tmp'],
     ['wsl', 'ls /tmp /home/me /mnt/c', 'ls | /tmp | /home/me | /mnt/c'],
     ['node', '/c/p/a.js /tmp/x', 'C:/p/a.js | TEMP/x'],
+    ['node', '/dev/x /home/index', '/dev/x | /home/index'],
+    ['rg', '-e /usr/bin/env -e /tmp/ /tmp/x', '-e | /usr/bin/env | -e | /tmp/ | TEMP/x'],
   ])('%s %s', async (program, args, received) => {
     expect(await outputOf(`${program} argv.js ${args}`)).toBe(received)
+  })
+
+  test('a search pattern arrives as it was written', async () => {
+    const run = (line: string) => outputOf(`NODE_OPTIONS='-r ${dsh.machine.path(join(dsh.folder, 'stand-ins', 'first.js')).replaceAll('\\', '/')}' ${line}`)
+    // Node takes the first word for its script, and makes a full path of it.
+    expect(await run('rg /tmp /c/p')).toBe('tmp | C:/p')
+    expect(await run('git grep //TODO')).toBe('grep | //TODO')
+    expect(await run('git log -S/etc/hosts -- /c/p')).toBe('log | -S/etc/hosts | -- | C:/p')
+  })
+
+  test('a script is fitted as a command is, and keeps its name, arguments and lines', async () => {
+    const script = `#!/bin/bash\nset -eu\ncmd /c echo 好 2>nul >/dev/null\nnode argv.js /api "$1"\necho "\${BASH_SOURCE[0]} $LINENO"\nexit 3\n`
+    writeFileSync(join(dsh.folder, 'job.sh'), script)
+    const path = dsh.machine.path(join(dsh.folder, 'job.sh')).replaceAll('\\', '/')
+    for (const start of [`bash '${path}'`, `"${path}"`])
+      expect(await outputOf(`${start} '中 文'; echo $?`)).toBe(`/api | 中 文\n${path} 5\n3`)
+  })
+
+  test('builtins and functions that are named at run time act as in bash', async () => {
+    expect(await outputOf(`c=break; for i in 1; do $c; echo no; done; d=declare; $d x=1; echo $x`)).toBe('1')
+    expect(await outputOf(`(run() { "$@"; }; set -e; run eval 'false; echo no'); echo $?`)).toBe('1')
   })
 
   test('a batch file gets its switches', async () => {
@@ -113,4 +141,15 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
     const command = `echo a >nul; node missing.js 2>NUL; echo "$(echo b >"Nul")>nul"; cat <<'END'\n2>nul\nEND\necho *`
     expect(await outputOf(command)).toBe('>nul\n2>nul\nargv.js')
   })
+})
+
+test("Ctrl+C reaches a job's shell, and the result says what it may not reach", async () => {
+  const agent = await dsh.createAgent()
+  async function start(command: string, pattern: string) {
+    const [id] = /bash-\d+/.exec((await agent.bash(command, { interactive: true, wait_for: pattern })).text)
+    return async (text: string, wait_for: string) =>
+      (await agent.call('job_input', { job_id: id, text, wait_for, timeout_ms: 30_000 })).text
+  }
+  const loop = await start(`trap 'echo cleaned up; exit' INT; echo ready; while :; do sleep 1; done`, 'ready')
+  expect(await loop('\u0003', 'cleaned')).toMatch(/cleaned up.*a Windows program may/s)
 })

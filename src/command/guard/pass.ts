@@ -30,7 +30,7 @@ const TOO_LARGE =
 /** For a persistent shell that has had the guard. */
 export const [STAND_DOWN, UNSHADOW] = [fill(SCRIPTS.stand_down), fill(SCRIPTS.unshadow)]
 
-export const guard: Pass = (analysis, { protection, windows }) => {
+export const guard: Pass = (analysis, { protection, language }) => {
   if (!protection) return undefined
   const { text } = outermost(analysis)
   const calls = suspectsIn(analysis).filter((call) => isWorthJudging(call, protection))
@@ -40,7 +40,7 @@ export const guard: Pass = (analysis, { protection, windows }) => {
   const isShared = SHARES_FUNCTIONS.test(text)
   // Functions stand in where the commands cannot be seen. They are a last resort, since `type` shows them.
   const shadow = `__dsh_shadow ${hidden.join(' ')}`
-  const shortcuts = new Map(isShared ? [] : calls.flatMap((call) => shortcutFor(call, analysis, windows === 'native')))
+  const shortcuts = new Map(isShared ? [] : calls.flatMap((call) => shortcutFor(call, analysis, language === 'busybox')))
   const evals = hidden.length > 0 ? analysis.calls.filter((call) => runsUnreadCode(analysis, call)) : []
   // A trap runs at a time that we cannot mark.
   const isThroughout = analysis.unread || evals.some(({ program }) => isShared || program === 'trap')
@@ -112,13 +112,13 @@ export function powerShellLinesIn(analysis: Analysis): string[] {
  * A wildcard may stand for thousands of names, and a shell function is slow to take them. So the shell first judges the
  * folder, and the names only if that is one that the guard keeps.
  */
-function shortcutFor(call: SimpleCall, analysis: Analysis, mapsPaths: boolean): [SimpleCall, Edit][] {
+function shortcutFor(call: SimpleCall, analysis: Analysis, isAsh: boolean): [SimpleCall, Edit][] {
   const { node, program, args } = call
   const parent = analysis.parentOf(node)
   if (program !== 'rm' || call.name !== node.name || node.redirects.some(({ type }) => type === 'HereDoc')) return []
   if (!args.every(canExpandTwice) || args.some(({ text }) => /\$\{?[?_]|\\/.test(text))) return []
-  // The words that are judged must be those that run, and another pass gives BusyBox `C:/x` for `/c/x`.
-  if (mapsPaths && args.some((word) => /^(?:\/|$)/.test(literalOf(word) ?? ''))) return []
+  // The words that are judged must be those that run, and for ash other passes rewrite full paths and expansions.
+  if (isAsh && args.some((word) => /^(?:\/|$)/.test(literalOf(word) ?? ''))) return []
   if (parent?.type === 'Pipeline' && parent.prefixes.length > 0) return []
   const words = args.map((word) => {
     const glob = word.type === 'Word' ? word.parts?.find(({ type }) => type === 'Glob') : undefined
