@@ -17,6 +17,7 @@ import { ValidationService } from '../services/validation/validation-service.ts'
 import { JOB_INPUT_TOOL, type JobInputValue } from '../shared/job-input.ts'
 import { FULL_ACCESS } from '../shared/modes.ts'
 import { abortError } from '../shell/execution.ts'
+import { kindOf } from '../shell/kinds/kinds.ts'
 import { joinLines, noteLines } from '../shell/output/text.ts'
 import { CallHistory } from './call-history.ts'
 import { objectOf } from './result.ts'
@@ -24,6 +25,8 @@ import { objectOf } from './result.ts'
 /** How long input with no `wait_for` waits for an answer. Much input gets none. */
 const ANSWER_WAIT_MS = 2000
 const CTRL_C = '\u0003'
+const UNSURE_CTRL_C =
+  'Ctrl+C was sent as SIGINT, which a Windows program may miss or be ended by; job_kill ends the job'
 const NO_NEWLINE = 'the text did not end in a newline, so the program may be waiting for the rest of the line'
 
 const field = (type: string, description?: string): Record<string, unknown> => ({
@@ -107,6 +110,7 @@ export class JobInputTool {
     const read = await readJob(agent, jobId, call)
     if (text && !eof && !text.endsWith('\n') && !text.endsWith(CTRL_C) && read.text === '')
       answer.notes.push(NO_NEWLINE)
+    if (text.includes(CTRL_C) && kindOf(job.execution.plan.shell).windows) answer.notes.push(UNSURE_CTRL_C)
     return {
       ...valueOf(jobId, job.label, read, answer),
       ...(text && { typed: text }),
