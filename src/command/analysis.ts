@@ -6,13 +6,13 @@ import type { Analysis, InnerCode, SimpleCall } from './pass.ts'
 import { exactly, programIn, wordsOf } from './words.ts'
 
 // The parser runs on DSH's only thread. The limits count work and not time, so that load never changes a result.
-const MAX_STEPS = 3_000_000
+const MAX_STEPS = 2_000_000
 const MAX_NODES = 20_000
 /** The parser reads a substitution once for each level around it. */
 const MAX_DEPTH = 12
 /** No shorter text was found that keeps the parser busy, and counting slows it. */
 const ALWAYS_QUICK_LENGTH = 2000
-const STEPS_PER_SLICE = 40
+const STEPS_PER_SLICE = 25
 const TOO_LARGE = new Error('too large')
 
 const SHELLS = /^(?:sh|ash|bash|zsh)$/

@@ -63,7 +63,12 @@ function wordsToPick({ node, name }: SimpleCall, render: (range: Range) => strin
   const count = words.findIndex((word, index) => index === MAX_PICKED_WORDS || isMany(word) || !canExpandTwice(word))
   const picked = count < 0 ? words : words.slice(0, count)
   // Another pass may put a function in the place of a launcher's name.
-  return picked.includes(name) ? [...picked.map((word) => (literalOf(word) === undefined ? render(word) : word.text)), ...(count < 0 ? [] : [UNSEEN])].join(' ') : undefined
+  return picked.includes(name)
+    ? [
+        ...picked.map((word) => (literalOf(word) === undefined ? render(word) : word.text)),
+        ...(count < 0 ? [] : [UNSEEN]),
+      ].join(' ')
+    : undefined
 }
 
 export function canExpandTwice(word: SyntaxNode): boolean {

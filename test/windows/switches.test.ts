@@ -16,7 +16,10 @@ beforeAll(async () => {
   mkdirSync(bin)
   for (const name of STAND_INS) copyFileSync(dsh.machine.localPath(node), join(bin, `${name}.exe`))
   writeFileSync(join(dsh.workspace, 'argv.js'), 'console.log(process.argv.slice(2).join(" | "))')
-  writeFileSync(join(bin, 'first.js'), `console.log([require('path').basename(process.argv[1]), ...process.argv.slice(2)].join(' | ')); process.exit()`)
+  writeFileSync(
+    join(bin, 'first.js'),
+    `console.log([require('path').basename(process.argv[1]), ...process.argv.slice(2)].join(' | ')); process.exit()`,
+  )
   writeFileSync(join(bin, 'build.bat'), '@echo %*\r\n')
   await dsh.restart({ env: { PATH: `${dsh.machine.path(bin)};${path}` } })
   temp = (await (await dsh.createAgent()).bash('cygpath -m /tmp')).text.trim()
@@ -96,7 +99,10 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
   })
 
   test('a search pattern arrives as it was written', async () => {
-    const run = (line: string) => outputOf(`NODE_OPTIONS='-r ${dsh.machine.path(join(dsh.folder, 'stand-ins', 'first.js')).replaceAll('\\', '/')}' ${line}`)
+    const run = (line: string) =>
+      outputOf(
+        `NODE_OPTIONS='-r ${dsh.machine.path(join(dsh.folder, 'stand-ins', 'first.js')).replaceAll('\\', '/')}' ${line}`,
+      )
     // Node takes the first word for its script, and makes a full path of it.
     expect(await run('rg /tmp /c/p')).toBe('tmp | C:/p')
     expect(await run('git grep //TODO')).toBe('grep | //TODO')

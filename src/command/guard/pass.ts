@@ -40,7 +40,9 @@ export const guard: Pass = (analysis, { protection, language }) => {
   const isShared = SHARES_FUNCTIONS.test(text)
   // Functions stand in where the commands cannot be seen. They are a last resort, since `type` shows them.
   const shadow = `__dsh_shadow ${hidden.join(' ')}`
-  const shortcuts = new Map(isShared ? [] : calls.flatMap((call) => shortcutFor(call, analysis, language === 'busybox')))
+  const shortcuts = new Map(
+    isShared ? [] : calls.flatMap((call) => shortcutFor(call, analysis, language === 'busybox')),
+  )
   const evals = hidden.length > 0 ? analysis.calls.filter((call) => runsUnreadCode(analysis, call)) : []
   // A trap runs at a time that we cannot mark.
   const isThroughout = analysis.unread || evals.some(({ program }) => isShared || program === 'trap')
