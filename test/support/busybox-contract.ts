@@ -50,17 +50,39 @@ export function busyboxContract(running: () => Dsh) {
     const { requests, results } = await agent.turn([
       bash(`mkdir 源 && printf 'a,1\\nb,2\\n' >源/数.csv && find . -name '*.csv' | sed 's/^..//'`),
       bash(`awk -F, '{ n += $2 } END { print n }' 源/数.csv; grep --help 2>&1 | grep -c BusyBox; echo e >&2; exit 3`),
-      bash('touch first\nmkdir d{1,2}'),
+      bash('touch first\nlist=(a b)'),
     ])
-    expect(requests[0].tools.find(({ name }) => name === 'bash').description).toContain('This is ash, not bash')
+    expect(requests[0].tools.find(({ name }) => name === 'bash').description).toContain('This is ash')
     expect(results.map(({ text }) => text)).toEqual([
       '源/数.csv\n',
       '3\n1\n[stderr]\ne\n[exit code: 3]',
-      expect.stringMatching(/nothing was run\.\n- `.*\{1,2\}`: braces are not expanded/),
+      expect.stringMatching(/nothing was run\.\n- `list=\(a b\)`: there are no arrays/),
     ])
     expect([readdirSync(folder), await agent.approvals()]).toEqual([['源', '里'], []])
     expect((await agent.bash('true')).value.sandbox).toMatchObject({ mode: 'workspace-write', denied: false })
   })
+
+  test.each(['standard', 'minimal'])(
+    "bash's syntax and sourced files work in the %s preset, and errors name the model's line",
+    async (preset) => {
+      const { folder, run } = await open(preset)
+      writeFileSync(join(folder, '里', '.env'), 'NAME="中 文"\nNAME+=!\n')
+      writeFileSync(join(folder, '里', 'bad.sh'), 'touch first\nlist=(a b)\n')
+      const sourced =
+        'cd 里; source .env; source none 2>/dev/null || [[ $NAME == 中* ]] && mkdir -p src/{a,b} && cat <<< $NAME'
+      expect(await run(sourced)).toMatch(/^中 文!\n/)
+      expect(await run('[[ a &&\n b ]]\nno-such-program')).toMatch(/line 3: no-such-program: not found/)
+      const refused = await run('source "${PWD%/里}/里/bad.sh" 2>/dev/null | cat')
+      expect(refused).toMatch(/there are no arrays.*\(line 2 of .*bad\.sh\)/)
+      expect(readdirSync(join(folder, '里'), { recursive: true }).sort()).toEqual([
+        '.env',
+        'bad.sh',
+        'src',
+        join('src', 'a'),
+        join('src', 'b'),
+      ])
+    },
+  )
 
   test('a command of 1 MB arrives byte for byte, and so do the arguments of a program', async () => {
     const { run } = await open()

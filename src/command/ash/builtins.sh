@@ -10,8 +10,13 @@ function __dsh_older { __dsh_newer "$2" "$1"; }
 function __dsh_need_file { case $- in *e*) [ -e "$1" ] || true <"$1" ;; esac; }
 function __dsh_seconds { SECONDS=$((EPOCHSECONDS - __dsh_began)); }
 
-# __dsh_feed DESCRIPTOR TEXT
-function __dsh_feed { eval "exec $1<<END"$'\n$2\nEND'; }
+# __dsh_feed DESCRIPTOR TEXT. On Windows a heredoc loses the CR of each line.
+function __dsh_feed {
+  case $2 in
+    *$'\r'*) eval "exec $1<"' <(printf "%s\n" "$2")' ;;
+    *) eval "exec $1<<END"$'\n$2\nEND' ;;
+  esac
+}
 
 function __dsh_print_time {
   local __dsh_took="$(((${EPOCHREALTIME/./} - ${1/./}) / 1000))"
@@ -131,4 +136,24 @@ function __dsh_read_counted {
 function __dsh_note_lost_returns {
   [ -f "$1" ] && IFS='' read -r -n 500 -d $'\r' __dsh_out <"$1" || return 0
   [ -n "${__dsh_out:499}" ] || __dsh_tell note "$1 has CRLF line ends, and read drops the CR in this shell. If the lines are written back, end them with \\r\\n."
+}
+
+# Here a path for the shell is a Windows path with slashes.
+function __dsh_cygpath {
+  local __dsh_slash=/ __dsh_word __dsh_file
+  for __dsh_word; do
+    case $__dsh_word in
+      -w | --windows) __dsh_slash=\\ ;;
+      -u | -m | --unix | --mixed | --) ;;
+      -*) __dsh_stop 'cygpath takes only -u, -m or -w here. Paths such as C:/x work in this shell and in Windows programs.' ;;
+      *)
+        __dsh_file=${__dsh_word//\\//}
+        case $__dsh_file/ in
+          /tmp/*) __dsh_file=$TMPDIR${__dsh_file:4} ;;
+          /[a-zA-Z]/*) __dsh_file=${__dsh_file:1:1}:/${__dsh_file:3} ;;
+        esac
+        printf '%s\n' "${__dsh_file//\//"$__dsh_slash"}"
+        ;;
+    esac
+  done
 }

@@ -56,6 +56,12 @@ export function translateBuiltin(translation: Translation, command: Command): vo
       return translatePrintf(translation, command, values)
     case 'read':
       return translateRead(translation, command, values)
+    case 'set':
+      // There is no history to turn off.
+      return /^\+(?:H|o hist(?:ory|expand))$/.test(values.join(' ')) ? translation.replace(word, ':') : undefined
+    case 'cygpath':
+      // Scripts call it where $OSTYPE is msys.
+      return translation.target.windows ? translation.replace(word, '__dsh_cygpath') : undefined
     case '__dsh_regex_for':
       return translateRegexRequest(translation, command)
     default:
@@ -106,7 +112,7 @@ function translateDeclaration(translation: Translation, command: Command, builti
   const { analysis } = translation
   const isInFunction = ancestorsOf(analysis, command).some(({ type }) => type === 'Function')
   const isOwnShell = /^(?:command|script|child-shell|backticks)$/.test(analysis.origin)
-  let pieces = ['if [ -n "${FUNCNAME-}" ]; then ', ...local, '; else ', ...global, '; fi']
+  let pieces = ['case ${FUNCNAME-} in (?*) ', ...local, ' ;; (*) ', ...global, ' ;; esac']
   if (letters.includes('g') || (isOwnShell && !isInFunction && builtin !== 'local')) pieces = global
   else if (isInFunction || builtin === 'local') pieces = local
   if (letters.includes('x')) pieces.push(`; export ${names.join(' ')}`)

@@ -1,6 +1,5 @@
 // ash's `[[` is an ordinary command: its words are split and globbed, `<` redirects, and quotes mean nothing to a pattern.
-import type { Command, TestBinaryExpression, TestCommand, TestExpression, TestUnaryExpression, Word } from 'unbash'
-import { nodesOf } from '../analysis.ts'
+import type { Command, TestBinaryExpression, TestCommand, TestExpression, TestUnaryExpression } from 'unbash'
 import { quote } from '../script.ts'
 import { literalOf } from '../words.ts'
 import { checkOfBytes, escapedInRegex, readGlob, regexForBytes, unitsOf } from './patterns.ts'
@@ -17,6 +16,7 @@ const COMPARISONS: Record<string, string> = {
 /** With a missing file, ash's are always false. */
 const AGES: Record<string, string> = { '-nt': '__dsh_newer', '-ot': '__dsh_older' }
 const FILE_OR_TEXT_TEST = /^-[bcdefghkLnprsStuwxzOG]$/
+const PLAIN_TEST = /^\[\[ -[defnrswxzL] (?:[\w./-]+|"(?:[^"$`\\\n]|\$(?!SECONDS)\w)*") \]\]$/
 const STATUS = /\$\{?\?/
 export const MAX_GROUPS = 9
 
@@ -24,16 +24,10 @@ export const MAX_GROUPS = 9
 export function translateTestCommand(translation: Translation, node: TestCommand): void {
   const { expression } = node
   const text = translation.textOf(node)
-  const isPlain =
-    expression.type === 'TestUnary' && FILE_OR_TEXT_TEST.test(text.slice(2).trimStart().split(' ')[0] ?? '')
-  const isKept = isPlain && staysOneWord(expression.operand) && !text.includes('\n')
-  // A function's body must be a compound command.
-  if (
-    isKept &&
-    !/^(?:Function|Redirected)$/.test(translation.analysis.parentOf(node)?.type ?? '') &&
-    /^\s*(?:$|[;&|)\n])/.test(translation.textOf({ pos: node.end, end: node.end + 20 }))
-  )
-    return
+  const parent = translation.analysis.parentOf(node)?.type ?? ''
+  // To ash it is a simple command, which cannot be a function's body, or have `then` right after it.
+  const isEnded = /^[ \t]*(?:$|[;&|)\n])/.test(translation.textOf({ pos: node.end, end: node.end + 20 }))
+  if (PLAIN_TEST.test(text) && isEnded && parent !== 'Function') return
   const keepsStatus = STATUS.test(text)
   const commandsOf = (test: TestExpression): Pieces => {
     if (test.type === 'TestGroup') return commandsOf(test.expression)
@@ -116,8 +110,7 @@ function patternTest(translation: Translation, { left, right }: TestBinaryExpres
 
 function regexTest(translation: Translation, { left, right }: TestBinaryExpression): Pieces {
   const parts = escapedInRegex(unitsOf(right))
-  const captures =
-    translation.analysis.text.includes('BASH_REMATCH') || translation.analysis.outer?.text.includes('BASH_REMATCH')
+  const captures = translation.wholeText.includes('BASH_REMATCH')
   const matcher = captures ? '__dsh_capture' : '__dsh_test'
   if (parts.every((part) => typeof part === 'string')) {
     const { word, groups } = regexForBytes(translation, right, parts.join(''))
@@ -136,9 +129,4 @@ function regexTest(translation: Translation, { left, right }: TestBinaryExpressi
 
 function groupsWord(groups = Array.from({ length: MAX_GROUPS + 1 }, (_, index) => index)): string {
   return groups.filter((group) => group <= MAX_GROUPS).join('')
-}
-
-function staysOneWord(word: Word): boolean {
-  const isQuoted = (word.parts ?? []).every(({ type }) => /^Literal$|Quoted$/.test(type))
-  return isQuoted && !/\$\{?@/.test(word.text) && !nodesOf(word).some(({ type }) => type === 'Script')
 }

@@ -1,5 +1,4 @@
 // Parameter expansions and bash's own variables.
-import { createHash } from 'node:crypto'
 import type {
   AnsiCQuotedPart,
   ParameterExpansionPart,
@@ -8,10 +7,11 @@ import type {
   SyntaxNode,
   Word,
 } from 'unbash'
-import { ancestorsOf } from '../analysis.ts'
+import { ancestorsOf, nodesOf } from '../analysis.ts'
 import { quote } from '../script.ts'
 import { atomsOf } from './atoms.ts'
 import { checkOfBytes, readGlob, regexForBytes, unitsOf } from './patterns.ts'
+import { variableFor } from './scripts.ts'
 import { isPure, rangeOf, type Pieces, type Translation } from './translation.ts'
 
 export const NO_ARRAYS = 'there are no arrays; use `set -- a b` with "$@", or a list of words'
@@ -49,13 +49,12 @@ export function translateVariable(translation: Translation, node: SyntaxNode, na
     translation.begin(': "${__dsh_began=$EPOCHSECONDS}"')
     translation.step(node, '__dsh_seconds')
   }
-  if (name === 'BASH_REMATCH') return `__dsh_group${index}`
-  if (name === 'BASH_SOURCE' && translation.file !== undefined) {
-    // A function keeps the name of the file that defined it.
-    const variable = `__dsh_file_${createHash('sha1').update(translation.file).digest('hex').slice(0, 12)}`
-    translation.begin(`${variable}=${quote(translation.file)}`)
-    return variable
+  if (name === 'BASH_REMATCH') {
+    if (!translation.wholeText.includes('=~'))
+      translation.refuse(node, 'read it in the same command or file as its `=~`')
+    return `__dsh_group${index}`
   }
+  if (name === 'BASH_SOURCE' && translation.file !== undefined) return variableFor(translation.file)
   const constant = name === 'OSTYPE' ? (translation.target.windows ? 'msys' : 'linux-gnu') : CONSTANTS.get(name)
   if (constant) translation.begin(`: "\${${name}=${constant}}"`)
   const advice = MISSING_VARIABLES.get(name)
@@ -180,7 +179,7 @@ function replaced(
   }
   const check = checkOfBytes(glob, value)
   if (check) translation.step(node, ...check)
-  if (!isAnchored) return undefined
+  if (!isAnchored) return void flatten(translation, operation)
   if (!isPure(pattern)) translation.refuse(node, 'assign the pattern to a variable first')
   const text = replacement.text ? `"$${kept(translation, replacement)}"` : "''"
   const sign = operator.slice(1)
@@ -191,6 +190,19 @@ function replaced(
     rangeOf(pattern),
     `}" ${text}`,
   )
+}
+
+/** ash loses the end of a pattern that has an expansion with an operator in it. */
+function flatten(translation: Translation, { pos, operator, pattern }: ParameterReplaceOperation): void {
+  const isNested = (node: SyntaxNode): boolean =>
+    nodesOf(node).some((inner) => inner.type === 'ParameterExpansion' && !/^\$\{\w+\}$/.test(inner.text))
+  if (!isNested(pattern)) return
+  const pieces = atomsOf(pattern).map(({ node, ...atom }) => {
+    if (!node || !isNested(node)) return rangeOf(atom)
+    const value = `\${${translation.keep(node, rangeOf(node))}}`
+    return node.type === 'DoubleQuoted' ? `"${value}"` : value
+  })
+  translation.replace({ pos, end: pattern.end }, operator, ...pieces)
 }
 
 /** An operand may have spaces and other signs that would end an ordinary word. */

@@ -1,4 +1,5 @@
 // Code that is known only at run time: scripts, sourced files and eval. The shell has the plugin fit each in turn.
+import { createHash } from 'node:crypto'
 import type { CommandArgument } from 'unbash'
 import channelFile from '../channel.sh'
 import type { Analysis, Range, SimpleCall } from '../pass.ts'
@@ -25,10 +26,26 @@ export function fileOf(analysis: Analysis): string | undefined {
   return isNamed && assignment.value.type === 'Word' ? assignment.value.value : undefined
 }
 
+/** What stands for BASH_SOURCE. Each file has its own, so that a function keeps the name of the one that defined it. */
+export function variableFor(file: string): string {
+  return `__dsh_file_${createHash('sha1').update(file).digest('hex').slice(0, 12)}`
+}
+
+export function nameFile(translation: Translation): void {
+  const { analysis, file } = translation
+  if (file === undefined || analysis.outer) return
+  const isRead = analysis.text.includes('BASH_SOURCE')
+  translation.replace({ pos: 0, end: '__dsh_file='.length }, isRead ? `${variableFor(file)}=` : ': ')
+}
+
 export function translateCodeRunner(translation: Translation, call: SimpleCall): void {
   const { analysis, target } = translation
   const { program, name, launchers } = call
-  if (analysis.functions.has(name.text) || analysis.inner.some((code) => code.call === call)) return
+  // The engine fits literal code, except in a heredoc that would expand ours.
+  const isQuoted = call.node.redirects.some((redirect) => redirect.type === 'HereDoc' && redirect.delimiter?.quoted)
+  const isFitted = analysis.inner.some((code) => code.call === call && (code.spelling === 'words' || isQuoted))
+  if (isFitted || analysis.functions.has(name.text)) return
+  if (program === 'find') return callsIn(call).forEach((inner) => translateCodeRunner(translation, inner))
   const args = call.args.slice(Number(call.args[0]?.text === '--'))
   const isBuiltin = launchers.every((launcher) => /^(?:command|builtin)$/.test(launcher.name))
   const [first] = args
@@ -38,17 +55,27 @@ export function translateCodeRunner(translation: Translation, call: SimpleCall):
   if (isBuiltin && program === 'trap')
     return args.length > 1 && !first?.text.startsWith('-') ? fitWords(translation, 'trap', args.slice(0, 1)) : undefined
   // Elsewhere `bash`, `sh` and a `#!` line name other shells.
-  if ((target.windows ? /^(?:b?a)?sh$/ : /^ash$/).test(program ?? '')) return translateShell(translation, call)
+  if ((target.windows ? /^(?:(?:\/usr)?\/bin\/)?(?:b?a)?sh$/ : /^ash$/).test(exactly(name) ?? ''))
+    return translateShell(translation, call)
   if (!target.windows || NATIVE_PROGRAM.test(name.text)) return
   const isScriptFile = /\.(?:ba)?sh["']?$/.test(name.text)
   if (launchers.length > 0 && isScriptFile) {
     translation.begin(DEFINE_BOOT)
     translation.replace(name, 'ash -c "__dsh_options=shebang; $__dsh_boot" ', rangeOf(name))
-  } else if (isScriptFile || /[/\\$]/.test(name.text)) {
+  } else if (isScriptFile || /[/\\$]/.test(name.text) || analysis.text.includes('PATH=')) {
     // The wrapper of Windows programs calls it, once it has found the file.
     translation.begin(DEFINE_BOOT)
     translation.define('__dsh_script')
   }
+}
+
+/** What `find` runs. */
+function callsIn({ node, args }: SimpleCall): SimpleCall[] {
+  return args.flatMap(({ text }, index) => {
+    const end = args.findIndex((word, at) => at > index && /^[;+]$/.test(literalOf(word) ?? ''))
+    const [name, ...rest] = /^-exec(?:dir)?$/.test(text) ? args.slice(index + 1, end) : []
+    return name ? { node, launchers: [{ name: 'find', args: [] }], name, args: rest } : []
+  })
 }
 
 /** A real `.` gives the file the caller's arguments, `return` and local variables. */
@@ -88,7 +115,7 @@ function translateShell(translation: Translation, { node, name, args }: SimpleCa
   }
   const operand = args[options.length]
   if (options.some((option) => /^-[a-zA-Z]*c/.test(option)))
-    return operand && exactly(operand) === undefined ? fitWords(translation, 'child-shell', [operand]) : undefined
+    return operand && fitWords(translation, 'child-shell', [operand])
   if (options.some((option) => /^--(?:version|help)$/.test(option))) return
   const sets = options
     .filter((option) => !/^--(?:norc|noprofile|login|)$/.test(option))

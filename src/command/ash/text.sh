@@ -17,6 +17,8 @@ function __dsh_answer { if "$@"; then __dsh_out=yes; fi; }
 # Ends the command as a bad expansion does. A mere failure would let a condition take its other branch.
 function __dsh_stop {
   __dsh_tell note "The command was stopped: $1"
+  # In a subshell of a persistent BusyBox 1.35, such an error would hang.
+  if [ -e /proc/self/stat ] && [ ! /proc/self -ef "/proc/$$" ]; then echo "$1" >&2; exit 2; fi
   : "${__dsh_stopped?$1}"
 }
 function __dsh_is_ascii { case $1 in *[$'\x80'-$'\xff']*) return 1 ;; esac; }
@@ -65,7 +67,7 @@ function __dsh_measure {
 
 # __dsh_change_case upper|lower all|first TEXT
 function __dsh_change_case {
-  local __dsh_from=abcdefghijklmnopqrstuvwxyz __dsh_to=ABCDEFGHIJKLMNOPQRSTUVWXYZ __dsh_rest=''
+  local __dsh_from=abcdefghijklmnopqrstuvwxyz __dsh_to=ABCDEFGHIJKLMNOPQRSTUVWXYZ __dsh_rest='' __dsh_letter
   [ "$1" = upper ] || { __dsh_rest=$__dsh_from __dsh_from=$__dsh_to __dsh_to=$__dsh_rest __dsh_rest=''; }
   __dsh_out=$3
   [ "$2" = all ] || { __dsh_slice "$3" 0 1; __dsh_rest=${3#"$__dsh_out"}; }
@@ -75,7 +77,8 @@ function __dsh_change_case {
       __dsh_stop 'this shell changes the case of ASCII letters only. Use node or python for this text.' ;;
   esac
   while [ -n "$__dsh_from" ]; do
-    __dsh_out=${__dsh_out//${__dsh_from:0:1}/${__dsh_to:0:1}} __dsh_from=${__dsh_from:1} __dsh_to=${__dsh_to:1}
+    __dsh_letter=${__dsh_from:0:1} __dsh_from=${__dsh_from:1}
+    __dsh_out=${__dsh_out//$__dsh_letter/${__dsh_to:0:1}} __dsh_to=${__dsh_to:1}
   done
   __dsh_out=$__dsh_out$__dsh_rest
 }
@@ -88,9 +91,24 @@ function __dsh_test {
 # A pattern for `case` that matches the text only if the regular expression does.
 function __dsh_same_if_matched { if __dsh_test "$2" "$1"; then __dsh_out=$1; else __dsh_out=$1.; fi; }
 
+# __dsh_sed TEXT REGEX REPLACEMENT [g] takes all the lines as one text. The dot keeps line breaks at the end.
+function __dsh_sed {
+  local __dsh_break=$'\n' __dsh_sign=$'\001'
+  __dsh_out=$(
+    printf '%s\n' "$1" | LC_ALL=C command sed ${SYSTEMROOT:+-b} -E -e :a -e '$!{N;ba' -e '}' \
+      -e "s$__dsh_sign${2//$__dsh_break/\\n}$__dsh_sign$3$__dsh_sign${4-}"
+    echo .
+  )
+  __dsh_out=${__dsh_out:0:-2}
+}
+
+# These two try each place in turn, unless the text is long enough to be worth the start of a sed.
 # __dsh_trim TEXT OPERATOR REGEX WIDTH
 function __dsh_trim {
   local __dsh_size=0 __dsh_last="${#1}" __dsh_way=1 __dsh_bytes
+  case $2 in '#'*) __dsh_out=${3%?} ;; *) __dsh_out=${3#?} ;; esac
+  __dsh_test "$__dsh_out" "$1" || { __dsh_out=$1; return; }
+  case $4:$2:${1:200:1} in 0:??:?) __dsh_sed "$1" "$__dsh_out" ''; return ;; esac
   case $4:$2 in 0:??) __dsh_size=${#1} __dsh_last=0 __dsh_way=-1 ;; 0:?) ;; *) __dsh_size=$4 __dsh_last=$4 ;; esac
   while [ "$__dsh_size" -le "${#1}" ]; do
     case $2 in
@@ -112,6 +130,13 @@ function __dsh_replace {
     if [ "$__dsh_out" != "$1" ] || __dsh_test "$3" ''; then __dsh_join "$__dsh_sign" "$__dsh_out" "$5"; fi
     return ;;
   esac
+  if [ -n "${1:200:1}" ] && [ "$3" != '^.*$' ]; then
+    __dsh_sign=$'\002'
+    [ "$2" = / ] || __dsh_done=g
+    __dsh_sed "$1" "${3:1:-1}" "$__dsh_sign" "$__dsh_done"
+    __dsh_out=${__dsh_out//$__dsh_sign/"$5"}
+    return
+  fi
   while [ -n "$__dsh_rest" ] && __dsh_test "${3:1:-1}" "$__dsh_rest"; do
     __dsh_out=$__dsh_rest
     if __dsh_test "${3%?}" "$__dsh_rest"; then __dsh_trim "$__dsh_rest" '##' "$3" "$4"; fi
@@ -174,17 +199,14 @@ function __dsh_quote {
 
 # __dsh_capture REGEX TEXT GROUPS sets what stands for BASH_REMATCH. Only sed tells what the groups matched.
 function __dsh_capture {
-  local - __dsh_groups="$3" __dsh_list='' __dsh_index=0 __dsh_mark=$'\002' __dsh_break=$'\n'
+  local - __dsh_groups="$3" __dsh_list='' __dsh_index=0 __dsh_mark=$'\002' __dsh_out
   set +aeux
   unset __dsh_group0 __dsh_group1 __dsh_group2 __dsh_group3 __dsh_group4 __dsh_group5 __dsh_group6 __dsh_group7 __dsh_group8 __dsh_group9
   __dsh_test "$1" "$2" || return
   while [ -n "$__dsh_groups" ]; do __dsh_list=$__dsh_list\\${__dsh_groups:0:1}$__dsh_mark __dsh_groups=${__dsh_groups:1}; done
   # The empty groups make every reference valid.
-  __dsh_list=$(LC_ALL=C command sed ${SYSTEMROOT:+-b} -E -e :a -e '$!{N;ba' -e '}' -e $'s\001'"${1//$__dsh_break/\\n}()()()()()()()()()"$'\001'"$__dsh_mark$__dsh_list"$'\001' <<END
-$2
-END
-  )
-  __dsh_list=${__dsh_list#*"$__dsh_mark"}
+  __dsh_sed "$2" "$1()()()()()()()()()" "$__dsh_mark$__dsh_list"
+  __dsh_list=${__dsh_out#*"$__dsh_mark"}
   while [ "$__dsh_index" != "${#3}" ]; do
     eval "__dsh_group$((__dsh_index++))=\${__dsh_list%%\"\$__dsh_mark\"*}"
     __dsh_list=${__dsh_list#*"$__dsh_mark"}

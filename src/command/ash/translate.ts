@@ -1,5 +1,6 @@
 // Turns bash into what BusyBox's ash runs with the same result, and refuses what cannot be.
 import type { Command, CommandArgument, HereString, Pipeline, Redirect, SyntaxNode } from 'unbash'
+import { nodesOf } from '../analysis.ts'
 import type { Pass } from '../pass.ts'
 import { translateArithmetic, translateArithmeticCommand, translateArithmeticFor } from './arithmetic.ts'
 import { hasBraces, translateBraces } from './braces.ts'
@@ -7,8 +8,8 @@ import { translateAssignment, translateBuiltin } from './builtins.ts'
 import { translateTestCommand } from './conditions.ts'
 import { NO_ARRAYS, translateAnsiC, translateParameter, translateVariable } from './expansions.ts'
 import { checkFileGlob, translateCase } from './patterns.ts'
-import { fileOf, translateCodeRunner } from './scripts.ts'
-import { isPure, rangeOf, Translation } from './translation.ts'
+import { fileOf, nameFile, translateCodeRunner } from './scripts.ts'
+import { assignsVariable, isPure, rangeOf, Translation } from './translation.ts'
 
 const UNREAD = {
   'syntax-error': 'it has a syntax error',
@@ -26,6 +27,7 @@ export const bashToAsh: Pass = (analysis, target) => {
     return { refusals: [{ text: file ?? start, advice: UNREAD[unread] }] }
   }
   const translation = new Translation(analysis, target, fileOf(analysis))
+  nameFile(translation)
   // Parents come first, so of two edits on one range the parent's is the outer.
   for (const node of analysis.nodes) translateNode(translation, node)
   for (const call of analysis.calls) translateCodeRunner(translation, call)
@@ -80,7 +82,7 @@ function translateNode(translation: Translation, node: SyntaxNode): void {
 }
 
 /** What to write instead, for the constructs that have no translation. */
-function adviceOn({ target, file }: Translation, node: SyntaxNode): string | false | undefined {
+function adviceOn({ target }: Translation, node: SyntaxNode): string | false | undefined {
   switch (node.type) {
     case 'ExtendedGlob':
       return 'use plain globs, `case`, `=~` or `find`'
@@ -97,9 +99,7 @@ function adviceOn({ target, file }: Translation, node: SyntaxNode): string | fal
     case 'Coproc':
       return 'there is no such command'
     case 'Word':
-    case 'HereDocBody':
-      if (file !== undefined && node.text.includes('\uFFFD')) return 'the file is not UTF-8; convert it with `iconv`'
-      return node.type === 'Word' && /^~[+-](?:\/|$)/.test(node.text) && 'write `$PWD` or `$OLDPWD`'
+      return /^~[+-](?:\/|$)/.test(node.text) && 'write `$PWD` or `$OLDPWD`'
     default:
       return undefined
   }
@@ -185,6 +185,9 @@ function translateRedirect(translation: Translation, node: Redirect): void {
 /** A heredoc in its place would add lines, and a pipe would start a process. The group closes the descriptor again. */
 function translateHereString(translation: Translation, node: HereString): void {
   if (!node.target) return
+  // Bash expands it in the program's own process, where an assignment is lost.
+  if (nodesOf(node.target, ({ type }) => type !== 'Script').some(assignsVariable))
+    translation.refuse(node, 'change the variable in a command of its own')
   const host = translation.hostOf(node)
   const earlier =
     'redirects' in host ? host.redirects.filter(({ type, pos }) => type === 'HereString' && pos < node.pos) : []

@@ -12,7 +12,7 @@ const SPLIT_IT = 'here it cannot follow what comes before it in one command; ass
 
 export class Translation {
   private readonly edits: Edit[] = []
-  private readonly steps = new Map<SyntaxNode, { end: number; pieces: Pieces }[]>()
+  private readonly steps = new Map<SyntaxNode, { end: number; depth: number; pieces: Pieces }[]>()
   private readonly refusals = new Map<string, Range>()
   private readonly firstLines = new Set<string>()
   private readonly closings = new Map<SyntaxNode, string>()
@@ -25,6 +25,13 @@ export class Translation {
     /** The script that the text is from. */
     readonly file: string | undefined,
   ) {}
+
+  /** The command or file that the text is part of. */
+  get wholeText(): string {
+    let { analysis } = this
+    while (analysis.outer) analysis = analysis.outer
+    return analysis.text
+  }
 
   textOf({ pos, end }: Range): string {
     return this.analysis.text.slice(pos, end)
@@ -93,7 +100,7 @@ export class Translation {
   findings(): Findings | undefined {
     const around = [...this.steps].map(([host, steps]) => {
       // What is inside an expansion ends before it, and is needed first.
-      const before = steps.toSorted((a, b) => a.end - b.end).flatMap(({ pieces }) => pieces)
+      const before = steps.toSorted((a, b) => a.end - b.end || b.depth - a.depth).flatMap(({ pieces }) => pieces)
       return replace(host, '{ ', ...before, rangeOf(host), `; }${this.closings.get(host) ?? ''}`)
     })
     const edits = [...around, ...this.edits]
@@ -114,7 +121,10 @@ export class Translation {
     const host = this.hostOf(node)
     if (!this.canGoFirst(node, host, taken)) this.refuse(node, SPLIT_IT)
     const name = `__dsh_${++this.count}`
-    this.steps.set(host, [...(this.steps.get(host) ?? []), { end: node.end, pieces: [...commandFor(name), ' && :; '] }])
+    this.steps.set(host, [
+      ...(this.steps.get(host) ?? []),
+      { end: node.end, depth: ancestorsOf(this.analysis, node).length, pieces: [...commandFor(name), ' && :; '] },
+    ])
     return name
   }
 

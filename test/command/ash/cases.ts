@@ -38,8 +38,10 @@ echo $"text" $'\e[0m\u4e00\U0001F600\cA\E\?\\e\x411' $'a\0b'c "§{x:-$'a\tb'}" |
 x='abc 一d'; echo §{x^^} "§{x^}" §{x,,}; y=$'ABC\n'; echo "§{y,}§{y,,}" §{none^^}; false; echo §{x^} $?
 x=一个😀ab i=1; echo §{#x} §{x:1:2} §{x:i+1} §{x: -3:1} §{x:1:-1} §{x::1} "[§{x:9}§{x: -9}]" §{x:§{#i}:$i}
 x=一个ab二; echo §{x#?} §{x%?} §{x%??} §{x#*[!一]} §{x%%[[:alpha:]]} §{x//?/.} §{x//[^a-z]/_} §{x//[一二]} §{x/[个二]*/ }.
+x=$(seq 3000 | sed 's/$/中，/')$'\r\n\n' r='\1&/'; echo "§{x//[，。]/"$r"}" | cksum; echo "§{x/?，/}§{x%%[，]*}§{x##*[中]?}§{x#*[中]}§{x%[无]*}" | cksum
 x=abca p=a; echo §{x/#a/Z} §{x/%a/Z} §{x/#b/Z} §{x/#/<} "§{x/%/ >}" §{x/#$p/Y} §{x/b/\&} "§{x/b/'&'}"; e=; echo "[§{e/*/a}]"
 x=a/b; echo "§{x//"/"/-}" "§{x//\//_}"; p='?'; echo §{x#$p}; r='&'; echo "§{x/a/"$r"}"
+x=a/b.c p=b.d; echo §{x/§{p%.*}/z} "§{x//"§{p:1:1}"/§{p:2}}" §{x/§{none:-a/}}
 x=y y=1 n=none; echo §{!x} "§{!n:-unset}" §{!n+set}; set -- aa 'b b' cc; echo §{#@} §{!#} "§{@: -1}" "§{*:2}" "§{@:2:1}"; printf '[%s]' "§{@:9:1}" x
 echo $(<file) "$(< file)" ´<file´; x=$(<none); echo $?
 f() { echo out; echo err >&2; }; f |& sort; f &>>log; f 2>/dev/null |& cat; echo 2&>>log; cat log
@@ -50,13 +52,13 @@ f() { eval 'declare v=1'; echo $v; }; f; echo "[$v]"; eval 'typeset w=2'; echo $
 mkdir -p d/e; pushd d >/dev/null; pushd e | wc -w; pushd none; echo $?; pushd >/dev/null; ls; popd >/dev/null; ls; popd; echo $?
 printf -v x '%s-%03d\n\n' a 7; printf -vy %s b; echo "$x$y"; f() { local v; printf -v v %s in; echo $v; }; f; echo "[$v]"
 echo -e '\u0041\u4e00\U0001F600\u00e9 \101 \0101 \\u41 \E' | od -c; x='\u2713'; echo -e "$x"; printf "$x %s\n" '\u41'; printf '{\"a\":%s}\n' 1; printf '%b\n' "$x"; printf "%'d\n" 1000
-echo ab | { read -rn1 c; echo $c; }; builtin echo hi; true & disown; echo PREFIX=~/bin | grep -c '~'
+echo ab | { read -rn1 c; echo $c; }; set +H; builtin echo hi; true & disown; echo PREFIX=~/bin | grep -c '~'
 set -e; while read -r l; do :; done <file; echo on; while read -r l; do :; done <none; echo unreached
 touch ab a一.txt; echo ?? a*.tx[t] | cat
 cat <<END¶$(x=ab; echo §{x^^}) §{HOME:0:0}¶END¶x=ab; cat <<END; echo §{x:1}¶§{x^^}¶END
 code='echo {a,b} $1'; set -- one; false; eval "echo \$?; $code"; n=code; eval "v=\$$n"; echo "$v"; trap "echo {1,2}$1" EXIT
 echo 'A=1; echo {a,b} $1 $LINENO §{BASH_SOURCE[0]}; shift; return 3' >env.sh; set -- p q; source env.sh; echo $? $A $1; . ./env.sh z
-source none 2>/dev/null || source ./none || echo $?; source <(echo 'echo {a,b}'); f=file; echo 'x=1' >$f; source "$f"; echo $x
+source none 2>/dev/null || source ./none || echo $?; source <(echo 'echo {a,b}'); f=vars; echo 'x=1' >$f; source "$f"; echo $x
 mkdir d; echo 'where() { echo "§{BASH_SOURCE[0]%/*}"; }; declare v=1' >d/lib.sh; echo '. d/lib.sh; echo $BASH_SOURCE' >main.sh; . ./main.sh; where; echo $v
 `)
 
@@ -66,6 +68,7 @@ printf '%s\n' '#!/bin/bash' 'mkdir -p out/{a,b}; n=7' 'for f in a.js b.ts; do [[
 echo 'echo "$0" §{BASH_SOURCE[0]} $# "$2" $LINENO; read -r l; echo "$l" "[$hidden]"; exit 4' >s.sh; hidden=1; echo in | SHELL ./s.sh a 'b c'; echo $?
 printf '%s\n' '' 'echo $LINENO {a,b}; false' 'echo on' >s.sh; SHELL -e s.sh; echo $?; SHELL -n s.sh; echo $?; SHELL -euo pipefail s.sh; SHELL none.sh; echo $?
 echo 'echo {a,b}$1' >s.sh; SHELL <s.sh; cat s.sh | SHELL -s x; c=$(cat s.sh); SHELL -c "$c" name y; echo z | xargs -I{} SHELL s.sh {}; timeout 20 SHELL s.sh
+echo 'echo {a,b}$1' >s.sh; find . -name file -exec SHELL s.sh {} \; -exec SHELL -c 'echo {c,d}$1' _ {} +; SHELL <<END¶echo {e,f}¶END
 mkdir d; echo 'cd "$(dirname "§{BASH_SOURCE[0]}")"; source lib.sh; SHELL inner.sh; [[ §{BASH_SOURCE[0]} == "$0" ]] && greet' >d/s.sh; echo 'greet() { echo {你,好}; }' >d/lib.sh; echo 'cat <<<inner' >d/inner.sh; SHELL d/s.sh
 `)
 
@@ -117,7 +120,7 @@ n=1; n=$((n + 1)); echo $((n += 2)) $((2 ** 3)) $((n > 1 ? n / 2 : 0))
 set -euo pipefail; false | true || echo failed
 cat <(echo a); echo b &>/dev/null
 function f { local x=1; echo $x; }; f
-pushd() { cd "$1"; }; pushd /; pwd
+pushd() { cd "$1"; }; pushd . && echo mine
 UID_MIN=1 my_=2; echo $UID_MIN $my_
 printf '%s 100%%q\n' -v; printf '%s\n' '\u0041' "$#"; echo -e 'a\tb\033[0m'
 echo $'a\tb\033\\e' [a-f]ile

@@ -2,6 +2,8 @@
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { samplePrograms } from './programs.ts'
 
 export interface Outcome {
   stdout: string
@@ -61,4 +63,29 @@ function filesIn(folder: string, shell: string): Outcome['files'] {
     ]
   })
   return Object.fromEntries(entries)
+}
+
+/**
+ * Runs `usualCount` seeded programs, or as many as DSH_TEST_PROGRAMS says, by turns as a command and as a script.
+ * Returns those that differ in silence, and how many agree.
+ */
+export async function comparePrograms(bench: Bench, usualCount: number, usualSeed: number) {
+  const total = Number(process.env.DSH_TEST_PROGRAMS ?? usualCount)
+  const programs = await samplePrograms(total, usualSeed + 100 * Number(process.env.DSH_TEST_SEED ?? 0))
+  const counts = { agree: 0, refused: 0, stopped: 0, 'same fatal error, other code': 0 }
+  const silent = []
+  for (const [index, program] of programs.entries()) {
+    const way = [undefined, 'SHELL script.sh', undefined, 'source script.sh'][index % 4]
+    const { bash, ours, text } = await (way ? compare(bench, way, program) : compare(bench, program))
+    // bash ends with 1 or 127 for an unset variable, and ash with 2.
+    const isFatal = /parameter not set/.test(text) && bash.exitCode !== 0 && ours.exitCode === 2
+    if (isDeepStrictEqual(bash, ours)) counts.agree++
+    else if (/(?:nothing was|was not) run\.\n- `/.test(text)) counts.refused++
+    else if (text.includes('The command was stopped: ')) counts.stopped++
+    else if (isFatal && isDeepStrictEqual(bash, { ...ours, exitCode: bash.exitCode }))
+      counts['same fatal error, other code']++
+    else silent.push({ program, way, bash, ours, text })
+  }
+  if (process.env.DSH_TEST_PROGRAMS) console.log({ ...counts, silent: silent.length })
+  return { silent, share: counts.agree / total }
 }

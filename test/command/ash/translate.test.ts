@@ -4,14 +4,16 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { bashToAsh } from '../../../src/command/ash/translate.ts'
 import { realShell } from '../../shell/real-shells.ts'
+import { TIME_LIMIT_MS } from '../../shell/programs.ts'
 import { fitted } from '../fitting.ts'
 import { REFUSED, SCRIPTS, STOPPED, TRANSLATED, UNTOUCHED } from './cases.ts'
-import { compare, type Bench } from './comparison.ts'
+import { compare, comparePrograms, type Bench } from './comparison.ts'
 
 const translated = (command: string, target: 'ash' | 'ash on Windows' | 'bash' = 'ash') =>
   fitted(command, target, {}, [bashToAsh])
 
-async function openBench(config = {}): Promise<Bench> {
+/** A persistent shell is ended after each command, which then finds none of the last one's state. */
+async function openBench(config: { persistent?: string } = {}): Promise<Bench> {
   const { run, home } = await realShell('busybox', config, { LANG: 'C.UTF-8' })
   // Debian's BusyBox has no name `ash` on PATH.
   const tools = join(home, 'tools')
@@ -20,7 +22,11 @@ async function openBench(config = {}): Promise<Bench> {
   return {
     root: home,
     shell: 'ash',
-    run: (command, folder) => run(`PATH=$PATH:${tools}; cd ${home}/${folder}; ${command}`),
+    async run(command, folder) {
+      const result = await run(`PATH=$PATH:${tools}; cd ${home}/${folder}; ${command}`)
+      if (config.persistent === 'always') await run('trap - EXIT; exit')
+      return result
+    },
   }
 }
 
@@ -34,6 +40,19 @@ describe.skipIf(process.platform !== 'linux')('beside real bash and real BusyBox
         expect.soft(ours, `${command}\n${text}`).toEqual(bash)
       }
     },
+  )
+
+  test.each([
+    ['never', 1],
+    ['always', 2],
+  ])(
+    'with persistent: %s, no seeded program differs in silence',
+    async (persistent, seed) => {
+      const { silent, share } = await comparePrograms(await openBench({ persistent }), 60, seed)
+      expect(silent).toEqual([])
+      expect(share).toBeGreaterThan(0.8)
+    },
+    TIME_LIMIT_MS,
   )
 
   test('a refusal says what to write, and ash would have done something else', async () => {
@@ -88,9 +107,4 @@ test('one refusal names each kind of construct once, with what to write instead'
 
 test('what cannot be read is refused, so that its first lines do not run', async () => {
   await expect(translated('mkdir d{1,2}\nif then')).rejects.toThrow('syntax error')
-})
-
-test.each(['bash x.sh', 'sh x.sh', './x.sh', 'env A=1 ./x.sh'])('only on Windows, %s runs in ash', async (command) => {
-  const needs = async (target: 'ash' | 'ash on Windows') => (await translated(command, target)).needsChannel
-  expect([await needs('ash'), await needs('ash on Windows')]).toEqual([false, true])
 })
