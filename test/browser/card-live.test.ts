@@ -153,6 +153,29 @@ test("a long script that awaits approval can be read whole, also where DSH's row
   await cardsOf(page).waitFor({ state: 'detached' })
 })
 
+test("under DSH's row, a command that a message moved to the background shows why, and later its last lines", async () => {
+  await dsh.updateSettings({ persistent: 'always' })
+  const agent = await dsh.createAgent()
+  await agent.turn()
+  await dsh.updateSettings({ persistent: 'auto' })
+  await using page = await open(agent, false)
+  const turn = agent.turn([bash(`seq 300; ${until('fail')}; echo 最后一行 >&2; exit 3`, { description: 'Build' })])
+  const latest = page.getByLabel('Latest output')
+  await shows(latest, /300/)
+  // The view is at the end, where a reversed column has no offset.
+  expect(await latest.evaluate((node) => [node.scrollTop, node.scrollHeight > node.clientHeight])).toEqual([0, true])
+  await agent.steer('One more thing.')
+  await turn
+  await shows(page, 'The wait ended because you sent a message.')
+  release('fail')
+  await shows(page, /^background job \S+ · exit code 3$/)
+  const row = page.locator('.ssw-host-row')
+  await row.getByRole('button', { name: /Build/ }).press('Enter')
+  await row.getByText('最后一行', { exact: true }).scrollIntoViewIfNeeded()
+  await screenshot(page, 'steered-job-of-dsh')
+  expect(await row.innerText()).not.toContain('still running')
+})
+
 test('inside a program, job_input has its label, its wait and the state of its job', async () => {
   const agent = await dsh.createAgent({ preset: 'code' })
   await agent.turn([
