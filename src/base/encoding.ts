@@ -4,9 +4,11 @@ import { PACKAGE_NAME } from '../shared/names.ts'
 
 const require = createRequire(import.meta.url)
 
+let loaded: typeof Iconv | undefined
+
 /** Loaded at first need: its tables are large, and most output is UTF-8. */
 export function iconv(): typeof Iconv {
-  return require('iconv-lite') as typeof Iconv
+  return (loaded ??= require('iconv-lite') as typeof Iconv)
 }
 
 /** Output is cut into lines before it is decoded, which works only where ASCII keeps its bytes. */

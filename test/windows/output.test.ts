@@ -1,5 +1,7 @@
-import { afterAll, beforeAll, expect, test } from 'vitest'
-import { startDsh, type Agent, type Dsh } from '../support/index.ts'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { startDsh, USES_WINE, type Agent, type Dsh } from '../support/index.ts'
 
 let dsh: Dsh
 let agent: Agent
@@ -7,6 +9,7 @@ let agent: Agent
 beforeAll(async () => {
   dsh = await startDsh({
     platform: 'windows',
+    ...(USES_WINE && { codePage: 936 }),
     permissionMode: 'danger-full-access',
     config: { passEnv: ['my_secret'] },
     env: { PYTHONUNBUFFERED: undefined, MY_SECRET: '/a/b+c' },
@@ -19,7 +22,9 @@ const textOf = async (command: string) => (await agent.bash(command)).text
 
 test('UTF-16 and CRLF read as plain lines, and a CR inside a line shows', async () => {
   expect(await textOf('echo 一; cmd /u /c echo 上海 ok; echo; cmd /u /c echo 二')).toBe('一\n上海 ok\n\n二\n')
-  expect(await textOf(String.raw`cmd /c echo ann | while read -r name; do echo "$name: ok"; done`)).toBe('ann␍: ok\n')
+  expect(await textOf(String.raw`cmd /c echo ann | while read -r name; do echo "$name: ok"; done`)).toMatch(
+    /^ann␍: ok\n\[note: .*tr -d.*\]$/,
+  )
 })
 
 test('the full-output file opens as it is named, from bash and from the file tools', async () => {
@@ -42,3 +47,80 @@ test("Python's output appears as it is printed", async () => {
   await expect.poll(async () => (await agent.call('job_output', { job_id: jobId })).text).toMatch(/^serving\n/)
   await agent.call('job_kill', { job_id: jobId })
 })
+
+test('a loop over what Python prints is told of its carriage returns', async () => {
+  const loop = (filter: string) =>
+    textOf(`for w in $(python -c "print('a'); print('b')"${filter}); do [ $w = a ] && echo same; done; true`)
+  expect(await loop('')).toMatch(/^\(no output\)\n\[note: .*tr -d/)
+  expect(await loop(String.raw` | gawk '{ sub(/\r/, ""); print }'`)).toBe('same\n')
+})
+
+describe.runIf(USES_WINE)('under code page 936', () => {
+  test('a cut character leaves its line as it is', async () => {
+    expect(await textOf(String.raw`printf '标题：\xe5\n'`)).toBe('标题：\ufffd\n')
+  })
+
+  test('names that are also valid UTF-8 read right, and so does UTF-8', async () => {
+    const names = ['图片', '系统', '学习', '状态']
+    for (const name of names) mkdirSync(join(dsh.workspace, 'names', name), { recursive: true })
+    const lines = (await textOf(`cd names; cmd /c dir /b; printf '%s\\n' café 25°C Привет`)).trim().split('\n')
+    expect(lines.toSorted()).toEqual([...names, 'café', '25°C', 'Привет'].toSorted())
+  })
+
+  testPython(':')
+})
+
+/** `separator` is that of a list of folders in the shell. */
+function testPython(separator: string) {
+  test.each(['', 'PYTHONPATH=src '])('%sPython reads its child, and prints UTF-8 itself', async (prefix) => {
+    writeFileSync(
+      join(dsh.workspace, 'parent.py'),
+      `import subprocess, sys
+child = [sys.executable, '-c', 'print("成功")']
+print(subprocess.run(child, capture_output=True, text=True).stdout == '成功\\n')
+print(subprocess.run(child, capture_output=True, encoding='utf-8').stdout == '成功\\n')
+subprocess.run([sys.executable, '-c', 'print("✅")'])
+print('★✅', open(__file__).encoding, any('shell-switch' in each for each in sys.path))`,
+    )
+    expect(await textOf(`${prefix}python parent.py`)).toBe('True\nTrue\n✅\n★✅ cp936 False\n')
+  })
+
+  test("a project's own sitecustomize still runs, and `python -` ends at once", async () => {
+    mkdirSync(join(dsh.workspace, 'custom'), { recursive: true })
+    writeFileSync(join(dsh.workspace, 'custom', 'sitecustomize.py'), 'print("own")')
+    expect(await textOf(`PYTHONPATH="$PYTHONPATH${separator}$PWD/custom" python -c pass`)).toBe('own\n')
+    const { value, text } = await agent.bash('python -')
+    expect([value.exitCode, text.includes('Traceback')]).toEqual([0, false])
+  })
+}
+
+// Last, since it restarts DSH.
+if (process.env.DSH_TEST_BUSYBOX && USES_WINE) testSandbox(process.env.DSH_TEST_BUSYBOX)
+
+function testSandbox(busybox: string) {
+  describe('BusyBox in the sandbox', () => {
+    beforeAll(async () => {
+      await dsh.restart({ config: { busyboxPath: dsh.machine.path(busybox) }, permissionMode: 'workspace-write' })
+      agent = await dsh.createAgent()
+    })
+
+    testPython(';')
+
+    test('an MSYS program that cannot start gets a note, also behind a pipe', async () => {
+      const text = await textOf(`'C:/Program Files/Git/usr/bin/bash.exe' --version 2>&1 | tail -3`)
+      expect(text).toMatch(/signal pipe[^]*\[note: this is the sandbox.*Do not skip the hook/)
+    })
+
+    test('a server left with & gets a note', async () => {
+      expect(await textOf(`node -e 'setInterval(() => {}, 1000)' >log 2>&1 &`)).toMatch(
+        /\[note: .*run_in_background\]$/,
+      )
+    })
+
+    test('git is given an editor that starts no process', async () => {
+      writeFileSync(join(dsh.workspace, 'git.cmd'), '@echo [%GIT_EDITOR%] %GIT_CONFIG_PARAMETERS%\r\n')
+      expect(await textOf('./git.cmd')).toBe("[] 'core.quotepath=false' 'core.editor=:'\n")
+      expect(await textOf('export GIT_EDITOR=true; ./git.cmd')).toMatch(/^\[:\] /)
+    })
+  })
+}

@@ -33,7 +33,15 @@ edit_for_git() {
 
 # The shell shares DSH's console, where ssh would ask for a password that nobody sees.
 set_up_on_windows() {
+  # python/sitecustomize.py knows this spelling for ours. MSYS2 converts a list only if all of it is in its own form.
+  export PYTHONIOENCODING="${PYTHONIOENCODING:-UTF_8}"
   set_up
+  case ${PYTHONPATH-} in '' | /*) PYTHONPATH=${PYTHONPATH:+$PYTHONPATH:}"$PYTHON_FOLDER_IN_SHELL" ;; *) PYTHONPATH=$PYTHONPATH\;"$PYTHON_FOLDER" ;; esac; export PYTHONPATH
+  # An empty stdin is NUL, which Windows calls a terminal. Python's newer prompt fails on it without end.
+  export PYTHON_BASIC_REPL=1
+  # In the sandbox git cannot start the sh that an editor with arguments needs, and for `:` it starts nothing. As a
+  # setting, and not as a variable, it still gives way to `git -c` and to the command's own GIT_EDITOR.
+  unset GIT_EDITOR GIT_SEQUENCE_EDITOR; GIT_CONFIG_PARAMETERS="$GIT_CONFIG_PARAMETERS ""$NO_EDITOR"
   # MSYS2 would take a secret that starts with a slash for a path, and rewrite it for Windows programs.
   export MSYS2_ENV_CONV_EXCL="${MSYS2_ENV_CONV_EXCL:+$MSYS2_ENV_CONV_EXCL;}""$PASSED_PREFIXES"
   export SSH_ASKPASS="${SSH_ASKPASS:-false}" SSH_ASKPASS_REQUIRE="${SSH_ASKPASS_REQUIRE:-force}"
