@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { join, resolve } from 'node:path'
+import { join, relative, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import { build } from 'esbuild'
@@ -34,9 +34,8 @@ const byName = await build({
 for (const name of LOADED_BY_NAME)
   writeFileSync(join(out, 'node_modules', name, 'package.json'), '{ "type": "commonjs", "main": "index.js" }\n')
 
-const server = await build({
+const esm = {
   ...node,
-  entryPoints: ['src/index.ts', 'src/cli.ts'],
   outdir: out,
   format: 'esm',
   external: LOADED_BY_NAME,
@@ -48,7 +47,26 @@ const server = await build({
   banner: {
     js: 'import "reflect-metadata"; import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
-})
+}
+
+// esbuild makes a chunk for each set of entry points that share code, and every file costs DSH's start a millisecond.
+// So whatever is loaded on demand is made to share all that the start needs, which then is one chunk.
+const ENTRY = join(root, 'src', 'index.ts')
+const oneChunkAtStart = {
+  name: 'one chunk at start',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import' && path.endsWith('.ts')
+        ? { namespace: 'on-demand', path: relative(root, join(resolveDir, path)).replaceAll('\\', '/') }
+        : undefined,
+    )
+    onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
+      contents: `import ${JSON.stringify(ENTRY)}; export * from ${JSON.stringify(`./${path}`)}`,
+      resolveDir: root,
+    }))
+  },
+}
+const server = await build({ ...esm, entryPoints: [ENTRY, 'src/cli.ts'], plugins: [oneChunkAtStart] })
 
 // A chunk made of CommonJS has only a default export, so code that passes its tests would fail once built.
 for (const { path, kind } of Object.values(server.metafile.inputs).flatMap(({ imports }) => imports)) {

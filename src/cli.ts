@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-// tsyringe needs this before any service class is declared.
-import 'reflect-metadata'
+// The plugin's entry sets tsyringe up, and with it the build keeps all that DSH's start needs in one chunk.
+import './index.ts'
 import { runCommandLine, type Terminal } from './diagnostics/cli/program.ts'
 import { copyWith } from './plugin.ts'
 

@@ -9,7 +9,7 @@ import { StoredDirectory } from './agent/last-directory.ts'
 import { systemClock, type Clock } from './base/clock.ts'
 import { WARNING_SINK, type WarningSink } from './base/diagnostic-log.ts'
 import { systemFileSystem, type FileSystem } from './base/file-system.ts'
-import { LIFETIMES, PLUGIN_CONTAINER, type ServiceClass } from './base/injection.ts'
+import { LIFETIMES, LOADERS, PLUGIN_CONTAINER, type OnDemand, type ServiceClass } from './base/injection.ts'
 import type { Environment } from './base/machine.ts'
 import { systemPrograms, type Programs } from './base/programs.ts'
 import type { Registry } from './base/registry.ts'
@@ -68,7 +68,18 @@ export function createContainer(
     .registerInstance(PLUGIN_CONTAINER, container)
     .registerInstance(Host, host)
     .registerInstance<WarningSink>(WARNING_SINK, (message) => host.warn(message))
-  for (const [service, lifecycle] of LIFETIMES) container.register(service, { useClass: service }, { lifecycle })
+  registerClasses(container, container)
+  for (const [token, load] of LOADERS) {
+    const useFactory = (asker: DependencyContainer): OnDemand<object> => {
+      let service: Promise<object> | undefined
+      return () =>
+        (service ??= load().then((loaded) => {
+          registerClasses(container, asker)
+          return asker.resolve(loaded)
+        }))
+    }
+    container.register(token, { useFactory })
+  }
   // What running a shell needs of the layers above it.
   container.register(GATE, { useToken: ProcessGate }).register(DIRECTORY_MEMORY, { useToken: StoredDirectory })
   // Our code asks for a service by its class, and gets whatever stands under its name.
@@ -91,6 +102,14 @@ export function createContainer(
     container.register(token, { useFactory })
   }
   return container
+}
+
+/** Each class that has been loaded since the last time. `asker` is the plugin's container, or that of an agent. */
+function registerClasses(plugin: DependencyContainer, asker: DependencyContainer): void {
+  for (const [service, lifecycle] of LIFETIMES) {
+    const owner = lifecycle === Lifecycle.Singleton ? plugin : asker
+    if (!owner.isRegistered(service)) owner.register(service, { useClass: service }, { lifecycle })
+  }
 }
 
 /** The real service answers for the methods that a fake lacks, so a fake written for an earlier release still works. */

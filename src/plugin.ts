@@ -19,7 +19,7 @@ import { DeepModes } from './deep/deep-modes.ts'
 import { DeepCommand } from './deep/mode-command.ts'
 import { DEEP_STATES } from './diagnostics/live/live-answers.ts'
 import { MOUNT_COPY, type MountCopy } from './diagnostics/self-test/self-test.ts'
-import { Routes } from './diagnostics/status/routes.ts'
+import { RouteServer } from './diagnostics/status/route-server.ts'
 import { ShellCommand } from './diagnostics/status/shell-command.ts'
 import { Host } from './host/host.ts'
 import { hostSettings } from './host/settings.ts'
@@ -58,7 +58,7 @@ const FEATURES: ServiceClass<Feature>[] = [
   AgentScopes,
   RecordPruning,
   DeepCommand,
-  Routes,
+  RouteServer,
   ShellCommand,
 ]
 

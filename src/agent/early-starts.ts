@@ -1,4 +1,4 @@
-import { inject, perAgent } from '../base/injection.ts'
+import { inject, perAgent, type OnDemand } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { HostAgent } from '../host/agent.ts'
 import { EscalationService } from '../services/escalation/escalation-service.ts'
@@ -8,6 +8,8 @@ import { AgentShells } from '../shell/agent-shells.ts'
 import { SandboxProbe } from '../shell/sandbox-probe.ts'
 import { StartFailures } from '../shell/start-failures.ts'
 import { shellFor } from '../shell/tool-setup.ts'
+import type { CallRunner } from '../tools/call.ts'
+import { CALL_RUNNER } from '../tools/on-demand.ts'
 import { Conversation } from './conversation.ts'
 import { Decisions } from './decisions.ts'
 import { noHostShell } from './reasons.ts'
@@ -32,6 +34,7 @@ export class EarlyStarts {
     @inject(SandboxProbe) private readonly probe: SandboxProbe,
     @inject(Decisions) private readonly decisions: Decisions,
     @inject(EscalationService) private readonly escalation: EscalationService,
+    @inject(CALL_RUNNER) private readonly runner: OnDemand<CallRunner>,
   ) {}
 
   retryFailedShells(): void {
@@ -60,6 +63,8 @@ export class EarlyStarts {
     this.hasHadTurn = true
     this.retryFailedShells()
     if (!isFirst || !setup) return
+    // The call itself reports a failure to load.
+    this.runner().catch(() => {})
     const rights = standingRights(this.escalation, this.agent)
     // Windows' sandbox would first set rights on the whole workspace, for a turn that may run no command.
     if (this.machine.isWindows && isConfined(rights.policy)) return

@@ -1,9 +1,10 @@
 import type { DisposerStack } from '../base/disposers.ts'
-import { inject, perAgent, type Feature } from '../base/injection.ts'
+import { inject, perAgent, type Feature, type OnDemand } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { HostAgent } from '../host/agent.ts'
 import type { ToolCall } from '../host/types.ts'
-import { CommandFitter } from '../tools/command-fitter.ts'
+import type { CommandFitter } from '../tools/command-fitter.ts'
+import { COMMAND_FITTER } from '../tools/on-demand.ts'
 import { ShellCalls } from './shell-calls.ts'
 
 /** `safetyGuard` for DSH's own PowerShell. It decides before the user is asked, so an approval changes nothing. */
@@ -13,7 +14,7 @@ export class PowerShellGuard implements Feature {
     @inject(HostAgent) private readonly agent: HostAgent,
     @inject(Machine) private readonly machine: Machine,
     @inject(ShellCalls) private readonly calls: ShellCalls,
-    @inject(CommandFitter) private readonly fitter: CommandFitter,
+    @inject(COMMAND_FITTER) private readonly fitter: OnDemand<CommandFitter>,
   ) {}
 
   attach(steps: DisposerStack): void {
@@ -28,6 +29,6 @@ export class PowerShellGuard implements Feature {
     // A tool without `workdir` is a persistent shell, which may be anywhere.
     const isKnown = current && this.calls.offers(call.name, 'workdir')
     const directory = isKnown ? this.machine.path.resolve(current, String(args?.workdir ?? '.')) : undefined
-    return this.fitter.refusalOfPowerShell(command, directory)
+    return (await this.fitter()).refusalOfPowerShell(command, directory)
   }
 }

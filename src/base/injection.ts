@@ -30,6 +30,20 @@ export const perPlugin = lasting(Lifecycle.Singleton)
 /** One instance for each agent. */
 export const perAgent = lasting(Lifecycle.ContainerScoped)
 
+/** Gives a service whose code is loaded at first use, so that DSH's start does not pay for it. */
+export type OnDemand<Service> = () => Promise<Service>
+
+/** The tokens that `onDemand` has made, with what loads each one's class. */
+export const LOADERS = new Map<string, () => Promise<ServiceClass>>()
+
+export function onDemand<Service extends object>(
+  name: string,
+  load: () => Promise<ServiceClass<Service>>,
+): Named<OnDemand<Service>> {
+  LOADERS.set(name, load)
+  return name
+}
+
 /** Adds something to DSH or to one agent. Every step pushes what undoes it. */
 export interface Feature {
   attach(steps: DisposerStack): void

@@ -1,4 +1,4 @@
-import { inject, perAgent } from '../base/injection.ts'
+import { inject, perAgent, type OnDemand } from '../base/injection.ts'
 import { Machine } from '../base/machine.ts'
 import { Host } from '../host/host.ts'
 import { hostShellName, powerShellPath } from '../host/shell.ts'
@@ -9,7 +9,8 @@ import { RUN_SHELL_TOOL, type RanOn, type RunShellMeta } from '../shared/run-she
 import { SHELL_LABELS } from '../shared/shell.ts'
 import type { ToolSetup } from '../shell/tool-setup.ts'
 import { CallHistory } from './call-history.ts'
-import { CallRunner } from './call.ts'
+import type { CallRunner } from './call.ts'
+import { CALL_RUNNER } from './on-demand.ts'
 import { COMMAND, workdirParameter, type Parameters } from './parameters.ts'
 import { presentCall, presentResult } from './presenters.ts'
 import { renderValue } from './render.ts'
@@ -34,7 +35,7 @@ export class RunShellTool {
   constructor(
     @inject(Host) private readonly host: Host,
     @inject(Machine) private readonly machine: Machine,
-    @inject(CallRunner) private readonly runner: CallRunner,
+    @inject(CALL_RUNNER) private readonly runner: OnDemand<CallRunner>,
     @inject(CallHistory) private readonly history: CallHistory,
     @inject(PromptService) private readonly prompt: PromptService,
   ) {}
@@ -65,7 +66,7 @@ export class RunShellTool {
         presentationMeta: (args, value) => ({ ...this.history.metaOf(args), ...metaOf(value) }),
       },
       execute: async (args, call) => {
-        const { value, shell, mode = FULL_ACCESS } = await this.runner.run(setup, parameters, args, call)
+        const { value, shell, mode = FULL_ACCESS } = await (await this.runner()).run(setup, parameters, args, call)
         const ranOn = mode === FULL_ACCESS ? 'direct (unsandboxed)' : 'host'
         // DSH finds its bash on PATH at each call, and does not say where.
         const shellPath = shell?.path ?? powerShellPath(this.host) ?? hostShell

@@ -1,10 +1,11 @@
-import { inject, perAgent } from '../base/injection.ts'
+import { inject, perAgent, type OnDemand } from '../base/injection.ts'
 import type { ToolCall, ToolDefinition } from '../host/types.ts'
 import { PromptService } from '../services/prompt/prompt-service.ts'
 import { kindOf } from '../shell/kinds/kinds.ts'
 import type { ToolSetup } from '../shell/tool-setup.ts'
 import { CallHistory } from './call-history.ts'
-import { CallRunner } from './call.ts'
+import type { CallRunner } from './call.ts'
+import { CALL_RUNNER } from './on-demand.ts'
 import { shellParameters } from './parameters.ts'
 import { presentCall, presentResult } from './presenters.ts'
 import { renderValue } from './render.ts'
@@ -16,7 +17,7 @@ const VALUE_SCHEMA = valueSchema(['foreground', 'promoted', 'background'])
 @perAgent
 export class ShellTool {
   constructor(
-    @inject(CallRunner) private readonly runner: CallRunner,
+    @inject(CALL_RUNNER) private readonly runner: OnDemand<CallRunner>,
     @inject(CallHistory) private readonly history: CallHistory,
     @inject(PromptService) private readonly prompt: PromptService,
   ) {}
@@ -24,7 +25,7 @@ export class ShellTool {
   definition(setup: ToolSetup): ToolDefinition<CommandValue> | ToolDefinition<string> {
     const parameters = shellParameters(setup)
     const run = async (args: unknown, call: ToolCall): Promise<CommandValue> =>
-      (await this.runner.run(setup, parameters, args, call)).value
+      (await (await this.runner()).run(setup, parameters, args, call)).value
     const presentationMeta = (args: unknown): object => this.history.metaOf(args) ?? {}
     const description = this.prompt.toolDescription(setup)
     const common = { name: kindOf(setup.shell).toolName, description, parameters, presentCall, presentResult }

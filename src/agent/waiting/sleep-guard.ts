@@ -1,7 +1,5 @@
 import type { DisposerStack } from '../../base/disposers.ts'
 import { inject, perAgent, type Feature } from '../../base/injection.ts'
-import { longestBashPause } from '../../command/pauses/bash.ts'
-import { longestPowerShellPause } from '../../command/pauses/powershell.ts'
 import { HostAgent } from '../../host/agent.ts'
 import { JOB_OUTPUT_TOOL } from '../../host/job-tools.ts'
 import type { ToolCall } from '../../host/types.ts'
@@ -36,7 +34,8 @@ export class SleepGuard implements Feature {
       ['run_in_background', 'interactive', 'wait_for'].some((name) => args[name] && this.calls.offers(call.name, name))
     )
       return 0
-    return isPowerShell ? longestPowerShellPause(command) : longestBashPause(command)
+    if (isPowerShell) return (await import('../../command/pauses/powershell.ts')).longestPowerShellPause(command)
+    return (await import('../../command/pauses/bash.ts')).longestBashPause(command)
   }
 
   private refusal(toolName: string, seconds: number): string {

@@ -1,9 +1,7 @@
-import type { DisposerStack } from '../../base/disposers.ts'
-import { inject, perPlugin, type Feature } from '../../base/injection.ts'
+import { inject, perPlugin } from '../../base/injection.ts'
 import { Machine } from '../../base/machine.ts'
 import { isRecord } from '../../base/unknown.ts'
 import { Host } from '../../host/host.ts'
-import { serveRoutes } from '../../host/routes.ts'
 import { DiscoveryService } from '../../services/discovery/discovery-service.ts'
 import { ValidationService } from '../../services/validation/validation-service.ts'
 import { readSettings } from '../../settings/read-settings.ts'
@@ -23,7 +21,7 @@ type Answers = {
 
 /** Answers the page and `doctor --url`. */
 @perPlugin
-export class Routes implements Feature {
+export class Routes {
   constructor(
     @inject(Host) private readonly host: Host,
     @inject(Machine) private readonly machine: Machine,
@@ -37,9 +35,19 @@ export class Routes implements Feature {
     @inject(LiveAnswers) private readonly live: LiveAnswers,
   ) {}
 
-  attach(steps: DisposerStack): void {
+  close(): void {
+    void this.installer.cancel()
+    this.report.cancel()
+    this.live.close()
+  }
+
+  answer(operation: Operation, request: unknown, signal?: AbortSignal): Promise<unknown> {
+    return this.answers()[operation](request, signal)
+  }
+
+  private answers(): Answers {
     const { discovery } = this
-    const answers: Answers = {
+    return {
       status: (request) =>
         this.status.read({
           keepHooks: fieldOf(request, 'keepHooks') === true,
@@ -76,10 +84,6 @@ export class Routes implements Feature {
       },
       doctor: async () => ({ report: await this.report.write() }),
     }
-    steps.push(() => void this.installer.cancel())
-    steps.push(() => this.report.cancel())
-    steps.push(() => this.live.close())
-    serveRoutes(this.host, (operation, request, signal) => answers[operation](request, signal))
   }
 
   private async discover(): Promise<Discovered> {
