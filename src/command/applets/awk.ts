@@ -13,7 +13,7 @@ interface Frame {
 }
 
 const TOKEN = /"(?:\\[^]|[^"\\\n])*"|#.*|[A-Za-z_]\w*|\+\+|--|[ \t]+|[^]/y
-const REGEX = /\/((?:\\[^]|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\\n])*\]|[^/\\\n])+)\//y
+const PATTERN_PIECE = /\\[^]|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\\n]){0,500}\]|[^/\\\n]/y
 /** After these a slash divides. */
 const ENDS_VALUE = /^(?!(?:print|printf|return|else|do|in)$)(?:[\w")\]]|\+\+|--|\/.)/
 const GAWK_ONLY: Record<string, string | undefined> = Object.assign(Object.create(null), {
@@ -58,8 +58,9 @@ function rewrite(source: string, isOnWindows: boolean): string {
   const frames: Frame[] = []
   let [text, previous, beforePrevious, counts] = ['', '', '', false]
   for (let index = 0; index < source.length;) {
-    REGEX.lastIndex = TOKEN.lastIndex = index
-    const [token = '', pattern] = (!ENDS_VALUE.test(previous) && REGEX.exec(source)) || TOKEN.exec(source) || []
+    TOKEN.lastIndex = index
+    const pattern = source[index] === '/' && !ENDS_VALUE.test(previous) ? patternAt(source, index + 1) : undefined
+    const token = pattern ? `/${pattern}/` : (TOKEN.exec(source)?.[0] ?? '')
     index += token.length
     const next = source.slice(index, index + 200)
     const frame = frames.at(-1)
@@ -100,6 +101,12 @@ function rewrite(source: string, isOnWindows: boolean): string {
     if (!/^[ \t#]/.test(token)) [beforePrevious, previous] = [previous, token]
   }
   return counts ? `${text}\n${COUNTING}` : text
+}
+
+function patternAt(source: string, start: number): string | undefined {
+  let end = (PATTERN_PIECE.lastIndex = start)
+  while (PATTERN_PIECE.test(source)) end = PATTERN_PIECE.lastIndex
+  return source[end] === '/' ? source.slice(start, end) : undefined
 }
 
 function readsInput(source: string): boolean {

@@ -2,8 +2,11 @@
 import type { CommandArgument } from 'unbash'
 import { quote } from '../script.ts'
 import { literalOf } from '../words.ts'
-import { bytesOf, fromByte, RAW_BYTE, withCharacters } from './characters.ts'
+import { fromByte, RAW_BYTE, withCharacters } from './characters.ts'
 import { optionsOf, TOOLS } from './table.ts'
+
+/** It is read on DSH's only thread. */
+const MAX_SCRIPT_LENGTH = 20_000
 
 /** The call cannot give GNU's result. The message says what to write instead. */
 export class Refusal extends Error {}
@@ -103,7 +106,10 @@ export function except(call: ToolCall, names: string): Option[] {
 export function scriptOf(call: ToolCall): { texts: string[]; files: Value[] } {
   const isInline = !has(call, 'e f')
   const sources = isInline ? call.operands.slice(0, 1) : given(call, 'e').map(({ value }) => value)
-  return { texts: sources.map(textOf), files: call.operands.slice(Number(isInline)) }
+  const texts = sources.map(textOf)
+  if (texts.join('').length > MAX_SCRIPT_LENGTH)
+    throw new Refusal('this pattern or script is too long to be checked. Split it, or use `grep -F -f FILE` or Python')
+  return { texts, files: call.operands.slice(Number(isInline)) }
 }
 
 /** Whether it stays one word, whatever the shell finds. */
@@ -116,9 +122,9 @@ export function isOneWord({ word }: Value): boolean {
 export function shellWord(text: string): string {
   if (/^[\w+,./:=@%-]+$/.test(text)) return text
   if (/^[ -&(-~]*$/.test(text)) return `'${text}'`
-  if (!RAW_BYTE.test(text)) return quote(text)
-  const spell = (byte: number): string => (byte < 0x80 ? quote(fromByte(byte)).slice(2, -1) : `\\x${byte.toString(16)}`)
-  return `$'${bytesOf(text).map(spell).join('')}'`
+  const spell = (run: string): string =>
+    RAW_BYTE.test(run) ? `\\x${(run.charCodeAt(0) & 0xff).toString(16)}` : quote(run).slice(2, -1)
+  return `$'${text.replace(/[\udc80-\udcff]|[^ -&(-[\]-~\udc80-\udcff]+/gu, spell)}'`
 }
 
 /** Throws a refusal for an option that BusyBox lacks. */

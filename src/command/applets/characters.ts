@@ -63,7 +63,7 @@ export function without(set: Characters, excluded: Characters): Characters {
 }
 
 export function includes(set: Characters, part: Characters): boolean {
-  return without(part, set).length === 0
+  return part.every(([first, last]) => set.some((range) => range[0] <= first && last <= range[1]))
 }
 
 /** Only alphabets of moderate size have cases. */

@@ -21,6 +21,8 @@ import { optionsOf, OTHER_FILE_TOOLS, OTHER_TEXT_TOOLS, OWN_ON_LINUX, TOOLS } fr
 const IDLE_LAUNCHERS = /^(?:nice|nohup|setsid|stdbuf)$/
 const READS_BYTES =
   /^(?:tee|od|xxd|hexdump|hd|cmp|diff|base64|gzip|patch|\w+sum|wc -\w*[cm].*|cat -\w*[Aev].*)(?: |$)|\\r/
+const SHARES_FUNCTIONS = /\b(?:export|declare|typeset) +-[a-z]*f/
+const MAX_STAGES = 30
 const LOCALE_NAMES = /^(?:LC_ALL|LC_CTYPE|LANG)$/
 
 export const applets: Pass = (analysis, target) => {
@@ -77,7 +79,13 @@ class CallFitting {
   ) {
     const { node } = call
     if (!node.name || analysis.functions.has(node.name.value)) return
-    this.command(wordsOf(node), false)
+    // A function that is copied to another shell has none of ours there, and no channel.
+    const mayTravel =
+      target.language === 'bash' &&
+      SHARES_FUNCTIONS.test(analysis.text) &&
+      ancestorsOf(analysis, node).some(({ type }) => type === 'Function')
+    this.command(wordsOf(node), mayTravel)
+    if (mayTravel) this.lateWrapper = undefined
   }
 
   /** `isLaunched`: another program starts it, so it cannot be a function, and its words must be valid text. */
@@ -319,13 +327,12 @@ function isKept(analysis: Analysis, command: Command): boolean {
         .map(({ text }) => text)
         .join(' '),
     )
+  const laterStages = (stages: readonly SyntaxNode[]): SyntaxNode[] =>
+    stages.filter(({ pos }) => pos > command.pos).slice(0, MAX_STAGES)
   for (const node of [command, ...ancestorsOf(analysis, command)]) {
     if (node.type === 'CommandExpansion') return false
     if (saves(node) || node.type === 'ProcessSubstitution') return true
-    if (
-      node.type === 'Pipeline' &&
-      node.commands.some((later) => later.pos > command.pos && (saves(later) || readsBytes(later)))
-    )
+    if (node.type === 'Pipeline' && laterStages(node.commands).some((later) => saves(later) || readsBytes(later)))
       return true
   }
   return false

@@ -53,13 +53,11 @@ const CONTROL_ESCAPES: Record<string, number | undefined> = { a: 7, t: 9, n: 10,
 const SHORTHANDS: Record<string, Characters | undefined> = { w: WORD, s: CLASSES.space }
 const PERL_SHORTHANDS: typeof SHORTHANDS = { ...SHORTHANDS, d: CLASSES.digit, h: CLASSES.blank }
 const REPEATS: Record<string, [number, number] | undefined> = { '*': [0, Infinity], '+': [1, Infinity], '?': [0, 1] }
-const MAX_LENGTH = 20_000
 const PERL_ADVICE =
   "here `grep -P` has no lookaround, lazy repeat or inline flag. Write `\\K` for a lookbehind and `[^x]*` for `.*?`, or use `rg -P` or `sed -nE 's/…(part)…/\\1/p'`"
 
 /** Undefined if it is malformed, which the tool itself will say. */
 export function readRegex(text: string, reading: Reading): Regex | undefined {
-  if (text.length > MAX_LENGTH) return undefined
   const decoded = reading.escapes ? withHighBytes(text) : text
   const isBytewise = reading.isBytewise || RAW_BYTE.test(decoded)
   const reader = new Reader(isBytewise ? Buffer.from(bytesOf(decoded)).toString('latin1') : decoded, {

@@ -31,6 +31,10 @@ export interface Writing {
 
 const ASCII: Characters = [[0, 0x7f]]
 const CONTINUATIONS: Characters = [[0x80, 0xbf]]
+/** A longer pattern is rewritten whether it needs it or not, which takes less time to decide. */
+const MAX_STUDIED_TOKENS = 200
+/** Spelling a class such as `\w` takes a millisecond. */
+const SPELLINGS = new WeakMap<Characters, Record<string, string[]>>()
 const EDGE_ADVICE =
   'here `\\b`, `\\B`, `\\<` and `\\>` know only ASCII words. Leave them out, or match the neighbour: `(^|\\W)`, `(\\W|$)`'
 
@@ -45,7 +49,9 @@ export function writeRegex(regex: Regex, writing: Writing): Written {
     if (isBytewise || includes(ASCII, set)) return bracket(set, writing)
     if (includes(set, NON_ASCII) && isHarmlessRun(tokens, index)) return bracket(set, writing)
     const isRepeated = tokens[index + 1]?.kind === 'repeat'
-    const choices = spellings(set, writing)
+    const known = SPELLINGS.get(set) ?? {}
+    const choices = (known[writing.escapes ?? 'none'] ??= spellings(set, writing))
+    SPELLINGS.set(set, known)
     written.isNeeded ||= isRepeated || !isOneCharacter(set)
     if (choices.length === 1 && !isRepeated) return choices.join('')
     groupCount++
@@ -141,6 +147,7 @@ function withoutIdleEdges(tokens: Token[]): Token[] {
 /** `.*` takes whole characters as it is. So does `.+`, unless what stands next to it can take part of one. */
 function isHarmlessRun(tokens: Token[], index: number): boolean {
   const repeat = tokens[index + 1]
+  if (tokens.length > MAX_STUDIED_TOKENS) return false
   if (repeat?.kind !== 'repeat' || repeat.max !== Infinity || repeat.min > 1 || tokens[index + 2]?.kind === 'repeat')
     return false
   if (repeat.min === 0) return !tokens.some(({ kind }) => kind === 'reference')

@@ -7,9 +7,14 @@ import { isPlain, mayMatchInsideCharacter, referenceTo, writeRegex, type Written
 /** No pattern holds it, so nothing needs escaping. */
 const DELIMITER = '\x02'
 const NAMES_CR = /\r|(?<!\\)(?:\\\\)*\\(?:r|x0[dD]|o015|d013|cM)|\[:cntrl:\]/
-const BRACKET = String.raw`\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]`
+/** What may take part of a character, if GNU's sed runs in a locale that is not UTF-8. */
+const MAY_CUT = /[[.]|\\[xodWS]|\P{ASCII}[*+?{\\]|(?:^|[\s;])y/u
+const BRACKET = String.raw`\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,500}\]`
 
 export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
+  if (has(call, 'z'))
+    throw new Refusal('here sed has no -z. To edit across lines, begin the script with `:a;$!{N;ba};`')
+  if (has(call, 'u l')) throw new Refusal('here sed has no -u or -l. Use awk, with fflush()')
   if (has(call, 's') && !has(call, 'i')) throw new Refusal('here sed has no -s. Loop over the files')
   const { texts, files } = scriptOf(call)
   const source = texts.join('\n')
@@ -36,12 +41,7 @@ export function gnuSedInPlace(call: ToolCall): Fit | undefined {
   const { texts, files } = scriptOf(call)
   const source = texts.join('\n')
   const options = [...except(call, 'e i'), ...(source || !has(call, 'f') ? [option('e', source)] : [])]
-  return inPlace(
-    call,
-    { options, operands: files },
-    source,
-    !has(call, 'f') && !/[^ -~\n]|\[|\.|\\[xodWS]|\*|\?/.test(source),
-  )
+  return inPlace(call, { options, operands: files }, source, !has(call, 'f') && !MAY_CUT.test(source))
 }
 
 /** A script that names the CR gets to see it. One that cannot cut a character needs no check afterwards. */

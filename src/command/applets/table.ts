@@ -161,9 +161,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   sed: {
     has: 'n|quiet|silent e:|expression f:|file E r|regexp-extended i::|in-place',
     idle: 'follow-symlinks',
-    fitted: 'b|binary s|separate',
-    lacks: 'luz',
-    advice: { '-z': 'To edit across lines, begin the script with `:a;$!{N;ba};`' },
+    fitted: 'b|binary s|separate z|null-data u|unbuffered l:|line-length',
     files: 'f',
     texts: 'script',
   },

@@ -182,6 +182,13 @@ describe.skipIf(process.platform !== 'linux')("beside GNU's tools", () => {
     expect(readdirSync(cwd).map(read)).toEqual(['头\r\n一。\r\n三', '一;\r\n二;', '头\n一。\n', '头\n一;\r\n二。\n'])
   })
 
+  test("Git Bash's sed -i works in a function that is copied to another shell", async () => {
+    const { run, read } = scratch({ a: '一;\r\n' })
+    const command = `f() { sed -zi 's/;/。/' "$1"; }; export -f f; echo a | xargs bash -c 'f "$0"'`
+    expect(run('bash', await codeFor(command, 'msys'))).toMatchObject({ status: 0, stderr: '' })
+    expect(read('a')).toBe('一。\r\n')
+  })
+
   test("Git Bash's sed -i puts back a file whose UTF-8 it broke, and edits one that never was UTF-8", async () => {
     const { run, read, cwd } = scratch({ utf8: '一个\r\n', gbk: Buffer.from([0xd6, 0xd0, 0x61]) })
     const { status, stderr } = run('bash', await codeFor("LC_ALL=C sed -i 's/^.//' utf8 gbk", 'msys'))
