@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { PRIMARIES } from '../../src/command/applets/find.ts'
 import { optionsOf, OTHER_FILE_TOOLS, OTHER_TEXT_TOOLS, TOOLS } from '../../src/command/applets/table.ts'
-import { fillFolder, outcomeIn, outcomeInBash, ROWS } from '../command/applets/everyday.ts'
+import { differingRows, fillFolder, outcomeIn, ROWS } from '../command/applets/everyday.ts'
 import { installBusybox } from '../support/busybox.ts'
 import { startDsh, USES_WINE, type Dsh } from '../support/index.ts'
 import { nativeWaiter } from './support.ts'
@@ -34,15 +34,7 @@ function describeBusybox() {
 
   test("everyday commands give the result of bash and GNU's tools, or are refused", { timeout: 900_000 }, async () => {
     const { agent, folder } = await open('日常 a')
-    for (const row of ROWS) {
-      fillFolder(folder)
-      const { value, text } = await agent.bash(row.command)
-      if (row.isRefused) expect.soft(text, row.command).toContain('nothing was run')
-      else
-        expect
-          .soft(outcomeIn(folder, value?.stdout.text ?? text, value?.exitCode), `${row.command}\n${text}`)
-          .toEqual(outcomeInBash(row, join(dsh.folder, 'bash')))
-    }
+    expect(await differingRows(ROWS, (command) => agent.bash(command), folder, join(dsh.folder, 'bash'))).toEqual([])
   })
 
   test('the program has every tool and option that the table says it has', async () => {
@@ -114,6 +106,11 @@ function describeBusybox() {
       '2"a"\n401"src/components/file-1.ts"\n2"a\\nb"\n',
     )
     expect(await run(`bin/alone ${names}`)).toMatch(/8,191 characters[^]*exit code: 2/)
+  })
+
+  test("rg is DSH's own, and a missing program is named without a line of ours", async () => {
+    const { run } = await open('ripgrep')
+    expect(await run("rg -n '^.个' z.md; nonesuch 2>&1")).toMatch(/^2:一个，开始。\nash: nonesuch: not found\n/)
   })
 
   test('kill and timeout end the whole tree', async () => {

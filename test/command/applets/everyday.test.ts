@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { realShell } from '../../shell/real-shells.ts'
-import { fillFolder, outcomeIn, outcomeInBash, ROWS } from './everyday.ts'
+import { differingRows, ROWS } from './everyday.ts'
 
 test('of at least 150 everyday commands, no more than one in twenty is refused', () => {
   expect(ROWS.length).toBeGreaterThanOrEqual(150)
@@ -14,14 +14,7 @@ test.skipIf(process.platform !== 'linux')(
   async () => {
     const { run, home } = await realShell('busybox')
     const [ours, theirs] = [join(home, 'ours'), join(home, 'theirs')]
-    for (const row of ROWS.filter(({ isWindowsOnly }) => !isWindowsOnly)) {
-      fillFolder(ours)
-      const { value, text } = await run(row.command, { workdir: ours })
-      if (row.isRefused) expect.soft(text, row.command).toContain('nothing was run')
-      else
-        expect
-          .soft(outcomeIn(ours, value?.stdout.text ?? text, value?.exitCode), `${row.command}\n${text}`)
-          .toEqual(outcomeInBash(row, theirs))
-    }
+    const rows = ROWS.filter(({ isWindowsOnly }) => !isWindowsOnly)
+    expect(await differingRows(rows, (command) => run(command, { workdir: ours }), ours, theirs)).toEqual([])
   },
 )

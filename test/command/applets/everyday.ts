@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 
 const crlf = (text: string) => text.replaceAll('\n', '\r\n')
 const CODE = 'import a from "a";\nconst 名字 = "张三"; // TODO 改名\nfunction add(x, y) {\n  return x + y;  \n}\n'
@@ -75,4 +76,22 @@ export function outcomeInBash({ reference }: Row, folder: string) {
     input: '',
   })
   return outcomeIn(folder, stdout, status)
+}
+
+/** The rows whose outcome is not the table's. `run` runs a command in `folder`, and bash works in `bashFolder`. */
+export async function differingRows(
+  rows: Row[],
+  run: (command: string) => Promise<any>,
+  folder: string,
+  bashFolder: string,
+) {
+  const differing = []
+  for (const row of rows) {
+    fillFolder(folder)
+    const { value, text } = await run(row.command)
+    const got = text.includes('nothing was run') ? 'refused' : outcomeIn(folder, value?.stdout.text, value?.exitCode)
+    const expected = row.isRefused ? 'refused' : outcomeInBash(row, bashFolder)
+    if (!isDeepStrictEqual(got, expected)) differing.push({ command: row.command, text, got, expected })
+  }
+  return differing
 }
