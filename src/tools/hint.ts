@@ -10,7 +10,7 @@ import { isConfined } from '../shared/modes.ts'
 import type { Outcome } from '../shell/execution.ts'
 import { targetOf } from '../shell/kinds/kinds.ts'
 import { REMEMBERED_BYTES, type CommandOutput } from '../shell/output/command-output.ts'
-import { removedVariablesNote } from '../shell/passed-variables.ts'
+import { withheldVariables } from '../shell/passed-variables.ts'
 import type { CallPlan } from '../shell/plan.ts'
 
 const MAX_TEMP_PATHS = 200
@@ -41,11 +41,11 @@ export class Hints {
       stdout: output.stdout.recentText.slice(-REMEMBERED_BYTES),
       stderr: output.stderr.recentText.slice(-REMEMBERED_BYTES),
       hasCrlf: output.stdout.hasCrlf,
+      withheld: () => withheldVariables(this.machine.environment, this.settings.current.passEnv),
       isDenied: outcome.sandbox?.denied,
       ...(hasOwnTemp(confinement) && { wasInTemp: (path: string) => this.wasInTemp(path, plan) }),
     }
-    const removed = removedVariablesNote(this.machine.environment, this.settings.current.passEnv, ended)
-    const notes = [...(removed ? [removed] : []), ...hintsFor(ended)]
+    const notes = hintsFor(ended)
     if (ended.wasInTemp && ended.isFresh)
       this.tempPaths = [...this.tempPaths, ...tempPathsIn(ended.analysis)].slice(-MAX_TEMP_PATHS)
     return notes

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { analyse } from '../../src/command/analysis.ts'
-import { passedVariables, removedVariablesNote } from '../../src/shell/passed-variables.ts'
+import { hintsFor } from '../../src/command/hints/hints.ts'
+import { passedVariables, withheldVariables } from '../../src/shell/passed-variables.ts'
 import { readVariableNames } from '../../src/shared/variable-names.ts'
 
 const ENVIRONMENT = { GH_TOKEN: 'a', gh_token: 'b', NPM_TOKEN: 'c', EMPTY_KEY: '', DSH_HOME: 'd', PATH: 'e' }
@@ -38,5 +39,6 @@ test.each([
 ])('the note for %j with the output %j', async (command, stderr, passEnv, start) => {
   const ended = { language: 'bash', isFresh: true, exitCode: 1, stdout: '', stderr } as const
   const analysis = await analyse(command)
-  expect(removedVariablesNote(ENVIRONMENT, passEnv, { ...ended, analysis })?.split(' set ')[0]).toBe(start)
+  const withheld = () => withheldVariables(ENVIRONMENT, passEnv)
+  expect(hintsFor({ ...ended, analysis, withheld })[0]?.split(' set ')[0]).toBe(start)
 })

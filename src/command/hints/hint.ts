@@ -24,6 +24,8 @@ export interface Ended extends Planned {
   hasCrlf?: boolean
   /** Whether the result has DSH's marker of a denied access. */
   isDenied?: boolean
+  /** The names of DSH's variables that the command did not get. */
+  withheld?(): string[]
   /** Set where the sandbox gave the shell an empty /tmp. It tells whether an earlier call or a file tool made that path. */
   wasInTemp?(path: string): boolean
 }

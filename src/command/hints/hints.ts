@@ -6,12 +6,17 @@ import { LINE_ENDS } from './line-ends.ts'
 import { WRONG_PROGRAMS } from './programs.ts'
 import { allCalls, calling, reportedText } from './reading.ts'
 import { LOST_CHILDREN, SANDBOX } from './sandbox.ts'
+import { SECRETS } from './secrets.ts'
 import { SILENT_WAITS } from './silent-waits.ts'
 
 const KEPT_AT_EACH_END = 150
 
 /** In each table, the first row that applies gives the note. */
-const TABLES: readonly (readonly Hint[])[] = [[...SANDBOX, ...WRONG_PROGRAMS, ...HABITS, ...LINE_ENDS], LOST_CHILDREN]
+const TABLES: readonly (readonly Hint[])[] = [
+  SECRETS,
+  [...SANDBOX, ...WRONG_PROGRAMS, ...HABITS, ...LINE_ENDS],
+  LOST_CHILDREN,
+]
 
 /** A line for each known cause of a failure or a wrong result, which says what to write. */
 export function hintsFor(ended: Ended): string[] {
