@@ -41,6 +41,8 @@ function __dsh_ask {
     done
   done
   __dsh_send fit "$__dsh_id" "$1" || return 1
+  # There is no folder where a sandboxed command could write to it.
+  case $__dsh_channel in *' ') __dsh_code='not run: see the note'; return 1 ;; esac
   __dsh_file=${__dsh_channel#* * * }/$__dsh_id
   # Most answers come sooner than a sleep could start.
   until [ -e "$__dsh_file" ]; do

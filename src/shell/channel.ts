@@ -1,7 +1,7 @@
 // The plugin's end of command/channel.sh.
 import { isUtf8 } from 'node:buffer'
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { readdir, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { messageOf } from '../base/unknown.ts'
 import type { RunTimeFitter } from '../command/fit.ts'
@@ -14,6 +14,10 @@ const REFUSED_EXIT_CODE = 126
 const MAX_NOTES = 8
 /** For all the questions that are open at once. */
 const MAX_CODE_LENGTH = 4 * 1024 * 1024
+/** A DSH that was killed leaves its folders behind. */
+const STALE_MS = 24 * 60 * 60 * 1000
+const EXPOSED =
+  "code that is known only at run time was not run: this shell has no sandbox, and would get it through DSH's home folder, which a sandboxed command can write to; write the code into the command itself"
 const ID = /^[\d-]{1,40}$/
 const ESCAPE = '\x1d'
 
@@ -24,17 +28,22 @@ export class Channel {
   private fitter: RunTimeFitter | undefined
   private folder: string | undefined
   private hasFolder = false
+  private isTrusted = false
   private isClosed = false
   private readonly notes = new Set<string>()
   private refusal: string | undefined
   private readonly questions = new Map<string, string>()
   private openLength = 0
 
+  /** `mayTrust` tells whether the shell may run what it finds in a folder. */
+  constructor(private readonly mayTrust: (folder: string) => boolean) {}
+
   /** Returns what the request tells the shell. */
   open(fitter: RunTimeFitter | undefined): { marker: string; answers: string } {
     this.fitter = fitter ?? this.fitter
     this.folder ??= fitter && join(fitter.folder, this.marker.nonce)
-    return { marker: this.marker.nonce, answers: this.folder?.replaceAll('\\', '/') ?? '' }
+    this.isTrusted = this.folder !== undefined && this.mayTrust(this.folder)
+    return { marker: this.marker.nonce, answers: (this.isTrusted && this.folder?.replaceAll('\\', '/')) || '' }
   }
 
   hear([kind, id = '', field = '']: string[]): void {
@@ -76,7 +85,7 @@ export class Channel {
     this.questions.delete(id)
     if (this.questions.size === 0) this.openLength = 0
     else if (isWhole) this.openLength -= text.length
-    if (!fitter || !folder) return
+    if (!fitter || !folder || !this.isTrusted) return this.note(EXPOSED)
     // ash cuts a text between any two bytes. A script in a code page keeps its bytes too.
     const bytes = Buffer.from(text, 'latin1')
     const encoding = isUtf8(bytes) ? 'utf8' : 'latin1'
@@ -96,12 +105,20 @@ export class Channel {
   /** At once, because the shell is waiting, and under its name only when it is whole. */
   private publish(file: string, answer: Buffer): void {
     try {
-      if (!this.hasFolder) mkdirSync(join(file, '..'), { recursive: true, mode: 0o700 })
+      if (!this.hasFolder) void sweep(join(file, '../..')).catch(() => {})
+      mkdirSync(join(file, '..'), { recursive: true, mode: 0o700 })
       this.hasFolder = true
       writeFileSync(`${file}.part`, answer, { flag: 'wx' })
       renameSync(`${file}.part`, file)
     } catch (error) {
       this.note(`the plugin could not answer the shell: ${messageOf(error)}`)
     }
+  }
+}
+
+async function sweep(parent: string): Promise<void> {
+  for (const name of await readdir(parent)) {
+    const folder = join(parent, name)
+    if (/^[\da-f-]{36}$/.test(name) && Date.now() - (await stat(folder)).mtimeMs > STALE_MS) await rm(folder, { recursive: true })
   }
 }

@@ -9,6 +9,7 @@ import { Host } from '../host/host.ts'
 import { hostFunction } from '../host/modules.ts'
 import { isConfined } from '../shared/modes.ts'
 import type { Shell } from '../shared/shell.ts'
+import { Channel } from './channel.ts'
 import { GATE, type Gate, type Rights } from './gate.ts'
 import { kindOf } from './kinds/kinds.ts'
 import { processTreeOf } from './process-tree.ts'
@@ -65,22 +66,28 @@ export class ShellLauncher {
       PYTHON_FOLDER_IN_SHELL: kind.windows === 'msys' ? python?.replace(/^(\w):/, '/$1') : python,
       LOCALE: platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     })
+    const channel = new Channel((folder) => this.mayRunFrom(folder, rights))
     return new ShellProcess(
       handle,
       tree,
       { policy: rights.policy, confinement },
-      frame(kind.language, [setUp, ...ripgrep].join('; ')),
+      frame(kind.language, [setUp, ...ripgrep].join('; ')), channel
     )
   }
 
-  /** Models expect `rg`, and DSH has one. A confined agent must not have prepared what an unconfined shell runs. */
+  /** A confined agent must not have prepared what an unconfined shell runs. */
+  private mayRunFrom(path: string, { policy }: Rights): boolean {
+    return isConfined(policy) || !this.gate.exposedFolderOf([path])
+  }
+
+  /** Models expect `rg`, and DSH has one. */
   private async ripgrepFor({ shell, rights }: Launch): Promise<string[]> {
     const { hasOwnFiles, windows } = kindOf(shell)
     this.ripgrep ??= hostFunction<() => Promise<string>>(this.host, RIPGREP_PACKAGES, 'resolveRgPath')
       .then((resolve) => resolve?.())
       .catch(() => undefined)
     const path = hasOwnFiles ? undefined : await this.ripgrep
-    if (!path || (!isConfined(rights.policy) && this.gate.exposedFolderOf([path]))) return []
+    if (!path || !this.mayRunFrom(path, rights)) return []
     return [offerRipgrep(spelt(path, windows))]
   }
 

@@ -18,7 +18,6 @@ export class ShellProcess {
   readonly stderr: OutputPipe
   /** Never rejects. By then all that the shell itself printed has been passed on. */
   readonly exited: Promise<ProcessExit>
-  readonly channel = new Channel()
   hasExited = false
   /** The shell's own `$$`, known once it has acknowledged a request. */
   innerPid: number | undefined
@@ -36,6 +35,7 @@ export class ShellProcess {
     private readonly tree: ProcessTree,
     readonly sandbox: { policy: SandboxPolicy | undefined; confinement: Confinement | undefined },
     setUpFrame: string,
+    readonly channel: Channel,
   ) {
     if (!handle.stdin || !handle.stdout || !handle.stderr) throw new Error('DSH started the shell without pipes')
     // Writing to a dead shell is otherwise an uncaught exception in DSH. `exited` tells the rest.

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { Channel } from '../../src/shell/channel.ts'
 import { uniqueSleep } from '../support/processes.ts'
 import { awkwardText, hexOf, PRINT_HEX, REAL_SHELLS, realShell, singleQuoted } from './real-shells.ts'
 
@@ -56,4 +57,11 @@ describe.skipIf(process.platform === 'win32').each(REAL_SHELLS)('%s', (name) => 
     onTestFinished(() => void process.kill(Number.parseInt(text)))
     expect(text).toMatch(/^\d+\n$/)
   })
+})
+
+test('a shell is given no folder that it must not trust, and the model is told', () => {
+  const channel = new Channel(() => false)
+  expect(channel.open({ folder: '/absent', fit: async () => ({ code: '', notes: [] }) }).answers).toBe('')
+  channel.hear(['fit', '1', 'eval'])
+  expect(channel.report({ exitCode: 126, signal: null }).notes).toEqual([expect.stringContaining('was not run')])
 })

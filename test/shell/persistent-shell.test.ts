@@ -38,7 +38,7 @@ const UPSETS = [
 describe.skipIf(process.platform === 'win32').each(REAL_SHELLS)('a persistent %s', (name) => {
   /** What only bash could read never reaches ash. */
   const answerOf = ({ value, text }) =>
-    name === 'busybox' && text.includes('not bash, so nothing was run') ? { kind: 'foreground' } : value
+    name === 'busybox' && text.includes('nothing was run') ? { kind: 'foreground' } : value
   const step = fc.record({ text: awkwardText, upset: fc.constantFrom(...UPSETS), exitCode: fc.nat(255) })
 
   test('gives each command its own output and exit code, and keeps its state, whatever came before', async () => {

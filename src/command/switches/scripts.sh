@@ -1,12 +1,14 @@
 # shellcheck shell=bash disable=SC2154,SC1007
 # Gives code that is known only at run time what a command gets. Part of the library that run.sh describes.
 
+function __dsh_may_ask { [[ $__dsh_channel == *[!\ ] ]] && builtin : >&39; } 2>/dev/null
+
 # For the words of an eval.
 function __dsh_print_fitted {
   { builtin set +eux; } 2>/dev/null
   local IFS=' '
   __dsh_code=$*
-  if { builtin : >&39; } 2>/dev/null; then __dsh_fitted eval "$*" || __dsh_code='(exit 126)'; fi
+  if __dsh_may_ask; then __dsh_fitted eval "$*" || __dsh_code='(exit 126)'; fi
   builtin command -p printf %s "$__dsh_code"
 }
 
@@ -25,7 +27,7 @@ function __dsh_script {
 function __dsh_read_script {
   local -
   builtin set +aeux
-  ! builtin declare -F -- "$1" >/dev/null && [[ $__dsh_channel ]] && builtin : >&39 || return 1
+  ! builtin declare -F -- "$1" >/dev/null && __dsh_may_ask || return 1
   __dsh_shell=()
   if [[ $1 == bash || $1 == sh ]]; then
     __dsh_shell=("$1")

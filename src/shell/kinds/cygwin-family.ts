@@ -37,7 +37,7 @@ export const msys2: ShellKind = {
   environment: (shell, machine) => launcherEnvironment(shell, machine, []),
   pathView: (shell, machine, ask) => new CygwinView(shell, machine, ask(CYGWIN_QUESTION), MSYS_MOUNTS),
   essentials: 'This is bash on Windows: write `C:\\x` as `C:/x` or `/c/x`.',
-  guidance: `The file tools and \`workdir\` take \`/c/x\`, \`/tmp/x\` and \`~/x\` too. Windows programs get their arguments as written, but for real paths such as \`/c/x\`, which are converted. Inside a script or string for such a program, write \`C:/x\`. ${LINE_ENDINGS}`,
+  guidance: `The file tools and \`workdir\` take \`/c/x\`, \`/tmp/x\` and \`~/x\` too. Windows programs get their arguments as written, but for real paths such as \`/c/x\`, which are converted. Inside a script or string for such a program, write \`C:/x\`. awk, and \`sed\` without \`-i\`, turn CRLF into LF.`,
 }
 
 export const gitBash: ShellKind = {

@@ -70,7 +70,6 @@ persistent_shell() {
   read_frame
   command eval "$__dsh_frame" && :
   exec 98>&1 99>&2 >/dev/null 2>&1
-  IFS=' ' command read -r __dsh_self __dsh_frame </proc/self/stat || __dsh_self=
   set -E
   trap 'case $- in *e*) { __dsh_status=$? __dsh_errexit=1; set +e; continue 9999; } 2>/dev/null; esac' ERR
   # An EXIT trap that fires as we leave has the pipes too.
@@ -88,8 +87,6 @@ persistent_shell() {
       { __dsh_status && :; } 2>/dev/null
       command eval "$__dsh_command" </dev/null 2>&99 98>&- 99>&-
       { __dsh_status=$?; } 2>/dev/null
-      # In BusyBox 1.35 a subshell comes here too after an error, and would wait for the next request.
-      { command test -z "$__dsh_self" || command test /proc/self -ef "/proc/$__dsh_self" || exit "$__dsh_status"; } 2>/dev/null
     done
   done
 }
