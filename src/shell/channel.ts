@@ -119,6 +119,7 @@ export class Channel {
 async function sweep(parent: string): Promise<void> {
   for (const name of await readdir(parent)) {
     const folder = join(parent, name)
-    if (/^[\da-f-]{36}$/.test(name) && Date.now() - (await stat(folder)).mtimeMs > STALE_MS) await rm(folder, { recursive: true })
+    if (/^[\da-f-]{36}$/.test(name) && Date.now() - (await stat(folder)).mtimeMs > STALE_MS)
+      await rm(folder, { recursive: true })
   }
 }

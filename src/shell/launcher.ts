@@ -71,7 +71,8 @@ export class ShellLauncher {
       handle,
       tree,
       { policy: rights.policy, confinement },
-      frame(kind.language, [setUp, ...ripgrep].join('; ')), channel
+      frame(kind.language, [setUp, ...ripgrep].join('; ')),
+      channel,
     )
   }
 
