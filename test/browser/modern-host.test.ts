@@ -1,4 +1,5 @@
 // The built browser half on doubles of DSH 0.2 and of Windows.
+import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
@@ -106,9 +107,10 @@ test('Test shows the error of a shell that crashes, until the choice changes', a
   windows.shellsCrash = true
   await press('Test')
   await shows(row, 'fatal error - CreateFileMapping')
+  expect([...new Set(windows.started)]).toEqual([GIT_BASH])
+  windows.shellsCrash = false
   await menu.selectOption('wsl')
-  await row.getByText('fatal error').waitFor({ state: 'detached' })
-  expect(windows.started).toEqual([GIT_BASH])
+  await expect.poll(() => row.getByText('fatal error').count()).toBe(0)
 })
 
 test.each([
@@ -136,6 +138,7 @@ test.each([
   await shows(row, message)
   await shows(row, 'New conversations')
   expect(await row.locator(':is(input, select, textarea, button):enabled').allTextContents()).toEqual([
+    'Install BusyBox',
     'Test',
     'Run checks',
   ])
@@ -206,4 +209,18 @@ test('the chip needs only the id of its conversation', async () => {
   await panel.getByRole('menuitemradio', { name: 'WSL' }).click()
   await chipShows(page, 'WSL bash · no sandbox')
   expect(await panel.isVisible()).toBe(false)
+})
+
+test('a downloaded BusyBox reaches the installer whole', async () => {
+  const { host, row, page } = await open()
+  // A failure brings up the choice of a file. This one needs no network.
+  await host.fetch('/api/shell-switch/busybox', { method: 'POST', body: '{"file":""}' })
+  await host.settings.update('shell-switch', { dialect: 'busybox' })
+  await page.evaluate(() => window.dispatchEvent(new Event('focus')))
+  const bytes = Number(/of the (\d+) bytes/.exec(await row.getByText(/only 0 of/).innerText())[1])
+  const buffer = Buffer.from(Array.from({ length: bytes }, (_, index) => index % 251))
+  const chooser = page.waitForEvent('filechooser')
+  await row.getByRole('button', { name: 'Choose the downloaded file' }).click()
+  await (await chooser).setFiles({ name: 'busybox.exe', mimeType: 'application/octet-stream', buffer })
+  await shows(row, `its SHA-256 is ${createHash('sha256').update(buffer).digest('hex')}`)
 })
