@@ -44,8 +44,8 @@ function __dsh_ask {
   # There is no folder where a sandboxed command could write to it.
   case $__dsh_channel in *' ') __dsh_code='not run: see the note'; return 1 ;; esac
   __dsh_file=${__dsh_channel#* * * }/$__dsh_id
-  # Most answers come sooner than a sleep could start.
-  until [ -e "$__dsh_file" ]; do
+  # Most answers come sooner than a sleep could start. On Windows a file cannot be opened until its renaming has ended.
+  until true <"$__dsh_file"; do
     __dsh_tries=$((__dsh_tries + 1))
     [ $__dsh_tries -lt 3400 ] || return 1
     [ $__dsh_tries -lt 400 ] || command -p sleep 0.005

@@ -85,3 +85,16 @@ export function library(file: string, patterns: Record<string, readonly string[]
 export function singleQuote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`
 }
+
+/** Each function of a shell file, and each variable that it sets at its top level. A later one replaces an earlier. */
+export function definitionsIn(file: string): Map<string, string> {
+  const parts = file.split(/^(?=function __dsh_|__dsh_\w+=)/m).filter((part) => /^(?:function )?__dsh_/.test(part))
+  return new Map(parts.map((part) => [/__dsh_\w+/.exec(part)?.[0] ?? '', library(part)]))
+}
+
+/** The definitions that this code names, and those that they name. */
+export function reachedFrom(code: string, known: ReadonlyMap<string, string>): string[] {
+  const reached = new Set([code])
+  for (const text of reached) for (const [name] of text.matchAll(/__dsh_\w+/g)) reached.add(known.get(name) ?? code)
+  return [...reached].slice(1)
+}

@@ -50,7 +50,7 @@ export function playShell(spawn: Spawn, onCommand: (command: PlayedCommand) => v
       request,
       print: (text, stream = 'stdout') => void script[stream].write(text),
       end(exitCode, directory = '') {
-        if (epilogue) mark(epilogue, exitCode, directory, '', '')
+        if (epilogue) mark(epilogue, exitCode, directory, '', '', '')
         if (!epilogue || script.stdin.writableEnded) script.exit(exitCode)
       },
     }
