@@ -40,10 +40,12 @@ for (const language of ['en', 'zh'] as const) {
   )
 }
 
-const agent = await dsh.createAgent()
+const agent = await dsh.createAgent({ mode: 'workspace-write' })
+await agent.answerApprovals('allowed-once')
+const unconfined = { sandbox_permissions: 'danger-full-access', justification: 'It needs real bash.' }
 await agent.turn([
-  bash('for tool in bash node; do type -P "$tool"; done; exit 3', { description: 'Find the tools' }),
-  bash('echo "listening"; sleep 600', { description: 'Start a server', wait_for: 'listening' }),
+  bash('type -P bash node rustc', { description: 'Find the tools', ...unconfined }),
+  bash('echo "listening on port 3000"; sleep 600', { description: 'Start a server', wait_for: 'listening' }),
 ])
 await using page = await openDsh(browser, dsh, { agent })
 await shows(page, /· running$/)

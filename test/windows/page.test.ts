@@ -46,7 +46,7 @@ test('the chip tells a confined conversation what it gets, and a failed command 
   }
   await dsh.restart()
   await using page = await openDsh(browser, dsh, { current: agent })
-  await page.getByRole('button', { name: 'Failed Bash Run a command · no sandbox' }).click()
+  await page.getByRole('button', { name: /^Failed Bash no sandbox · .*Run a command/ }).click()
   await shows(page, /^exit code 3$/)
   await shows(page, /^out$/)
   await chipShows(page, 'Git Bash · no sandbox')

@@ -11,7 +11,7 @@ import { EscalationService } from '../../services/escalation/escalation-service.
 import { ValidationService } from '../../services/validation/validation-service.ts'
 import { SETTINGS_SOURCE } from '../../settings/settings-service.ts'
 import { ROW_ID } from '../../shared/names.ts'
-import { MOUNT_COPY, type MountCopy } from '../self-test/self-test.ts'
+import { MOUNT_COPY, type MountCopy } from '../self-test/copy.ts'
 
 /** Upstream's own declarations resolve only under a bundler's rules. */
 interface RootContext extends HostContext {

@@ -101,7 +101,7 @@ async function runTarget(
 
 function openBench(agent: ScratchAgent, { shell }: Target, folder: string, cancel: AbortSignal): Bench {
   const signal = AbortSignal.any([cancel, AbortSignal.timeout(TRIAL_LIMIT_MS)])
-  const call = <Value>(tool: string, args: object) =>
+  const call = <Value>(tool: string, args: object): Promise<Value> =>
     agent.call<Value>(tool, args, signal).catch((error: unknown) => {
       throw signal.aborted ? new Error(`no result in ${TRIAL_LIMIT_MS / 1000} s`) : error
     })

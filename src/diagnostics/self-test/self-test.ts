@@ -1,7 +1,6 @@
 // Which shells the self-test tries, and under which permissions. bench.ts runs the commands.
-import { inject, perPlugin, type Named } from '../../base/injection.ts'
-import { isFullPath, Machine, type Environment } from '../../base/machine.ts'
-import type { HostContext } from '../../host/types.ts'
+import { inject, perPlugin } from '../../base/injection.ts'
+import { isFullPath, Machine } from '../../base/machine.ts'
 import { DiscoveryService, settledChoice } from '../../services/discovery/discovery-service.ts'
 import { Trust } from '../../services/validation/trust.ts'
 import { SettingsService } from '../../settings/settings-service.ts'
@@ -15,11 +14,8 @@ import { CodePages } from '../../shell/output/code-pages.ts'
 import { ShellProbe } from '../../shell/shell-probe.ts'
 import { ADVICE } from './advice.ts'
 import type { Target } from './bench.ts'
+import { MOUNT_COPY, type MountCopy } from './copy.ts'
 import type { Lent } from './scratch-dsh.ts'
-
-/** Loads another copy of the plugin. It shares `trust`, which knows where real conversations could write. */
-export type MountCopy = (context: HostContext, config: object, environment: Environment, trust: Trust) => void
-export const MOUNT_COPY: Named<MountCopy> = 'mount a copy'
 
 export interface Progress {
   signal: AbortSignal
