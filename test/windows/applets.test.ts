@@ -15,7 +15,12 @@ beforeAll(async () => {
 })
 afterAll(() => dsh?.stop())
 
-if (process.env.DSH_TEST_BUSYBOX) describe('BusyBox for Windows', describeBusybox)
+test("Git Bash has DSH's ripgrep", async () => {
+  const agent = await dsh.createAgent({ mode: 'danger-full-access' })
+  expect((await agent.bash("echo $OSTYPE 一个 | rg -o '^(msys|cygwin) .'")).text).toMatch(/ 一\n$/)
+})
+
+if (process.env.DSH_TEST_BUSYBOX) describeBusybox()
 else process.stderr.write('Left out: "BusyBox for Windows". Name its file in DSH_TEST_BUSYBOX to run it.\n')
 
 async function open(name: string) {
@@ -26,128 +31,137 @@ async function open(name: string) {
 }
 
 function describeBusybox() {
-  beforeAll(async () => {
-    await installBusybox(dsh)
-    const agent = await dsh.createAgent()
-    await vi.waitUntil(async () => (await agent.command('/shell')).text.includes('without approvals'), 60_000)
-  })
-
-  test("everyday commands give the result of bash and GNU's tools, or are refused", { timeout: 900_000 }, async () => {
-    const { agent, folder } = await open('日常 a')
-    expect(await differingRows(ROWS, (command) => agent.bash(command), folder, join(dsh.folder, 'bash'))).toEqual([])
-  })
-
-  test('the program has every tool and option that the table says it has', async () => {
-    const { run } = await open('options')
-    const spellings = (tool: string) =>
-      [...optionsOf(tool)]
-        .filter(([spelling, { name, support }]) => support === 'has' && spelling.replace(/^--?/, '') === name)
-        .map(([spelling, { value }]) => (value === 'required' ? `${spelling} 1` : spelling))
-    // The last option is nobody's, so the tool stops before it does anything. A name in a variable is not fitted.
-    const probe = (tool: string, options: string) => `t=${tool}; echo; echo "= $t ${options}"; $t ${options} -@ 2>&1`
-    const unknownIn = async (probes: string[]) =>
-      (await run(`{ ${probes.join('\n')}\n} </dev/null | grep -A1 '^= '`)).split(/^= /m).slice(1)
-    const together = await unknownIn(Object.keys(TOOLS).map((tool) => probe(tool, spellings(tool).join(' '))))
-    expect(together).toHaveLength(Object.keys(TOOLS).length)
-    // Options that exclude each other stop it sooner, and are tried one by one.
-    const stopped = together.filter((answer) => answer.includes('\nBusyBox')).map((answer) => answer.split(' ')[0])
-    const singly = await unknownIn(stopped.flatMap((tool) => spellings(tool).map((option) => probe(tool, option))))
-    expect([...together, ...singly].filter((answer) => /option -- (?!@)/.test(answer))).toEqual([])
-
-    const tools = (await run('busybox --list')).split('\n')
-    expect(
-      [...Object.keys(TOOLS), ...OTHER_FILE_TOOLS, ...OTHER_TEXT_TOOLS].filter((tool) => !tools.includes(tool)),
-    ).toEqual([])
-    const primaries = [
-      ...PRIMARIES.bare.slice(2),
-      ...PRIMARIES.valued.map((name) => `${name} ${{ '-type': 'f', '-newer': '.', '-samefile': '.' }[name] ?? 1}`),
-    ]
-    expect(await run(`t=find; $t . ${primaries.join(' ')} -nobody 2>&1 | head -1`)).toBe(
-      'find: unrecognized: -nobody\n',
-    )
-  })
-
-  test("/tmp is the conversation's folder for the shell, for Windows programs and for the file tools", async () => {
-    const { agent, run } = await open('temp')
-    await agent.call('write', {
-      file_path: '/tmp/脚本.py',
-      content: 'import sys\nopen(sys.argv[1], "w").write("ok")\n',
+  describe('BusyBox for Windows', () => {
+    beforeAll(async () => {
+      await installBusybox(dsh)
+      const agent = await dsh.createAgent()
+      await vi.waitUntil(async () => (await agent.command('/shell')).text.includes('without approvals'), 60_000)
     })
-    expect(await run('python /tmp/脚本.py /tmp/结果.txt; cat "$TEMP/结果.txt"')).toBe('ok')
-    expect((await agent.call('read', { file_path: '/tmp/结果.txt' })).text).toContain('ok')
-    expect((await agent.call('read', { file_path: '/c/windows/win.ini' })).isError).toBe(false)
-    expect(await run('ls -d /c/windows; cd /c && pwd')).toBe('C:/windows\nC:/\n')
-  })
 
-  test('a Windows program gets paths as Windows spells them, and other text as it is', async () => {
-    const { run, folder } = await open('arguments')
-    writeFileSync(
-      join(folder, 'a.py'),
-      'import sys, os\nprint(*[a.replace(os.environ["TMPDIR"], "TEMP") for a in sys.argv[1:]])',
+    test(
+      "everyday commands give the result of bash and GNU's tools, or are refused",
+      { timeout: 900_000 },
+      async () => {
+        const { agent, folder } = await open('日常 a')
+        expect(await differingRows(ROWS, (command) => agent.bash(command), folder, join(dsh.folder, 'bash'))).toEqual(
+          [],
+        )
+      },
     )
-    expect(await run('python a.py /tmp/x --out=/tmp/y /c/x /dev/null /c /q/x -m /tmp/x a/tmp/x /tmpx')).toBe(
-      'TEMP/x --out=TEMP/y C:/x nul /c /q/x -m /tmp/x a/tmp/x /tmpx\n',
-    )
-    expect(await run(`node -e "fs.writeFileSync(process.argv[1], 'x')" /dev/null; ls | grep -c nul`)).toBe(
-      '0\n[exit code: 1]',
-    )
-    expect(await run('python a.py <(echo)')).toMatch(/nothing was run[^]*file under \/tmp/)
-    expect(await run('cmd /c echo hi; python -c "import sys; print(sys.orig_argv[0])"')).toMatch(/^hi\nC:\\[^/]*$/)
-  })
 
-  test('an npm shim gets 400 file names, and an argument with a line break', async () => {
-    const { run, folder } = await open('shims')
-    mkdirSync(join(folder, 'bin'))
-    const code = 'process.argv.length + JSON.stringify(process.argv[1])'
-    writeFileSync(join(folder, 'bin', 'tool'), `#!/bin/sh\nexec node -p '${code}' "$@"\n`)
-    for (const name of ['tool', 'alone']) writeFileSync(join(folder, 'bin', `${name}.cmd`), `@node -p "${code}" %*\r\n`)
-    const names = `$(seq 400 | sed 's|.*|src/components/file-&.ts|')`
-    expect(await run(`PATH="$PWD/bin;$PATH"; tool a; tool ${names}; tool 'a\nb'`)).toBe(
-      '2"a"\n401"src/components/file-1.ts"\n2"a\\nb"\n',
-    )
-    expect(await run(`bin/alone ${names}`)).toMatch(/8,191 characters[^]*exit code: 2/)
-  })
+    test('the program has every tool and option that the table says it has', async () => {
+      const { run } = await open('options')
+      const spellings = (tool: string) =>
+        [...optionsOf(tool)]
+          .filter(([spelling, { name, support }]) => support === 'has' && spelling.replace(/^--?/, '') === name)
+          .map(([spelling, { value }]) => (value === 'required' ? `${spelling} 1` : spelling))
+      // The last option is nobody's, so the tool stops before it does anything. A name in a variable is not fitted.
+      const probe = (tool: string, options: string) => `t=${tool}; echo; echo "= $t ${options}"; $t ${options} -@ 2>&1`
+      const unknownIn = async (probes: string[]) =>
+        (await run(`{ ${probes.join('\n')}\n} </dev/null | grep -A1 '^= '`)).split(/^= /m).slice(1)
+      const together = await unknownIn(Object.keys(TOOLS).map((tool) => probe(tool, spellings(tool).join(' '))))
+      expect(together).toHaveLength(Object.keys(TOOLS).length)
+      // Options that exclude each other stop it sooner, and are tried one by one.
+      const stopped = together.filter((answer) => answer.includes('\nBusyBox')).map((answer) => answer.split(' ')[0])
+      const singly = await unknownIn(stopped.flatMap((tool) => spellings(tool).map((option) => probe(tool, option))))
+      expect([...together, ...singly].filter((answer) => /option -- (?!@)/.test(answer))).toEqual([])
 
-  test("rg is DSH's own, and a missing program is named without a line of ours", async () => {
-    const { run } = await open('ripgrep')
-    expect(await run("rg -n '^.个' z.md; nonesuch 2>&1")).toMatch(/^2:一个，开始。\nash: nonesuch: not found\n/)
-  })
-
-  test('kill and timeout end the whole tree', async () => {
-    const { run, folder } = await open('trees')
-    const waiter = nativeWaiter(dsh)
-    const started = (count: number) =>
-      `until [ $(ls '${dsh.machine.path(dsh.folder)}' | grep -c 'waiter.*cjs[.]') = ${count} ]; do sleep 0.2; done`
-    writeFileSync(join(folder, 'dev.cmd'), `@${waiter.command.replaceAll("'", '"')}\r\n`)
-    // The pipe stays open while any of them lives.
-    expect(await run(`{ ./dev.cmd & ${started(1)}; kill $!; } | cat; echo ended`)).toBe('ended\n')
-    expect(await run('{ timeout 4 ./dev.cmd; echo $?; } | tail')).toBe('124\n')
-    expect(await waiter.count()).toBe(0)
-  })
-
-  test("zip and tar -a go to Windows' own tar, and never make a plain tar", async () => {
-    const { run, folder } = await open('zip')
-    mkdirSync(join(folder, 'System32'))
-    writeFileSync(join(folder, 'System32', 'tar.exe'), '#!/bin/sh\necho "$@"\n')
-    expect(await run('SYSTEMROOT=$PWD; zip -qr d src; tar -a -cf d.zip src')).toBe(
-      '-a -c -f d.zip src\n-a -c -f d.zip src\n',
-    )
-    expect(await run('SYSTEMROOT=$PWD/src; tar acf d.zip src 2>/dev/null | cat; ls *.zip 2>/dev/null')).toContain(
-      'python -m zipfile',
-    )
-  })
-
-  test('an edit that would cut a character, or change mixed line ends, leaves the file and says so', async () => {
-    const { run, folder } = await open('undone')
-    const before = readFileSync(join(folder, 'z.md'))
-    for (const launcher of ['', 'ls z.md | xargs '])
-      expect(await run(`${launcher}env LC_ALL=C sed -i 's/[，]//g' z.md 2>/dev/null; true`)).toMatch(
-        /\[note: sed -i would have cut.*z\.md/,
+      const tools = (await run('busybox --list')).split('\n')
+      expect(
+        [...Object.keys(TOOLS), ...OTHER_FILE_TOOLS, ...OTHER_TEXT_TOOLS].filter((tool) => !tools.includes(tool)),
+      ).toEqual([])
+      const primaries = [
+        ...PRIMARIES.bare.slice(2),
+        ...PRIMARIES.valued.map((name) => `${name} ${{ '-type': 'f', '-newer': '.', '-samefile': '.' }[name] ?? 1}`),
+      ]
+      expect(await run(`t=find; $t . ${primaries.join(' ')} -nobody 2>&1 | head -1`)).toBe(
+        'find: unrecognized: -nobody\n',
       )
-    expect(readFileSync(join(folder, 'z.md'))).toEqual(before)
-    expect(await run(`printf '%s\\n' '--- m' '+++ m' '@@ -1 +1 @@' '-a;' '+b' | patch mixed.txt`)).toMatch(
-      /\[note: patch would change/,
-    )
-    expect(outcomeIn(folder, '', 0).changed).toEqual({})
+    })
+
+    test("/tmp is the conversation's folder for the shell, for Windows programs and for the file tools", async () => {
+      const { agent, run } = await open('temp')
+      await agent.call('write', {
+        file_path: '/tmp/脚本.py',
+        content: 'import sys\nopen(sys.argv[1], "w").write("ok")\n',
+      })
+      expect(await run('python /tmp/脚本.py /tmp/结果.txt; cat "$TEMP/结果.txt"')).toBe('ok')
+      expect((await agent.call('read', { file_path: '/tmp/结果.txt' })).text).toContain('ok')
+      expect((await agent.call('read', { file_path: '/c/windows/win.ini' })).isError).toBe(false)
+      expect(await run('ls -d /c/windows; cd /c && pwd')).toBe('C:/windows\nC:/\n')
+    })
+
+    test('a Windows program gets paths as Windows spells them, and other text as it is', async () => {
+      const { run, folder } = await open('arguments')
+      writeFileSync(
+        join(folder, 'a.py'),
+        'import sys, os\nprint(*[a.replace(os.environ["TMPDIR"], "TEMP") for a in sys.argv[1:]])',
+      )
+      expect(await run('python a.py /tmp/x --out=/tmp/y /c/x /dev/null /c /q/x -m /tmp/x a/tmp/x /tmpx')).toBe(
+        'TEMP/x --out=TEMP/y C:/x nul /c /q/x -m /tmp/x a/tmp/x /tmpx\n',
+      )
+      expect(await run(`node -e "fs.writeFileSync(process.argv[1], 'x')" /dev/null; ls | grep -c nul`)).toBe(
+        '0\n[exit code: 1]',
+      )
+      expect(await run('python a.py <(echo)')).toMatch(/nothing was run[^]*file under \/tmp/)
+      expect(await run('cmd /c echo hi; python -c "import sys; print(sys.orig_argv[0])"')).toMatch(/^hi\nC:\\[^/]*$/)
+    })
+
+    test('an npm shim gets 400 file names, and an argument with a line break', async () => {
+      const { run, folder } = await open('shims')
+      mkdirSync(join(folder, 'bin'))
+      const code = 'process.argv.length + JSON.stringify(process.argv[1])'
+      writeFileSync(join(folder, 'bin', 'tool'), `#!/bin/sh\nexec node -p '${code}' "$@"\n`)
+      for (const name of ['tool', 'alone'])
+        writeFileSync(join(folder, 'bin', `${name}.cmd`), `@node -p "${code}" %*\r\n`)
+      const names = `$(seq 400 | sed 's|.*|src/components/file-&.ts|')`
+      expect(await run(`PATH="$PWD/bin;$PATH"; tool a; tool ${names}; tool 'a\nb'`)).toBe(
+        '2"a"\n401"src/components/file-1.ts"\n2"a\\nb"\n',
+      )
+      expect(await run(`bin/alone ${names}`)).toMatch(/8,191 characters[^]*exit code: 2/)
+    })
+
+    test("rg is DSH's own, and a missing program is named without a line of ours", async () => {
+      const { run } = await open('ripgrep')
+      expect(await run("rg -n '^.个' z.md; nonesuch 2>&1")).toMatch(/^2:一个，开始。\nash: nonesuch: not found\n/)
+    })
+
+    test('kill and timeout end the whole tree', async () => {
+      const { run, folder } = await open('trees')
+      const waiter = nativeWaiter(dsh)
+      const started = (count: number) =>
+        `until [ $(ls '${dsh.machine.path(dsh.folder)}' | grep -c 'waiter.*cjs[.]') = ${count} ]; do sleep 0.2; done`
+      writeFileSync(join(folder, 'dev.cmd'), `@${waiter.command.replaceAll("'", '"')}\r\n`)
+      // The pipe stays open while any of them lives.
+      expect(await run(`{ ./dev.cmd & ${started(1)}; kill $!; } | cat; echo ended`)).toBe('ended\n')
+      expect(await run('{ timeout 4 ./dev.cmd; echo $?; } | tail')).toBe('124\n')
+      expect(await waiter.count()).toBe(0)
+    })
+
+    test("zip and tar -a go to Windows' own tar, and never make a plain tar", async () => {
+      const { run, folder } = await open('zip')
+      mkdirSync(join(folder, 'System32'))
+      writeFileSync(join(folder, 'System32', 'tar.exe'), '#!/bin/sh\necho "$@"\n')
+      expect(await run('SYSTEMROOT=$PWD; zip -qr d src; tar -a -cf d.zip src')).toBe(
+        '-a -c -f d.zip src\n-a -c -f d.zip src\n',
+      )
+      expect(await run('SYSTEMROOT=$PWD/src; tar acf d.zip src 2>/dev/null | cat; ls *.zip 2>/dev/null')).toContain(
+        'python -m zipfile',
+      )
+    })
+
+    test('an edit that would cut a character, or change mixed line ends, leaves the file and says so', async () => {
+      const { run, folder } = await open('undone')
+      const before = readFileSync(join(folder, 'z.md'))
+      for (const launcher of ['', 'ls z.md | xargs '])
+        expect(await run(`${launcher}env LC_ALL=C sed -i 's/[，]//g' z.md 2>/dev/null; true`)).toMatch(
+          /\[note: sed -i would have cut.*z\.md/,
+        )
+      expect(readFileSync(join(folder, 'z.md'))).toEqual(before)
+      expect(await run(`printf '%s\\n' '--- m' '+++ m' '@@ -1 +1 @@' '-a;' '+b' | patch mixed.txt`)).toMatch(
+        /\[note: patch would change/,
+      )
+      expect(outcomeIn(folder, '', 0).changed).toEqual({})
+    })
   })
 }
