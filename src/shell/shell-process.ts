@@ -145,7 +145,8 @@ export class ShellProcess {
     const endOf = (channel: OutputPipe, count: number): Promise<string[] | undefined> =>
       this.untilExit((resolve) =>
         channel.expect(marker, count, (fields) => {
-          if (output === 'ends there') channel.sink = undefined
+          // A shell that has gone to a job has no next command, and its EXIT trap is still to come.
+          if (output === 'ends there' && this.takesInput) channel.sink = undefined
           resolve(fields)
         }),
       )
