@@ -1,4 +1,4 @@
-// What we say to a shell, and what it answers. The shell code is in kinds/scripts; docs/architecture.md explains both.
+// What we say to a shell, and what it answers. The shell code is in shell/scripts; docs/architecture.md explains both.
 import { randomUUID } from 'node:crypto'
 import type { ShellCode } from '../command/fit.ts'
 import { fill, quote, Word, type ScriptValue } from '../command/script.ts'
