@@ -71,7 +71,7 @@ export function busyboxContract(running: () => Dsh) {
       const sourced =
         'cd 里; source .env; source none 2>/dev/null || [[ $NAME == 中* ]] && mkdir -p src/{a,b} && cat <<< $NAME'
       expect(await run(sourced)).toMatch(/^中 文!\n/)
-      expect(await run('[[ a &&\n b ]]\nno-such-program')).toMatch(/line 3: no-such-program: not found/)
+      expect(await run('[[ a &&\n b ]]\ntrue <none')).toMatch(/line 3: can't open none/)
       const refused = await run('source "${PWD%/里}/里/bad.sh" 2>/dev/null | cat')
       expect(refused).toMatch(/there are no arrays.*\(line 2 of .*bad\.sh\)/)
       expect(readdirSync(join(folder, '里'), { recursive: true }).sort()).toEqual([

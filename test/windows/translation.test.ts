@@ -81,7 +81,7 @@ function testInTheLab() {
       'if (( n > 5 )); then',
       '  echo "$0" $1',
       'fi',
-      'no-such-program',
+      'true <none',
       'echo on',
     )
     write('tool', '#!/usr/bin/env bash', 'node -p "process.argv.slice(1).join()" {a,b}')
@@ -89,7 +89,7 @@ function testInTheLab() {
     write('bad.sh', '#!/bin/bash', 'touch first', 'list=(a b)')
     const run = async (command: string) => (await bench.run(command, 'scripts')).text
     expect(await run('./build.sh 一')).toMatch(
-      /^\.\/build\.sh 一\n\[stderr\]\n\.\/build\.sh: .*line 6: no-such-program: not found\n/,
+      /^\.\/build\.sh 一\n\[stderr\]\n\.\/build\.sh: .*line 6: can't open none/,
     )
     expect(await run('timeout 60 ./build.sh 二 2>/dev/null; ./tool; ./other')).toBe('./build.sh 二\na,b\n2,4\n')
     expect(await run('./bad.sh 2>/dev/null | cat')).toMatch(/no arrays.*\(line 3 of \.\/bad\.sh\)[^]*Git Bash/)
@@ -100,14 +100,40 @@ function testInTheLab() {
     expect(await run('while IFS= read -r line; do :; done <tool')).toContain('tool has CRLF line ends')
   })
 
+  test("a release script works with /tmp, BusyBox's tools and Windows programs", async () => {
+    const bench = await openBench()
+    const script = [
+      '#!/usr/bin/env bash',
+      'set -euo pipefail',
+      'ROOT="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"',
+      'set -a; source "$ROOT/.env"; set +a',
+      'readonly GREEN=$\'\\e[32m\'; log() { echo -e "${GREEN}\\u2713\\e[0m $*"; }',
+      'trap \'log "ended with $?"\' EXIT',
+      'while [[ $# -gt 0 ]]; do case $1 in --part=*) part=${1#*=} ;; -?) quiet=1 ;; esac; shift; done',
+      'pushd "$ROOT" >/dev/null',
+      'version=$(node -p "require(\'./package.json\').version")',
+      '[[ $version =~ ^([0-9]+)\\.([0-9]+) ]] && log "${part^} ${BASH_REMATCH[1]}.$((BASH_REMATCH[2] + 1))"',
+      'IFS=. read -r major minor _ <<< "$version"; (( minor += 1 )); printf -v tag v%d.%02d "$major" "$minor"',
+      'grep -rl 待办 --include=*.{js,md} . | sort | while read -r name; do log "${name:2:2}"; done',
+      'node -p process.env.TITLE |& tee -a log.txt; popd >/dev/null; echo "$tag $quiet"',
+    ].join('\n')
+    const command = `mkdir -p {scripts,src}; echo '{"version":"1.4.2"}' >package.json; printf 'TITLE="发 布"\\n' >.env
+      for name in 说明.md src/a.{js,txt}; do echo 待办 >$name; done; cp script.sh scripts/; cd src
+      time ../scripts/script.sh -q --part=minor
+      mkdir -p /tmp/own$$/{a,b}; echo 'echo {1,2}' >/tmp/own$$/s.sh; [[ -d /tmp/own$$/b ]] && bash /tmp/own$$/s.sh && source /tmp/own$$/s.sh; rm -r /tmp/own$$`
+    const { bash, ours, text } = await compare(bench, command, script)
+    expect(bash.stdout).toContain('✓ Minor 1.5\n')
+    expect(ours, text).toEqual(bash)
+  })
+
   test("a virtual environment is activated by Python's own script", async () => {
     const bench = await openBench()
     const { text } = await bench.run(
       `python -m venv --without-pip .venv; source .venv/bin/activate 2>/dev/null || source .venv/Scripts/activate
-      python -c 'import sys; print(sys.prefix[-5:])'; echo "\${VIRTUAL_ENV: -5}"; deactivate; echo "[$VIRTUAL_ENV]"`,
+      python -c 'import sys; print(sys.prefix[-5:], end=" ")'; echo "\${VIRTUAL_ENV: -5}"; deactivate; echo "[$VIRTUAL_ENV]"`,
       '.',
     )
-    expect(text).toMatch(/^\.venv\r?\n\.venv\n\[\]\n$/)
+    expect(text).toMatch(/^\.venv \.venv\n\[\]\n$/)
   })
 
   test.each([

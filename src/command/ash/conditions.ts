@@ -1,5 +1,6 @@
 // ash's `[[` is an ordinary command: its words are split and globbed, `<` redirects, and quotes mean nothing to a pattern.
 import type { Command, TestBinaryExpression, TestCommand, TestExpression, TestUnaryExpression } from 'unbash'
+import type { Range } from '../pass.ts'
 import { quote } from '../script.ts'
 import { literalOf } from '../words.ts'
 import { checkOfBytes, escapedInRegex, readGlob, regexForBytes, unitsOf } from './patterns.ts'
@@ -28,6 +29,12 @@ export function translateTestCommand(translation: Translation, node: TestCommand
   // To ash it is a simple command, which cannot be a function's body, or have `then` right after it.
   const isEnded = /^[ \t]*(?:$|[;&|)\n])/.test(translation.textOf({ pos: node.end, end: node.end + 20 }))
   if (PLAIN_TEST.test(text) && isEnded && parent !== 'Function') return
+  const isInside = ({ pos }: Range): boolean => node.pos < pos && pos < node.end
+  if (
+    text.includes('\n') &&
+    translation.analysis.redirects.some((other) => other.type === 'HereDoc' && !isInside(other) && isInside(other.body))
+  )
+    return translation.refuse(node, 'keep the test on one line')
   const keepsStatus = STATUS.test(text)
   const commandsOf = (test: TestExpression): Pieces => {
     if (test.type === 'TestGroup') return commandsOf(test.expression)

@@ -1,6 +1,7 @@
 // Parameter expansions and bash's own variables.
 import type {
   AnsiCQuotedPart,
+  ArithmeticWord,
   ParameterExpansionPart,
   ParameterRemoveOperation,
   ParameterReplaceOperation,
@@ -66,11 +67,7 @@ export function translateVariable(translation: Translation, node: SyntaxNode, na
 
 export function translateParameter(translation: Translation, node: ParameterExpansionPart): void {
   const { parameter, prefix, index, operation } = node
-  const isKnownIndex =
-    parameter === 'BASH_REMATCH'
-      ? /^\d$/.test(index?.text ?? '')
-      : FIRST_IS_ENOUGH.test(parameter) && index?.text === '0'
-  if (index && !isKnownIndex && !MISSING_VARIABLES.has(parameter)) return translation.refuse(node, NO_ARRAYS)
+  if (index && !isKnownElement(parameter, index.text)) return translation.refuse(node, NO_ARRAYS)
   let name = translateVariable(translation, node, parameter, Number(index?.text ?? 0))
   if (/^[@*]$/.test(parameter) || (prefix === '!' && parameter === '#')) return translateArguments(translation, node)
   if (prefix === '!') {
@@ -89,6 +86,19 @@ export function translateParameter(translation: Translation, node: ParameterExpa
       pos: operation?.pos ?? node.end - 1,
       end: node.end,
     })
+}
+
+/** `name[index]` in arithmetic. */
+export function translateElement(translation: Translation, node: ArithmeticWord): void {
+  const [name = '', index = ''] = node.value.split(/[[\]]/)
+  if (!isKnownElement(name, index)) return translation.refuse(node, NO_ARRAYS)
+  translation.replace(node, translateVariable(translation, node, name, Number(index)))
+}
+
+/** Those of bash's own arrays that have a translation, or advice of their own. */
+function isKnownElement(name: string, index: string): boolean {
+  if (name === 'BASH_REMATCH') return /^\d$/.test(index)
+  return MISSING_VARIABLES.has(name) || (FIRST_IS_ENOUGH.test(name) && index === '0')
 }
 
 /** ash lacks some escapes, and inside `"${x:-…}"` the whole quotation. */

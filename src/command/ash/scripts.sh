@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2034,SC2154
+# shellcheck shell=bash disable=SC2016,SC2034,SC2154,SC2181
 # Has the plugin fit code that is known only at run time. No file is changed.
 
 # __dsh_fit_words ORIGIN WORD...
@@ -31,6 +31,21 @@ function __dsh_find_on_path {
     [ ! -f "$__dsh_path" ] || return 0
   done
   return 1
+}
+
+# Under `set -e` ash ends at a failure in a sourced file, even in a condition such as `source a || source b`.
+# There the option is off for as long as the file runs. Only in a condition does the subshell get past its `false`.
+function __dsh_enter_source {
+  __dsh_sources=-${__dsh_sources-}
+  case $- in *e*) ;; *) return 0 ;; esac
+  (trap - ERR; trap 'exit 0' EXIT; false; trap - EXIT; exit 1)
+  [ $? = 0 ] || { __dsh_sources=e${__dsh_sources:1}; set +e; }
+}
+function __dsh_leave_source {
+  local __dsh_status=$?
+  case $__dsh_sources in e*) set -e ;; esac
+  __dsh_sources=${__dsh_sources:1}
+  return "$__dsh_status"
 }
 
 # Runs in a subshell, and prints what `.` then reads. A failure is printed as code, so that it obeys the redirects.

@@ -50,7 +50,7 @@ export function translateCodeRunner(translation: Translation, call: SimpleCall):
   const isBuiltin = launchers.every((launcher) => /^(?:command|builtin)$/.test(launcher.name))
   const [first] = args
   if (isBuiltin && /^(?:source|\.)$/.test(exactly(name) ?? ''))
-    return first && translateSource(translation, name, first)
+    return first && translateSource(translation, call, first)
   if (isBuiltin && program === 'eval') return fitWords(translation, 'eval', args)
   if (isBuiltin && program === 'trap')
     return args.length > 1 && !first?.text.startsWith('-') ? fitWords(translation, 'trap', args.slice(0, 1)) : undefined
@@ -79,9 +79,10 @@ function callsIn({ node, args }: SimpleCall): SimpleCall[] {
 }
 
 /** A real `.` gives the file the caller's arguments, `return` and local variables. */
-function translateSource(translation: Translation, name: CommandArgument, file: CommandArgument): void {
+function translateSource(translation: Translation, { node, name }: SimpleCall, file: CommandArgument): void {
   if (/^\/dev\/(?:stdin|fd\/0)$/.test(literalOf(file) ?? ''))
     return translation.refuse({ pos: name.pos, end: file.end }, 'write `eval "$(command)"`')
+  translation.replace(node, '{ __dsh_enter_source; ', rangeOf(node), '; __dsh_leave_source && :; }')
   const isStream = file.text.startsWith('<(')
   const path = isStream ? rangeOf(file) : `"$${translation.step(file, '__dsh_text ', rangeOf(file))}"`
   replaceWords(translation, file, '<(__dsh_print_sourced ', path, ')')

@@ -6,7 +6,7 @@ import { translateArithmetic, translateArithmeticCommand, translateArithmeticFor
 import { hasBraces, translateBraces } from './braces.ts'
 import { translateAssignment, translateBuiltin } from './builtins.ts'
 import { translateTestCommand } from './conditions.ts'
-import { NO_ARRAYS, translateAnsiC, translateParameter, translateVariable } from './expansions.ts'
+import { translateAnsiC, translateElement, translateParameter, translateVariable } from './expansions.ts'
 import { checkFileGlob, translateCase } from './patterns.ts'
 import { fileOf, nameFile, translateCodeRunner } from './scripts.ts'
 import { assignsVariable, isPure, rangeOf, Translation } from './translation.ts'
@@ -60,7 +60,7 @@ function translateNode(translation: Translation, node: SyntaxNode): void {
       if (node.text.startsWith('$[')) translation.replace(node, '$((', { pos: node.pos + 2, end: node.end - 1 }, '))')
       return
     case 'ArithmeticWord':
-      if (/^\w+\[/.test(node.value)) return translation.refuse(node, NO_ARRAYS)
+      if (/^\w+\[/.test(node.value)) return translateElement(translation, node)
       if (!node.parts) translateName(translation, node, node.value)
       return translateArithmetic(translation, node)
     case 'ArithmeticUnary':

@@ -28,7 +28,7 @@ set -e; trap 'echo trapped' ERR; [[ a == b ]] || echo no; ! [[ a == a ]]; [[ a =
 [[ abc =~ "a.c" ]]; echo $?; [[ a.c =~ ^a\.c$ ]]; echo $?; [[ 'a b' =~ ^(a|x)\ [b-d]+$ ]]; echo $?; [[ '\' =~ [\.] ]]; echo $?
 r='^[0-9]{2}$' q='a.'; [[ 12 =~ $r ]]; echo $?; [[ ab =~ ^"$q" ]]; echo $?; [[ a.1 =~ ^"$q"[0-9] ]]; echo $?; [[ ab =~ $q ]]; echo $?
 [[ 一个 =~ ^..$ ]]; echo $?; r='^.{2}$'; [[ 一个 =~ $r ]]; echo $?; [[ 一 =~ [二三] ]]; echo $?; [[ 一 =~ ^[[:alpha:]]$ ]]; echo $?
-[[ v1.22-一个 =~ ^v([0-9]+)\.([0-9]+)(x)?-(.) ]] && echo "$BASH_REMATCH" §{BASH_REMATCH[1]} $((§{BASH_REMATCH[2]} + 1)) "[§{BASH_REMATCH[3]}]" §{BASH_REMATCH[4]}; [[ a =~ b ]]; echo "[§{BASH_REMATCH[0]}]"
+[[ v1.22-一个 =~ ^v([0-9]+)\.([0-9]+)(x)?-(.) ]] && echo "$BASH_REMATCH" §{BASH_REMATCH[1]} $((§{BASH_REMATCH[2]} + BASH_REMATCH[1])) "[§{BASH_REMATCH[3]}]" §{BASH_REMATCH[4]}; [[ a =~ b ]]; echo "[§{BASH_REMATCH[0]}]"
 r='([a-z]+)=(.*)'; [[ $'1 key=a/b&\nc' =~ $r ]] && echo "§{BASH_REMATCH[2]}" §{#BASH_REMATCH[1]} §{BASH_REMATCH[1]^^}
 [[ 一个 == ?? ]]; echo $?; [[ 是 == [是否] ]]; echo $?; for x in 一 一个 a 是; do case $x in [是否]) echo yes ;; ?) echo one ;; *) echo more ;; esac; done
 cat <<<text; x='a  *'; cat <<<$x; read -r a b <<<"$x"; echo "$b"; cat 3<<<three <&3; cat <<<$'a\r\n\n' | od -c; cat <<<1 <<<2
@@ -58,6 +58,7 @@ touch ab a一.txt; echo ?? a*.tx[t] | cat
 cat <<END¶$(x=ab; echo §{x^^}) §{HOME:0:0}¶END¶x=ab; cat <<END; echo §{x:1}¶§{x^^}¶END
 code='echo {a,b} $1'; set -- one; false; eval "echo \$?; $code"; n=code; eval "v=\$$n"; echo "$v"; trap "echo {1,2}$1" EXIT
 echo 'A=1; echo {a,b} $1 $LINENO §{BASH_SOURCE[0]}; shift; return 3' >env.sh; set -- p q; source env.sh; echo $? $A $1; . ./env.sh z
+echo 'echo a; false; echo b' >s; set -e; source none || source ./s || echo no; f() { . ./s; }; if f; then echo yes; fi; source ./s; echo unreached
 source none 2>/dev/null || source ./none || echo $?; source <(echo 'echo {a,b}'); f=vars; echo 'x=1' >$f; source "$f"; echo $x
 mkdir d; echo 'where() { echo "§{BASH_SOURCE[0]%/*}"; }; declare v=1' >d/lib.sh; echo '. d/lib.sh; echo $BASH_SOURCE' >main.sh; . ./main.sh; where; echo $v
 `)

@@ -16,6 +16,8 @@ export interface Bench {
   root: string
   /** What starts the shell under test on a script. */
   shell: string
+  /** A persistent BusyBox 1.35 hangs on an expansion's error in a subshell, translated or not. */
+  lacksNounset?: boolean
   /** Runs the command in a folder directly under the root. */
   run(command: string, folder: string): Promise<{ value?: any; text: string }>
 }
@@ -71,7 +73,8 @@ function filesIn(folder: string, shell: string): Outcome['files'] {
  */
 export async function comparePrograms(bench: Bench, usualCount: number, usualSeed: number) {
   const total = Number(process.env.DSH_TEST_PROGRAMS ?? usualCount)
-  const programs = await samplePrograms(total, usualSeed + 100 * Number(process.env.DSH_TEST_SEED ?? 0))
+  const sampled = await samplePrograms(total, usualSeed + 100 * Number(process.env.DSH_TEST_SEED ?? 0))
+  const programs = sampled.map((program) => (bench.lacksNounset ? program.replaceAll('set -u', 'set +u') : program))
   const counts = { agree: 0, refused: 0, stopped: 0, 'same fatal error, other code': 0 }
   const silent = []
   for (const [index, program] of programs.entries()) {

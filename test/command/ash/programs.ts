@@ -45,6 +45,7 @@ const PARTS: Record<string, Text> = {
   anchor: words('/ // // /# /%'),
   trim: words('# ## % %%'),
   change: words('^ ^^ , ,,'),
+  option: fc.constantFrom('', '', '', 'set -e; ', 'set -u; set -eo pipefail; '),
   join: words('; ; ¶ ¶ && ||'),
 }
 PARTS.sum = shapes(`
@@ -128,6 +129,7 @@ PARTS.simple = shapes(String.raw`
   popd
   source lib.sh %value%
   source none
+  source none || source lib.sh
   eval "$code"
   echo $i $n $((SECONDS < 100)) §{UID:+uid} §{OSTYPE:+os}
   case %word% in %glob%) echo first ;; %glob% | %glob%) echo second ;; esac
@@ -157,7 +159,7 @@ const PROGRAM = filled(
     [
       `a=%value% b=%value% c=%value% i=%number% n=%number% name=%var% regex='^[a-z一].' code='echo {x,y}$i'; set -- p 'q r' s`,
       `both() { echo out; echo err >&2; }; mkdir sub; echo '(( n++ )); [[ $1 ]] && c+=$1' >lib.sh`,
-      '%statement%¶%statement%¶%statement%',
+      '%option%%statement%¶%statement%¶%statement%',
       `printf '[%s]' "§{a-}" "§{b-}" "§{c-}" $i $n`,
     ].join('¶'),
   ),

@@ -22,6 +22,7 @@ async function openBench(config: { persistent?: string } = {}): Promise<Bench> {
   return {
     root: home,
     shell: 'ash',
+    lacksNounset: config.persistent === 'always',
     async run(command, folder) {
       const result = await run(`PATH=$PATH:${tools}; cd ${home}/${folder}; ${command}`)
       if (config.persistent === 'always') await run('trap - EXIT; exit')
