@@ -38,9 +38,10 @@ function __dsh_scan {
 # __dsh_in_place ends,check SUFFIX CODE FILE... runs code that edits the files.
 # With `ends` it sees LF where every line of a file ends in CRLF. With `check` a file whose UTF-8 it broke is put back.
 function __dsh_in_place {
-  local - IFS=$'\n' __dsh_steps="$1" __dsh_suffix="$2" __dsh_code="$3" __dsh_crlf='' __dsh_backup="$2" __dsh_status
+  local - IFS=$'\n' __dsh_steps="$1" __dsh_suffix="$2" __dsh_code="$3" __dsh_crlf='' __dsh_backup="$2" __dsh_status __dsh_file
   shift 3
   set +eu -f
+  for __dsh_file; do [ ! -d "$__dsh_file" ] || { __dsh_edit_before_folder "$@"; return; }; done
   case $__dsh_steps in *check) __dsh_backup=${__dsh_suffix:-.dsh-$$} ;; esac
   case $__dsh_steps in ends*) __dsh_crlf=$(__dsh_scan 'if (lines && crlf == lines && !lone) print name' "$@") ;; esac
   [ -z "$__dsh_backup" ] || sed -b -i"$__dsh_backup" -e '' -- "$@" 2>/dev/null
@@ -51,10 +52,22 @@ function __dsh_in_place {
   case $__dsh_steps in *check) __dsh_check_text "$@" || __dsh_status=1 ;; esac
   return $__dsh_status
 }
+# GNU's sed stops at a folder. BusyBox's would rename it, and put an empty file in its place.
+function __dsh_edit_before_folder {
+  local __dsh_file __dsh_before=''
+  for __dsh_file; do
+    [ ! -d "$__dsh_file" ] || break
+    __dsh_before=$__dsh_before$__dsh_file$IFS
+  done
+  [ -z "$__dsh_before" ] || __dsh_in_place "$__dsh_steps" "$__dsh_suffix" "$__dsh_code" $__dsh_before
+  echo "sed: couldn't edit $__dsh_file: not a regular file" >&2
+  return 4
+}
 function __dsh_to_crlf { LC_ALL=C sed -b -z -i 's/\r\?\n/\r\n/g' -- "$@"; }
 
 function __dsh_check_text {
   local __dsh_file __dsh_backups='' __dsh_broken=''
+  [ $# != 0 ] || return 0
   for __dsh_file in $(__dsh_list_invalid "$@"); do
     if [ ! -f "$__dsh_file$__dsh_backup" ] || [ -n "$(__dsh_list_invalid "$__dsh_file$__dsh_backup")" ]; then continue; fi
     cp -- "$__dsh_file$__dsh_backup" "$__dsh_file"
