@@ -11,8 +11,13 @@ export class Word {
   constructor(readonly text: string) {}
 }
 
+/** For each line, its texts with the names between them, and what parts it from the next line. */
+type Template = { pieces: string[]; end: string }[]
+
+const templates = new WeakMap<Script, Template>()
+
 const FUNCTION = /^(\w+)\(\) \{\n([^]*?)\n\}$/gm
-const PLACEHOLDER = /"\$([A-Z_]+)"/g
+const PLACEHOLDER = /"\$([A-Z_]+)"/
 const CONTINUES = /(?:^|\s)(?:do|then|else|in|\{|&&|\|\|?|;;|&)$/
 /** The four characters of each byte's `\xNN`, or 0 where it stands for itself. */
 const ESCAPES = Uint32Array.from({ length: 256 }, (_, byte) =>
@@ -34,16 +39,25 @@ export function readScripts<Name extends string>(file: string): Record<Name, Scr
  * is undefined or has no words is left out.
  */
 export function fill(script: Script, values: Record<string, ScriptValue> = {}): string {
-  const lines = script.flatMap((line) => {
-    let isWanted = true
-    const filled = line.replace(PLACEHOLDER, (placeholder, name: string) => {
-      const words = name in values ? wordsFor(values[name]) : placeholder
-      isWanted &&= words !== ''
-      return words
-    })
-    return isWanted ? [filled, CONTINUES.test(line) ? ' ' : '; '] : []
-  })
-  return lines.slice(0, -1).join('')
+  let [filled, separator] = ['', '']
+  for (const { pieces, end } of templateOf(script)) {
+    const texts = pieces.map((piece, index) =>
+      index % 2 === 0 ? piece : piece in values ? wordsFor(values[piece]) || undefined : `"$${piece}"`,
+    )
+    if (texts.includes(undefined)) continue
+    filled += separator + texts.join('')
+    separator = end
+  }
+  return filled
+}
+
+/** Every call fills the same few scripts. */
+function templateOf(script: Script): Template {
+  const template =
+    templates.get(script) ??
+    script.map((line) => ({ pieces: line.split(PLACEHOLDER), end: CONTINUES.test(line) ? ' ' : '; ' }))
+  templates.set(script, template)
+  return template
 }
 
 export function withoutComments(file: string): string {

@@ -18,10 +18,15 @@ export class Host {
   readonly language = new PageLanguage()
   readonly byAgent = createAgentListeners(this)
 
-  constructor(readonly ctx: HostContext) {}
+  /** Each reading of `ctx.get` makes cordis capture a stack trace. */
+  private readonly lookUp: HostContext['get']
+
+  constructor(readonly ctx: HostContext) {
+    this.lookUp = ctx.get.bind(ctx)
+  }
 
   find<Name extends keyof HostServices>(name: Name): HostServices[Name] | undefined {
-    return this.ctx.get(name) as HostServices[Name] | undefined
+    return this.lookUp(name) as HostServices[Name] | undefined
   }
 
   require<Name extends keyof HostServices>(name: Name): HostServices[Name] {
@@ -72,7 +77,7 @@ export class Host {
 
   missingSeams(): string[] {
     return Object.entries(REQUIRED_SEAMS).flatMap(([name, methods]) => {
-      const service = this.ctx.get(name) as Record<string, unknown> | undefined
+      const service = this.lookUp(name) as Record<string, unknown> | undefined
       if (!service) return [name]
       return methods.filter((method) => typeof service[method] !== 'function').map((method) => `${name}.${method}`)
     })
