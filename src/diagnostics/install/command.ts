@@ -33,13 +33,17 @@ export class InstallCommand {
       const progress = installer.offer()?.progress
       if (progress?.step === 'downloading') tell(`${Math.floor((100 * progress.receivedBytes) / release.bytes)} %`)
     }, PROGRESS_MS)
-    // Trust takes the current folder for DSH's own, which this terminal's is not.
-    process.chdir(machine.systemRoot)
     const cancel = (): void => void installer.cancel()
     process.once('SIGINT', cancel)
     const outcome = await installer.install(file)
     process.off('SIGINT', cancel)
     clearInterval(timer)
+    if (outcome.step === 'failed' && outcome.reason.code === 'untrusted-folder') {
+      // Trust takes the current folder for DSH's own, which this terminal's need not be.
+      tell(`Installed: ${installer.path}`)
+      tell(`A DSH that is started in this folder would not use it: ${outcome.reason.en}`)
+      return true
+    }
     if (outcome.step === 'failed') {
       tell(outcome.reason.en)
       if (wouldFileHelp(outcome.reason))
