@@ -1,6 +1,6 @@
 // Puts the functions that passes ask for in front of calls.
 import type { CommandArgument, SyntaxNode } from 'unbash'
-import { nodesOf } from './analysis.ts'
+import { ancestorsOf, nodesOf } from './analysis.ts'
 import { surround } from './edits.ts'
 import { LAUNCHER_PATTERNS } from './launchers.ts'
 import type { Analysis, Edit, Range, SimpleCall, Target, Wrapper } from './pass.ts'
@@ -38,7 +38,9 @@ export function applyWrappers(
     const place = parent?.type === 'Pipeline' ? parent : call.node
     const earlier = picks.get(place) ?? []
     preludes.add(PICKER)
-    picks.set(place, [...earlier, `${whereDefined('__dsh_pick', ':')} ${earlier.length} ${test} ${words} && :; `])
+    const enclosing = analysis.outer ?? ancestorsOf(analysis, place).find(({ type }) => type === 'Function')
+    const pick = enclosing ? whereDefined('__dsh_pick', ':') : '__dsh_pick'
+    picks.set(place, [...earlier, `${pick} ${earlier.length} ${test} ${words} && :; `])
     return `\${__dsh_via${earlier.length}:+"${name}"}`
   }
 

@@ -89,8 +89,8 @@ const OPTIONS = fc.oneof(
   one('shopt -s expand_aliases; alias say="echo said"', 'ulimit -n 64', 'enable -n printf', 'set -n'),
 )
 
-/** A function, since `$$` in a here-document or in `$_` would differ between two runs. */
-const SIGNAL = 'signal() { kill -$1 $$; }; '
+/** A function, since `$$` in a here-document or in `$_` would differ between two runs. Quoted, or IFS=0 would split it into other pids. */
+const SIGNAL = 'signal() { kill "-$1" "$$"; }; '
 
 const TRAPS = one(
   `trap 'echo "error $?"' ERR`,

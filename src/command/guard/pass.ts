@@ -158,7 +158,8 @@ function hiddenProgramsIn(analysis: Analysis): string[] {
   const isOpaque = (call: SimpleCall): boolean =>
     runsUnreadCode(analysis, call) && (call.program === 'eval' || call.args.some(({ text }) => mayBeFatal(text)))
   if (!analysis.unread && !analysis.calls.some(isOpaque)) return []
-  return PROGRAMS.filter((name) => new RegExp(`(?<![\\w-])${name}(?![\\w-])`).test(outermost(analysis).text))
+  const { text } = analysis.unread ? analysis : outermost(analysis)
+  return PROGRAMS.filter((name) => new RegExp(`(?<![\\w-])${name}(?![\\w-])`).test(text))
 }
 
 /** Behind xargs the process ids come from stdin. */

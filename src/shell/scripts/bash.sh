@@ -186,7 +186,7 @@ outside_loops() {
 # Shell code of ours that sends it may choose the status, in __dsh_abandon.
 on_interrupt() {
   {
-    [[ -z ${FUNCNAME-}${BASH_SOURCE-} ]] || builtin return "0$(builtin kill -USR2 $$)"
+    [[ -z ${FUNCNAME-}${BASH_SOURCE-} ]] || builtin return "0$(builtin kill -USR2 "$$")"
     __dsh_status=${__dsh_abandon-126}
     # Outside our loops an error in an expansion has to do, and on_exit follows.
     [[ "$IS_OUTSIDE_LOOPS" == "${__dsh_unset?}" ]]
@@ -232,7 +232,7 @@ epilogue() {
   case "$EXIT_TRAP" in '') builtin trap - EXIT ;; *) __dsh_traps=$(builtin trap -p EXIT) || builtin : ;; esac
   builtin printf '\036%s%s\000%s\000%s\000%s\000%s\000' "$MARKER" "${__dsh_status-0}" "$__dsh_directory" "${!-}" "${__dsh_frame//$'\n'/;}" "$__dsh_traps" >&45 &&
     builtin printf '\036%s' "$MARKER" >&46 &&
-    builtin unset __dsh_status __dsh_abandon __dsh_directory __dsh_errexit __dsh_traps &&
+    builtin unset __dsh_status __dsh_abandon __dsh_directory __dsh_errexit __dsh_traps "${!__dsh_via@}" &&
     builtin continue
 }
 
