@@ -157,3 +157,20 @@ function __dsh_cygpath {
     esac
   done
 }
+
+# __dsh_pipe has a word "INDEX:STATUS," for each member of the last pipeline, in the order in which they ended.
+function __dsh_report_status {
+  set -- "$1" "$?"
+  echo "$1:$2," >&88
+  exit "$2"
+}
+function __dsh_single_status { __dsh_out=0:$__dsh_status,; }
+function __dsh_pipe_status {
+  local __dsh_index __dsh_rest
+  unset __dsh_out
+  for __dsh_index in 0 1 2 3 4 5 6 7 8 9; do
+    case $1 in "$__dsh_index" | '@' | '*') ;; *) continue ;; esac
+    __dsh_rest=${__dsh_pipe#*"$__dsh_index":}
+    [ "$__dsh_rest" = "$__dsh_pipe" ] || __dsh_out=${__dsh_out+$__dsh_out }${__dsh_rest%%,*}
+  done
+}

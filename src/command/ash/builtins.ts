@@ -88,7 +88,12 @@ function translateDeclaration(translation: Translation, command: Command, builti
   const letters = options.map(({ text }) => text.replace(/^--?/, '')).join('')
   const isNative = builtin === 'local' || builtin === 'readonly'
   if (isNative && /^p?$/.test(letters)) return
-  if (/[aA]/.test(letters)) return translation.refuse(command, NO_ARRAYS)
+  if (letters.includes('A'))
+    return translation.refuse(
+      command,
+      "there are no maps; use `awk`, as in `awk '{ n[$1]++ } END { for (k in n) print k, n[k] }'`, or `case`",
+    )
+  if (letters.includes('a')) return translation.refuse(command, NO_ARRAYS)
   if (/[fF]/.test(letters))
     return translation.refuse(command, 'to see whether a function exists, write `command -v name`')
   const names = operands.map(({ text }) => /^[A-Za-z_]\w*(?==|$)/.exec(text)?.[0])

@@ -12,6 +12,7 @@ import { ancestorsOf, nodesOf } from '../analysis.ts'
 import { quote } from '../script.ts'
 import { atomsOf } from './atoms.ts'
 import { checkOfBytes, readGlob, regexForBytes, unitsOf } from './patterns.ts'
+import { translatePipeStatus } from './pipe-status.ts'
 import { variableFor } from './scripts.ts'
 import { isPure, rangeOf, type Pieces, type Translation } from './translation.ts'
 
@@ -20,7 +21,6 @@ export const NO_ARRAYS = 'there are no arrays; use `set -- a b` with "$@", or a 
 const MISSING_VARIABLES = new Map(
   Object.entries({
     _: 'repeat the word',
-    PIPESTATUS: 'write `set -o pipefail`, and read `$?`',
     BASHPID: 'write `$$`, or `$!` after `&`',
     BASH_COMMAND: 'there is no such variable; `$LINENO` tells the line',
     BASH_LINENO: 'write `$LINENO`',
@@ -50,6 +50,7 @@ export function translateVariable(translation: Translation, node: SyntaxNode, na
     translation.begin(': "${__dsh_began=$EPOCHSECONDS}"')
     translation.step(node, '__dsh_seconds')
   }
+  if (name === 'PIPESTATUS') return translatePipeStatus(translation, node)
   if (name === 'BASH_REMATCH') {
     if (!translation.wholeText.includes('=~'))
       translation.refuse(node, 'read it in the same command or file as its `=~`')
@@ -98,7 +99,7 @@ export function translateElement(translation: Translation, node: ArithmeticWord)
 /** Those of bash's own arrays that have a translation, or advice of their own. */
 function isKnownElement(name: string, index: string): boolean {
   if (name === 'BASH_REMATCH') return /^\d$/.test(index)
-  return MISSING_VARIABLES.has(name) || (FIRST_IS_ENOUGH.test(name) && index === '0')
+  return name === 'PIPESTATUS' || MISSING_VARIABLES.has(name) || (FIRST_IS_ENOUGH.test(name) && index === '0')
 }
 
 /** ash lacks some escapes, and inside `"${x:-…}"` the whole quotation. */

@@ -43,6 +43,9 @@ x=abca p=a; echo §{x/#a/Z} §{x/%a/Z} §{x/#b/Z} §{x/#/<} "§{x/%/ >}" §{x/#$
 x=a/b; echo "§{x//"/"/-}" "§{x//\//_}"; p='?'; echo §{x#$p}; r='&'; echo "§{x/a/"$r"}"
 x=a/b.c p=b.d; echo §{x/§{p%.*}/z} "§{x//"§{p:1:1}"/§{p:2}}" §{x/§{none:-a/}}
 x=y y=1 n=none; echo §{!x} "§{!n:-unset}" §{!n+set}; set -- aa 'b b' cc; echo §{#@} §{!#} "§{@: -1}" "§{*:2}" "§{@:2:1}"; printf '[%s]' "§{@:9:1}" x
+(echo a; exit 3) | cat |& tail -n 1; echo "§{PIPESTATUS[0]} $? §{PIPESTATUS[@]} [§{PIPESTATUS[5]}]" $PIPESTATUS $((PIPESTATUS[0] + 1)); cd . && false | cat¶if [[ §{PIPESTATUS[0]} -ne 0 ]]; then echo failed; fi; cd . && false && true | cat; echo §{PIPESTATUS[*]}
+set -o pipefail; f() { echo f; exit 4; }; x=ab; f | grep §{x:1} || echo §{PIPESTATUS[@]} $?; echo in | { read -r l; echo $l; } >out; rc=§{PIPESTATUS[1]}; ! false | true; echo $rc $? §{PIPESTATUS[0]}; time cat none 2>&1 | wc -l; exit §{PIPESTATUS[0]}
+set -e; false | cat; echo §{PIPESTATUS[0]}; set -o pipefail; false | cat; echo §{PIPESTATUS[0]} unreached
 echo $(<file) "$(< file)" ´<file´; x=$(<none); echo $?
 f() { echo out; echo err >&2; }; f |& sort; f &>>log; f 2>/dev/null |& cat; echo 2&>>log; cat log
 SECONDS=100; echo $((SECONDS / 50)) $(($SECONDS / 50)); ((SECONDS < 150)); echo $? §{UID:+u} §{EUID:+e} §{OSTYPE:+o} §{BASH_VERSION:+v} "$((§{BASH_VERSINFO[0]} > 3))"
@@ -81,7 +84,7 @@ x=abc; echo §{x~}
 x=abc; echo §{x/b/&&}
 set -- aa bb cc; echo "§{@:2}"
 mkdir d && cd $_ && basename "$PWD"
-false | true; echo §{PIPESTATUS}
+{ false | true; }; echo §{PIPESTATUS}
 echo ~+ | grep -c /
 exec {fd}>log; echo ok
 case a in a) echo 1 ;& b) echo 2 ;; esac
