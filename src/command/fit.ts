@@ -106,7 +106,7 @@ export function fitAtRunTime(analysis: Analysis, target: Target, passes = PASSES
     return { code: analysis.text, notes }
   if (!naming) return { code: analysis.text, notes: [RUNS_AS_IT_IS] }
   const what = { script: 'a script', sourced: 'a sourced file' }[analysis.origin as string] ?? 'a part of the command'
-  if (refusals.length > 0) throw new Error(refusalOf(refusals, `${what} was not run`))
+  if (refusals.length > 0) throw new UnfitCommandError(refusalOf(refusals, `${what} was not run`))
   // The shell that asks has the channel's functions, and is inside one.
   return { code: onFirstLine(preludes.filter((piece) => isOwnShell || piece !== CHANNEL_LIBRARY)) + text, notes }
 }

@@ -1,8 +1,9 @@
 import { applets } from './applets/pass.ts'
+import { ripgrepSlashes } from './applets/ripgrep.ts'
 import { bashToAsh } from './ash/translate.ts'
 import { backslashes } from './backslashes.ts'
 import { guard } from './guard/pass.ts'
-import { idleEditor, pythonStartUp } from './kept-variables.ts'
+import { folderLists, idleEditor, pythonStartUp } from './kept-variables.ts'
 import { newFoldersOnPath } from './new-folders.ts'
 import { nul } from './nul.ts'
 import type { Pass } from './pass.ts'
@@ -16,6 +17,8 @@ export const PASSES: readonly Pass[] = [
   nul,
   idleEditor,
   pythonStartUp,
+  folderLists,
+  ripgrepSlashes,
   msysSwitches,
   applets,
   bashToAsh,

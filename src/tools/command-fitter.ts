@@ -4,7 +4,14 @@ import { Machine } from '../base/machine.ts'
 import type { Registry } from '../base/registry.ts'
 import { Tokens } from '../base/tokens.ts'
 import { analyse } from '../command/analysis.ts'
-import { fitAtRunTime, fitCommand, shortened, type FittedCommand, type RunTimeFitter } from '../command/fit.ts'
+import {
+  fitAtRunTime,
+  fitCommand,
+  shortened,
+  UnfitCommandError,
+  type FittedCommand,
+  type RunTimeFitter,
+} from '../command/fit.ts'
 import { mayBeFatal, needsProtection, powerShellLinesIn, STAND_DOWN, UNSHADOW } from '../command/guard/pass.ts'
 import { judgePowerShell } from '../command/guard/powershell.ts'
 import { protectionOf, refusalOf, type Protection } from '../command/guard/protection.ts'
@@ -25,6 +32,8 @@ export interface FitOptions {
   isFresh: boolean
   /** The guard keeps the folders above each. */
   workspaces: string[]
+  /** Another way to run what this shell cannot. */
+  offer?(): string | undefined
 }
 
 /** Gathers what the passes need to know, and runs them. It also holds the `safetyGuard` setting for PowerShell. */
@@ -49,7 +58,7 @@ export class CommandFitter {
     const analysis = await analyse(command)
     const target = await this.targetFor(analysis, shell, options)
     const added = target.windows && (await newFolders(this.registry, this.machine))
-    const fitted = fitCommand(analysis, { ...target, newFolders: added })
+    const fitted = offering(options, () => fitCommand(analysis, { ...target, newFolders: added }))
     const tidying = hadGuard ? [UNSHADOW, this.settings.current.safetyGuard ? '' : STAND_DOWN] : []
     const prelude = [...tidying, fitted.prelude].filter(Boolean).join('\n')
     const notes = [...fitted.notes, ...this.setUpNotes(analysis, options)]
@@ -82,7 +91,8 @@ export class CommandFitter {
       folder: join(this.machine.stateFolder, 'answers'),
       fit: async (asked, text) => {
         const analysis = await analyse(text, RUN_TIME_ORIGINS.find((origin) => origin === asked) ?? 'eval')
-        return fitAtRunTime(analysis, await this.targetFor(analysis, shell, options))
+        const target = await this.targetFor(analysis, shell, options)
+        return offering(options, () => fitAtRunTime(analysis, target))
       },
     }
   }
@@ -109,5 +119,14 @@ export class CommandFitter {
       protection.folders.map((folder) => this.paths.toShell(shell, folder).catch(() => '/')),
     )
     return { ...target, protection: { ...protection, folders } }
+  }
+}
+
+function offering<Fitted>({ offer }: FitOptions, fit: () => Fitted): Fitted {
+  try {
+    return fit()
+  } catch (error) {
+    const other = error instanceof UnfitCommandError && offer?.()
+    throw other ? new Error(`${error.message}\n${other}`) : error
   }
 }

@@ -1,6 +1,5 @@
 import { DiagnosticLog } from '../base/diagnostic-log.ts'
 import { inject, perAgent } from '../base/injection.ts'
-import { UnfitCommandError } from '../command/fit.ts'
 import { HostAgent } from '../host/agent.ts'
 import { Host } from '../host/host.ts'
 import { jobRefusal } from '../host/jobs.ts'
@@ -65,16 +64,9 @@ export class Planner {
     const shell = this.usable(shellFor(setup, policy?.mode))
     const isPersistent = setup.persistent && !isEscalated && !inBackground
     const workspaces = [agent.workspace ?? [], policy?.workspaceRoot ?? []].flat()
-    const fitted = await this.fitter
-      .fit(command, shell, { isFresh: !isPersistent, workspaces })
-      .catch((error: unknown) => {
-        const other =
-          offersEscalation &&
-          shell !== setup.unconfinedShell &&
-          this.escalation.canEscalate(agent) &&
-          setup.unconfinedShell
-        throw other && error instanceof UnfitCommandError ? new Error(`${error.message}\n${offerOf(other)}`) : error
-      })
+    const other = offersEscalation && shell !== setup.unconfinedShell ? setup.unconfinedShell : undefined
+    const offer = (): string | undefined => (other && this.escalation.canEscalate(agent) ? offerOf(other) : undefined)
+    const fitted = await this.fitter.fit(command, shell, { isFresh: !isPersistent, workspaces, offer })
     const { folder, turn, notes } = await this.folders.find(setup, args.workdir, { policy, isEscalated }, call.signal)
     const { timeoutMs, ...outputLimits } = callLimits(host, args.timeoutMs, policy)
 
@@ -134,5 +126,5 @@ export class Planner {
 }
 
 function offerOf({ kind }: Shell): string {
-  return `Or repeat it as it is with sandbox_permissions "${FULL_ACCESS}" and a justification: if the user approves, it runs in ${SHELL_LABELS[kind]}.`
+  return `Or run it as it is with sandbox_permissions "${FULL_ACCESS}" and a justification: if the user approves, it runs in ${SHELL_LABELS[kind]}.`
 }

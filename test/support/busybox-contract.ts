@@ -33,7 +33,7 @@ export async function clickTest(dsh: Dsh): Promise<any> {
   return (RPC_TRANSPORT.reply(await response.json()) as any).value
 }
 
-export function busyboxContract(running: () => Dsh) {
+export function busyboxContract(running: () => Dsh, approvedShell = 'ash') {
   async function open(preset = 'standard') {
     const dsh = running()
     const folder = join(dsh.workspace, `a b ${randomUUID().slice(0, 8)} 项目`)
@@ -146,12 +146,12 @@ export function busyboxContract(running: () => Dsh) {
     expect(await run('echo $0')).toBe('ash\n')
   })
 
-  test('an approved call runs in the same shell', async () => {
+  test(`an approved call runs in ${approvedShell}`, async () => {
     const { dsh, agent } = await open()
     await agent.answerApprovals('allowed-once')
     const escalate = { sandbox_permissions: 'danger-full-access', justification: 'It writes outside.' }
     await agent.turn([bash('echo $0 >../../approved', escalate)])
-    expect(readFileSync(join(dsh.folder, 'approved'), 'utf8')).toBe('ash\n')
+    expect(readFileSync(join(dsh.folder, 'approved'), 'utf8')).toBe(`${approvedShell}\n`)
   })
 }
 

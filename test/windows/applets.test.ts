@@ -20,6 +20,13 @@ test("Git Bash has DSH's ripgrep", async () => {
   expect((await agent.bash("echo $OSTYPE 一个 | rg -o '^(msys|cygwin) .'")).text).toMatch(/ 一\n$/)
 })
 
+test("Git Bash's awk keeps CRLF on the way to a file", async () => {
+  const agent = await dsh.createAgent({ mode: 'danger-full-access' })
+  writeFileSync(join(dsh.workspace, '表.csv'), '姓名,分数\r\n张三,90\r\n')
+  expect((await agent.bash("awk 'NR > 1' 表.csv >新.csv; awk -F, '{ print $2 }' 表.csv")).text).toBe('分数\n90\n')
+  expect(readFileSync(join(dsh.workspace, '新.csv'), 'utf8')).toBe('张三,90\r\n')
+})
+
 if (process.env.DSH_TEST_BUSYBOX) describeBusybox()
 else process.stderr.write('Left out: "BusyBox for Windows". Name its file in DSH_TEST_BUSYBOX to run it.\n')
 
@@ -48,6 +55,12 @@ function describeBusybox() {
         )
       },
     )
+
+    test.each(["awk 'FNR > 1' lf.js 表.csv", 'paste lf.js 表.csv'])('%s says that it wrote LF', async (command) => {
+      const { run } = await open('line ends')
+      expect(await run(`${command} >out 2>/dev/null`)).toMatch(/note: \w+ read the CRLF of 表.csv as LF/)
+      expect(await run(`${command.replace('表.csv', 'z.md')} >out; ${command} | wc -l`)).toMatch(/^\d+\n$/)
+    })
 
     test('the program has every tool and option that the table says it has', async () => {
       const { run } = await open('options')

@@ -147,6 +147,8 @@ function describeBusybox() {
         'bash b 子 目录\n',
         '(no output)',
       ])
+      writeFileSync(join(dsh.workspace, 'list.sh'), command)
+      expect((await agent.bash('bash list.sh')).text).toMatch(/a script was not run[^]*it runs in Git Bash/)
       await agent.setMode('danger-full-access')
       expect((await agent.bash(command, there)).text).toBe('bash b 子 目录\n')
       expect((await agent.bash('[ -d /tmp ]')).text).toMatch(/note: this ran in Git Bash, whose .tmp is another folder/)
@@ -186,7 +188,7 @@ function describeBusybox() {
       expect((await agent.bash(`node -e "${spawns}"`)).text).toMatch(/\[note: this is the sandbox.*sandbox_permissions/)
     })
 
-    busyboxContract(() => dsh)
+    busyboxContract(() => dsh, 'bash')
 
     if (USES_WINE) onlyUnderWine()
     else deniedWrite(() => dsh)

@@ -85,6 +85,15 @@ print('★✅', open(__file__).encoding, any('shell-switch' in each for each in 
     expect(await textOf(`${prefix}python parent.py`)).toBe('True\nTrue\n✅\n★✅ cp936 False\n')
   })
 
+  test.each(['PYTHONPATH=a:.:$PWD/库', 'export PYTHONPATH="库${PYTHONPATH:+:$PYTHONPATH}";'])(
+    '%s gives Python each folder',
+    async (start) => {
+      mkdirSync(join(dsh.workspace, '库'), { recursive: true })
+      writeFileSync(join(dsh.workspace, '库', 'stock.py'), 'print("found")')
+      expect(await textOf(`${start} python -c 'import stock'; rg -l found 库 -g '*.py'`)).toBe('found\n库/stock.py\n')
+    },
+  )
+
   test("a project's own sitecustomize still runs, and `python -` ends at once", async () => {
     mkdirSync(join(dsh.workspace, 'custom'), { recursive: true })
     writeFileSync(join(dsh.workspace, 'custom', 'sitecustomize.py'), 'print("own")')

@@ -1,10 +1,23 @@
-import { except, given, has, option, Refusal, scriptOf, shellWord, textOf } from './call.ts'
-import type { Circumstances, Fit, Option, ToolCall } from './call.ts'
-import charactersFile from './awk.sh'
-import { withoutMacros } from './date.ts'
 import { readScripts } from '../script.ts'
+import charactersFile from './awk.sh'
+import {
+  except,
+  given,
+  has,
+  option,
+  Refusal,
+  scriptOf,
+  shellWord,
+  textOf,
+  type Circumstances,
+  type Fit,
+  type Option,
+  type ToolCall,
+} from './call.ts'
+import { withoutMacros } from './date.ts'
 import { readRegex, withHighBytes } from './regex-reader.ts'
 import { writeRegex } from './regex-writer.ts'
+import { NAMES_CR } from './sed.ts'
 
 /** One call or bracket that is open. */
 interface Frame {
@@ -32,25 +45,32 @@ const GAWK_ONLY: Record<string, string | undefined> = Object.assign(Object.creat
 const PATTERN_ARGUMENT: Record<string, number | undefined> = { sub: 0, gsub: 0, gensub: 0, match: 1, split: 2 }
 const COUNTING = withHighBytes(readScripts<'counting'>(charactersFile).counting.slice(1, -1).join('\n'))
 
+/** A rule in front of a program that is given each CR. The fields then lack it, and `print` writes it. */
+export const KEEP_LINE_END = '{ ORS = sub(/\\r$/, "") ? "\\r\\n" : "\\n" }; '
+
+/** Whether a program prints whole lines, and leaves their ends to awk. */
+export function copiesLines(source: string): boolean {
+  const printsLine = /\bprint\s*(?:[;}>|\n]|\$0)/.test(source) || /[^\s};]\s*;?\s*$/.test(source)
+  return printsLine && readsInput(source) && !NAMES_CR.test(source) && !/\b(?:O?RS|getline)\b/.test(source)
+}
+
 export function awk(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
   if (has(call, 'f E')) return undefined
   const { texts, files: operands } = scriptOf(call)
   const source = texts.join('\n')
-  const program = isBytewise ? source : rewrite(source, isOnWindows)
+  const endsLikeInput = isOnWindows && isKept && copiesLines(source)
+  const program = (endsLikeInput ? KEEP_LINE_END : '') + (isBytewise ? source : rewrite(source, isOnWindows))
   const separators = given(call, 'F').filter(
     ({ value }) => !isBytewise && value?.text && inString(value.text) !== value.text,
   )
+  const keepsCr = endsLikeInput || (isOnWindows && NAMES_CR.test(source) && readsInput(source))
   // The names and the counts of several files would be lost in a pipe.
-  const keepsCr =
-    isOnWindows &&
-    (isKept || /\\r|\r/.test(source)) &&
-    readsInput(source) &&
-    !/\b(?:FILENAME|FNR|ARG[CV]|nextfile)\b/.test(source)
+  const reader = /\b(?:FILENAME|FNR|ARG[CV]|nextfile)\b/.test(source) ? '__dsh_losing_cr' : '__dsh_with_cr'
   if (program === source && separators.length === 0 && !keepsCr) return undefined
   const fitted = (each: Option): Option =>
     separators.includes(each) ? option('F', inString(textOf(each.value))) : each
   const options = [...except(call, 'e').map(fitted), option('e', program)]
-  return { options, operands, around: keepsCr ? (head) => `__dsh_with_cr ${shellWord(head)} "$@"` : undefined }
+  return { options, operands, around: keepsCr ? (head) => `${reader} ${shellWord(head)} "$@"` : undefined }
 }
 
 /** Makes patterns match characters, and length, substr, index and match count them. */
@@ -111,8 +131,8 @@ function patternAt(source: string, start: number): string | undefined {
 
 function readsInput(source: string): boolean {
   let outline = source
-  for (let depth = 0; depth < 8; depth++) outline = outline.replace(/\{[^{}]*\}/g, '')
-  return !/^(?:\s|BEGIN|function \w+\([^)]*\))*$/.test(outline)
+  for (let depth = 0; depth < 8; depth++) outline = outline.replace(/\{[^{}]*\}/g, '…')
+  return !/^(?:[\s;]|(?:BEGIN|function \w+\([^)]*\))\s*…)*$/.test(outline)
 }
 
 function mayBeArray(name: string | undefined, source: string): boolean {

@@ -65,6 +65,19 @@ function __dsh_edit_before_folder {
 }
 function __dsh_to_crlf { LC_ALL=C sed -b -z -i 's/\r\?\n/\r\n/g' -- "$@"; }
 
+# __dsh_as_lf BINARY_OPTION TOOL WORD... lets `$` match in files whose every line ends in CRLF, and prints CRLF again.
+function __dsh_as_lf {
+  local - IFS=$'\n' __dsh_option="$1" __dsh_tool="$2" __dsh_file __dsh_files=''
+  shift 2
+  set -f -o pipefail
+  for __dsh_file; do [ ! -f "$__dsh_file" ] || __dsh_files=$__dsh_files$__dsh_file$IFS; done
+  if [ -n "$__dsh_files" ] && [ -z "$(__dsh_scan 'if (!lines || crlf != lines || lone) print name' $__dsh_files)" ]; then
+    "$__dsh_tool" "$@" | LC_ALL=C sed -b -z 's/\r\?\n/\r\n/g'
+  else
+    "$__dsh_tool" "$__dsh_option" "$@"
+  fi
+}
+
 function __dsh_check_text {
   local __dsh_file __dsh_backups='' __dsh_broken=''
   [ $# != 0 ] || return 0
@@ -81,6 +94,18 @@ function __dsh_check_text {
 function __dsh_list_invalid {
   LC_ALL=C grep -alsvE $'^([^\x80-\xff]|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})*$' -- "$@"
 }
+
+# Prints the list of folders in __dsh_value as a Windows program reads one.
+function __dsh_list {
+  local __dsh_rest="$__dsh_value:" __dsh_start __dsh_gap=''
+  while [ -n "$__dsh_rest" ]; do
+    case $__dsh_rest in [a-zA-Z]:[/\\]*) __dsh_start=${__dsh_rest:0:2} __dsh_rest=${__dsh_rest:2} ;; *) __dsh_start='' ;; esac
+    printf %s "$__dsh_gap"
+    __dsh_entry "$__dsh_start${__dsh_rest%%[:;]*}"
+    __dsh_rest=${__dsh_rest#*[:;]} __dsh_gap=';'
+  done
+}
+function __dsh_entry { case $1 in /*) printf %s "$(cygpath -m "$1")" ;; *) printf %s "$1" ;; esac; }
 
 function __dsh_fail {
   __dsh_tell note "$1"

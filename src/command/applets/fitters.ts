@@ -1,7 +1,19 @@
 // Which tool has which fitter, and those that are short.
 import { awk } from './awk.ts'
-import { except, given, has, lateFunction, option, Refusal, shellWord, textOf } from './call.ts'
-import type { Circumstances, Fit, Fitter, ToolCall } from './call.ts'
+import {
+  except,
+  given,
+  has,
+  lateFunction,
+  option,
+  Refusal,
+  shellWord,
+  textOf,
+  type Circumstances,
+  type Fit,
+  type Fitter,
+  type ToolCall,
+} from './call.ts'
 import { date, touch } from './date.ts'
 import { grep } from './grep.ts'
 import { pathWord } from './paths.ts'
@@ -10,6 +22,7 @@ import { sed } from './sed.ts'
 export const FITTERS: Record<string, Fitter | undefined> = {
   awk: withScriptFile(awk),
   cat: (call, circumstances) => (has(call, 'n b') ? keepingCr(call, circumstances) : undefined),
+  comm: losingCr,
   cut,
   date,
   diff,
@@ -17,7 +30,9 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   fgrep: grep,
   grep: withScriptFile(grep),
   head,
+  join: losingCr,
   nl: keepingCr,
+  paste: losingCr,
   patch,
   sed: withScriptFile(sed),
   shuf: (call, circumstances) => (has(call, 'e i') ? undefined : keepingCr(call, circumstances)),
@@ -51,6 +66,11 @@ function withScriptFile(fitter: Fitter): Fitter {
 function keepingCr(call: ToolCall, { isKept }: Circumstances): Fit | undefined {
   if ((!isKept && !has(call, 'o')) || has(call, 'z')) return undefined
   return { around: (code) => `__dsh_with_cr ${shellWord(code)} "$@"` }
+}
+
+/** Those that read several files side by side cannot be given a second CR. */
+function losingCr(_: ToolCall, { isKept }: Circumstances): Fit | undefined {
+  return isKept ? { around: (code) => `__dsh_losing_cr ${shellWord(code)} "$@"` } : undefined
 }
 
 function cut(call: ToolCall, circumstances: Circumstances): Fit | undefined {

@@ -1,10 +1,37 @@
-import { except, given, has, isOneWord, option, Refusal, scriptOf, shellWord, textOf } from './call.ts'
-import type { Circumstances, Fit, Option, ToolCall, Value } from './call.ts'
+import {
+  except,
+  given,
+  has,
+  isOneWord,
+  option,
+  Refusal,
+  scriptOf,
+  shellWord,
+  textOf,
+  type Circumstances,
+  type Fit,
+  type Option,
+  type ToolCall,
+  type Value,
+} from './call.ts'
 import { complement, includes, only, WORD } from './characters.ts'
 import { readRegex, type Reading, type Regex, type Token } from './regex-reader.ts'
 import { writeRegex } from './regex-writer.ts'
+import { SLASHES } from './ripgrep.ts'
 
 const FILTERS = 'include exclude exclude-dir I binary-files'
+const BY_FILE = `n c m A B C ${FILTERS}`
+const AS_GREP = ['--no-config', '--encoding=none', '--include-zero', '--no-heading', SLASHES]
+/** The other letters are the same. */
+const RIPGREP_OPTIONS: Record<string, string | undefined> = {
+  h: '--no-filename',
+  s: '--no-messages',
+  L: '--files-without-match',
+  R: '--follow',
+  include: '--glob=',
+  exclude: '--glob=!',
+  'line-buffered': '--line-buffered',
+}
 const OPEN: Token = { kind: 'open', captures: false }
 const [CLOSE, OR, START, END]: [Token, Token, Token, Token] = [
   { kind: 'close' },
@@ -22,13 +49,42 @@ const OPTIONAL_CR: Token[] = [
   { kind: 'repeat', min: 0, max: 1 },
 ]
 
-export function grep(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
+export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefined {
+  try {
+    return inBusybox(call, circumstances)
+  } catch (error) {
+    const fit = error instanceof Refusal && circumstances.isOnWindows && has(call, 'P') && inRipgrep(call)
+    if (fit) return fit
+    throw error
+  }
+}
+
+/** DSH's ripgrep has the same library for Perl's patterns as GNU's grep. Undefined where it would mean something else. */
+function inRipgrep(call: ToolCall): Fit | undefined {
+  const { texts, files } = scriptOf(call)
+  const isRecursive = has(call, 'r R')
+  if (texts.length !== 1 || has(call, `f Z binary-files${isRecursive ? '' : ` ${FILTERS}`}`)) return undefined
+  const options = except(call, `e r I${has(call, 'c') ? ' o' : ''}`).flatMap(({ name, value }) => {
+    const spelt = RIPGREP_OPTIONS[name] ?? `-${name}`
+    return name === 'exclude-dir' ? `--glob=!${textOf(value).replace(/\/*$/, '/')}` : spelt + textOf(value)
+  })
+  const pattern = texts.join('').replace(/(?<!\\)\$$/, '(?=\\r?$)')
+  const words = [...AS_GREP, has(call, 'I') ? '-uu' : '-uuu', isRecursive ? '-j1' : '--max-depth=0', ...options]
+  const search = `rg ${[...words, '-e', pattern].map(shellWord).join(' ')} -- "$@"`
+  // It prints an empty match, and with no file it may search the folder.
+  const code = `${files.length === 0 && !isRecursive ? 'set -- -; ' : ''}${search}${has(call, 'o') ? " | sed -b '/^$/d'" : ''}`
+  return { options: [], operands: files, around: () => code }
+}
+
+function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
   const { texts, files } = scriptOf(call)
   const reading: Reading = { syntax: syntaxOf(call), isBytewise, ignoresCase: has(call, 'i') ? 'by-tool' : undefined }
   const patterns = texts.flatMap((text) => text.split('\n'))
   const regexes = patterns.flatMap((pattern) => readRegex(pattern, reading) ?? [])
   const isRecursive = has(call, 'r R')
-  const isOneInput = !isRecursive && files.length <= 1 && files.every(isOneWord) && !has(call, 'H l L')
+  const isOneFile = files.length <= 1 && files.every(isOneWord)
+  // With -h and nothing that counts by the file, several files give what one long one would.
+  const isOneInput = !isRecursive && !has(call, 'H l L') && (isOneFile || (has(call, 'h') && !has(call, BY_FILE)))
   const namesCr = isOnWindows && regexes.some((regex) => regex.namesCr)
   const keepsCr = isOnWindows && isKept && isOneInput && !has(call, 'c q o')
 
@@ -132,11 +188,11 @@ function crReport(call: ToolCall, [regex, ...others]: Regex[]): string {
     (token) => token.kind === 'end' || (token.kind === 'set' && includes(only(13), token.set)),
   )
   const [mode] = given(call, 'q l L c')
-  if (!isCr || others.length > 0 || !mode || has(call, 'v'))
+  if (!isCr || others.length > 0 || !mode || (has(call, 'v') && mode.name !== 'c'))
     throw new Refusal(
       "here grep finds a CR in several files only as `grep -l $'\\r'` or `grep -c $'\\r'`. For more, pipe one file into it",
     )
-  return `__dsh_report_cr ${mode.name} ${has(call, 'h') ? "''" : '"$__dsh_names"'} "$@"`
+  return `__dsh_report_cr ${mode.name}${has(call, 'v') ? 'v' : ''} ${has(call, 'h') ? "''" : '"$__dsh_names"'} "$@"`
 }
 
 /** Shell code that lists the files which GNU's grep would read. Of the filters that match a name, the last decides. */

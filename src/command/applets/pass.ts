@@ -1,5 +1,5 @@
-// Makes a call of one of BusyBox's tools give GNU's result, or refuses it. Under Git Bash it sees only to `sed -i`.
-import type { CommandArgument, Command, Redirection, SyntaxNode } from 'unbash'
+// Makes a call of one of BusyBox's tools give GNU's result, or refuses it. Under Git Bash it sees only to line ends.
+import type { Command, CommandArgument, Redirection, SyntaxNode } from 'unbash'
 import { ancestorsOf } from '../analysis.ts'
 import { replace } from '../edits.ts'
 import { launchedAt } from '../launchers.ts'
@@ -7,8 +7,22 @@ import type { Analysis, Edit, Findings, Pass, SimpleCall, Target } from '../pass
 import { quote } from '../script.ts'
 import { lastInTheirProcess } from '../switches/pass.ts'
 import { isBuiltin, literalOf, programIn, wordsOf } from '../words.ts'
-import { isOneWord, lateFunction, NotYetKnown, readCall, Refusal, shellWord, textOf, valueOf } from './call.ts'
-import type { Circumstances, Fit, Option, ToolCall, Value } from './call.ts'
+import {
+  has,
+  isOneWord,
+  lateFunction,
+  NotYetKnown,
+  readCall,
+  Refusal,
+  shellWord,
+  textOf,
+  valueOf,
+  type Circumstances,
+  type Fit,
+  type Option,
+  type ToolCall,
+  type Value,
+} from './call.ts'
 import { RAW_BYTE } from './characters.ts'
 import { find, readFind } from './find.ts'
 import { FITTERS } from './fitters.ts'
@@ -16,6 +30,7 @@ import { definitionsFor } from './library.ts'
 import { mapPaths, pathWord, programFiles, testedFiles, type Site } from './paths.ts'
 import { gnuSedInPlace } from './sed.ts'
 import { optionsOf, OTHER_FILE_TOOLS, OTHER_TEXT_TOOLS, OWN_ON_LINUX, TOOLS } from './table.ts'
+import { keepLineEnds, MAY_DROP_CR } from './text-mode.ts'
 
 /** Windows has nothing for them to do, and BusyBox lacks them. */
 const IDLE_LAUNCHERS = /^(?:nice|nohup|setsid|stdbuf)$/
@@ -27,7 +42,7 @@ const LOCALE_NAMES = /^(?:LC_ALL|LC_CTYPE|LANG)$/
 
 export const applets: Pass = (analysis, target) => {
   const isBusybox = target.language === 'busybox'
-  if (!isBusybox && !(target.windows === 'msys' && target.language === 'bash' && analysis.text.includes('sed')))
+  if (!isBusybox && !(target.windows === 'msys' && target.language === 'bash' && MAY_DROP_CR.test(analysis.text)))
     return undefined
   // On Linux only the plugin's own shell has the aliases that give it BusyBox's tools.
   if (!target.windows && isInNewShell(analysis)) return undefined
@@ -159,8 +174,9 @@ class CallFitting {
           )
     } else if (windows === 'msys') {
       if (tool === 'xargs') this.notePlaceholder(readLeniently(tool, args))
-      const call = tool === 'sed' ? readLeniently(tool, args) : undefined
-      if (call && !call.strange) apply(call, gnuSedInPlace(call))
+      const call = /^(?:sed|awk)$/.test(tool) ? readLeniently(tool, args) : undefined
+      if (call && tool === 'sed' && has(call, 'i')) return apply(call, call.strange ? undefined : gnuSedInPlace(call))
+      this.edits.push(...keepLineEnds(tool, { name, args, call, isKept: this.circumstances().isKept, isLaunched }))
     } else if (TOOLS[tool] && (windows || OWN_ON_LINUX.includes(tool))) {
       const call = readCall(tool, args)
       this.addSites(filesOf(call))

@@ -1,4 +1,15 @@
+import { surround } from '../edits.ts'
+import type { Pass } from '../pass.ts'
 import { quote } from '../script.ts'
+
+/** As an escape, because MSYS2 would take a slash for its root folder. */
+export const SLASHES = '--path-separator=\\x2F'
+
+/** On Windows ripgrep prints `src\a.js`, which `read` and xargs turn into `srca.js`. */
+export const ripgrepSlashes: Pass = ({ calls, functions }, { windows }) => {
+  if (!windows || functions.has('rg')) return undefined
+  return { edits: calls.flatMap(({ program, name }) => (program === 'rg' ? surround(name, '', ` '${SLASHES}'`) : [])) }
+}
 
 /**
  * A statement for bash, zsh or ash that makes `rg` mean DSH's own ripgrep, unless the shell finds one already. `path` is

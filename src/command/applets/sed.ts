@@ -1,12 +1,23 @@
-import { except, given, has, option, Refusal, scriptOf, shellWord, textOf } from './call.ts'
-import type { Circumstances, Fit, ToolCall } from './call.ts'
+import {
+  except,
+  given,
+  has,
+  option,
+  Refusal,
+  scriptOf,
+  shellWord,
+  textOf,
+  type Circumstances,
+  type Fit,
+  type ToolCall,
+} from './call.ts'
 import { RAW_BYTE } from './characters.ts'
 import { readRegex, withHighBytes, type Regex } from './regex-reader.ts'
 import { isPlain, mayMatchInsideCharacter, referenceTo, writeRegex, type Written } from './regex-writer.ts'
 
 /** No pattern holds it, so nothing needs escaping. */
 const DELIMITER = '\x02'
-const NAMES_CR = /\r|(?<!\\)(?:\\\\)*\\(?:r|x0[dD]|o015|d013|cM)|\[:cntrl:\]/
+export const NAMES_CR = /\r|(?<!\\)(?:\\\\)*\\(?:r|x0[dD]|o015|d013|cM)|\[:cntrl:\]/
 /** What may take part of a character, if GNU's sed runs in a locale that is not UTF-8. */
 const MAY_CUT = /[[.]|\\[xodWS]|\P{ASCII}[*+?{\\]|(?:^|[\s;])y/u
 const BRACKET = String.raw`\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,500}\]`
@@ -37,7 +48,7 @@ export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
 
 /** For GNU's sed on Windows, which drops the CR of each line as it reads it. */
 export function gnuSedInPlace(call: ToolCall): Fit | undefined {
-  if (!has(call, 'i') || has(call, 'b')) return undefined
+  if (has(call, 'b')) return undefined
   const { texts, files } = scriptOf(call)
   const source = texts.join('\n')
   const options = [...except(call, 'e i'), ...(source || !has(call, 'f') ? [option('e', source)] : [])]

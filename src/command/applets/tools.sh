@@ -17,6 +17,7 @@ function __dsh_path {
     __dsh_gap=' '
   done
 }
+function __dsh_entry { __dsh_path "$1"; }
 function __dsh_drive { if [ -d "$1:/" ]; then printf %s: "$1"; else printf /%s "$1"; fi; }
 
 # __dsh_late_unless_plain NUMBER WORD... The word of that number is a pattern or a script.
@@ -44,8 +45,20 @@ function __dsh_with_cr {
   local - __dsh_code="$1" __dsh_file
   shift
   set +o pipefail
-  for __dsh_file; do [ -f "$__dsh_file" ] || { eval "$__dsh_code"' -- "$@"'; return; }; done
+  for __dsh_file; do [ -f "$__dsh_file" ] || { __dsh_losing_cr "$__dsh_code" "$@"; return; }; done
   sed -b 's/\r$/\r\r/' -- "$@" | eval "$__dsh_code"
+}
+
+# __dsh_losing_cr CODE OPERAND... is for a tool that must open its files itself. Their first lines tell of the rest.
+function __dsh_losing_cr {
+  local __dsh_code="$1" __dsh_file
+  shift
+  for __dsh_file; do
+    if [ ! -f "$__dsh_file" ] || [ -z "$(head -n1 -- "$__dsh_file" | tr -cd '\r' | tr '\r' x)" ]; then continue; fi
+    __dsh_tell note "${__dsh_code%% *} read the CRLF of $__dsh_file as LF, so its output has LF; to get CRLF, run unix2dos on it"
+    break
+  done
+  eval "$__dsh_code"' -- "$@"'
 }
 
 # __dsh_print_as_lf SED FILE... prints what `sed -i` would leave in the files.
@@ -76,17 +89,18 @@ function __dsh_over_files {
 # BusyBox's awk ends a record at a NUL.
 function __dsh_text_files { __dsh_scan 'if (records <= lines + 1 && crlf <= lines) print name' "$@"; }
 
-# __dsh_report_cr q|l|L|c -H|'' FILE... answers as grep does for a CR.
+# __dsh_report_cr q|l|L|c|cv -H|'' FILE... answers as grep does for a CR.
 function __dsh_report_cr {
-  local __dsh_action=''
+  local __dsh_action='' __dsh_count='crlf + lone'
+  [ "$1" != cv ] || __dsh_count='records - crlf - lone'
   case $1$2 in
     l*) __dsh_action='if (count) print name' ;;
     L*) __dsh_action='if (!count) print name' ;;
-    c) __dsh_action='print count' ;;
+    c | cv) __dsh_action='print count' ;;
     c*) __dsh_action='print name ":" count' ;;
   esac
   shift 2
-  __dsh_scan "count = crlf + lone; found += count; $__dsh_action } END { exit !found" "$@"
+  __dsh_scan "count = $__dsh_count; found += count; $__dsh_action } END { exit !found" "$@"
 }
 
 # Turns a unified diff with no context into the format that diff prints by default. $1 heads each pair of files.

@@ -49,6 +49,12 @@ const CMD_COMMANDS = table({
 const LINUX_PROGRAMS = table({
   'lsof ss fuser': '`netstat -ano` gives the process of a port, for `taskkill /F /T /PID <id>`',
   'pgrep pkill killall': 'end a job with job_kill, or a process from `tasklist` with `taskkill /F /T /PID <id>`',
+  file: "`grep -c $'\\r' FILE` counts CRLFs, and `xxd FILE | head` shows a BOM or the encoding",
+  column: 'use `awk` with `printf`',
+  tree: 'use `find . | sort`',
+  jq: 'use `node -p` or `python -c`',
+  perl: 'use `sed -E`, `awk` or Python',
+  curl: 'use `wget -qO- URL`',
   sudo: 'run the command without it',
   'apt apt-get yum dnf brew': 'programs are installed with `winget`',
   'open xdg-open': 'write `cmd /c start "" <file>`',

@@ -27,6 +27,13 @@ export const WRONG_PROGRAMS: readonly Hint[] = [
   },
   {
     when,
+    call: calling(/^(?:npm|pnpm|yarn)$/),
+    output: /['"](?:bash|sh|rm|cp|cat|export|\.|[A-Z_]{3,40})[ ='"][^\n]{0,120}(?:is not recognized|内部或外部命令)/,
+    advice:
+      "a package's scripts run in cmd.exe, which has no bash: run that script's line here, with `npx` before its tools",
+  },
+  {
+    when,
     call: calling(/^tar$/, /\.zip$/i),
     output: /\btar: This does not look like a tar archive/,
     advice: "this is GNU tar, which reads no zip files: use `unzip`, or Windows' own `C:/Windows/System32/tar.exe`",

@@ -1,11 +1,11 @@
-import type { Shell } from '../../shared/shell.ts'
 import { TOOLS_LIBRARY } from '../../command/applets/library.ts'
 import { OWN_ON_LINUX } from '../../command/applets/table.ts'
 import { fill, quote, readScripts } from '../../command/script.ts'
-import type { ShellKind } from './kind.ts'
-import { LANGUAGES } from './language.ts'
+import type { Shell } from '../../shared/shell.ts'
 import { fromDriveForm, joinWindows, remainderAfter } from '../paths/spelling.ts'
 import ashFile from '../scripts/ash.sh'
+import type { ShellKind } from './kind.ts'
+import { LANGUAGES } from './language.ts'
 
 const SCRIPTS = readScripts<'set_up_on_windows'>(ashFile)
 /** Where PATH has one of these, a build means that one and not BusyBox's small copy. */
@@ -14,8 +14,7 @@ const BUILD_TOOLS = 'make,ar,link,strings'
 const SIGNALS: Record<number, string> = { 1: 'SIGHUP', 2: 'SIGINT', 3: 'SIGQUIT', 9: 'SIGKILL', 15: 'SIGTERM' }
 
 const NOT_BASH = 'This is ash with bash syntax translated; arrays, shopt and $PIPESTATUS are refused.'
-const SMALL_TOOLS =
-  "Its tools are BusyBox's: no `sed -z` or `\\U`, `grep -P` lookaround, gawk extensions, or `tr` on non-ASCII text."
+const SMALL_TOOLS = "Its tools are BusyBox's: no `sed -z` or `\\U`, gawk extensions, or `tr` on non-ASCII text."
 
 export const busybox: ShellKind = {
   toolName: 'bash',

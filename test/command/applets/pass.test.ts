@@ -189,6 +189,32 @@ describe.skipIf(process.platform !== 'linux')("beside GNU's tools", () => {
     expect(read('a')).toBe('一。\r\n')
   })
 
+  test.each([
+    ['sed s/一/二/ crlf lf >out', '二;\r\n\r\n三;\n'],
+    ['cat crlf | grep -v 二 | tee out', '一;\r\n\r\n'],
+    ["awk '{ print }' crlf >out", '一;\r\n\r\n'],
+    ['awk \'$1 == "一;"\' crlf lf >out', '一;\r\n'],
+    ['awk \'$1 == "一;" { print NR }\' crlf >out', '1\n'],
+    ["sed 's/;$//' crlf >out", '一\r\n\r\n'],
+    ["sed 's/;$//' lf >out", '三\n'],
+    ["grep -v '^$' crlf >out", '一;\r\n'],
+    ["grep 'x$' crlf >out || echo $? >out", '1\n'],
+    ["grep -c ';$' crlf >out", '1\n'],
+    ["n=$(grep -c $'\\r' crlf); echo $n >out", '2\n'],
+  ])("Git Bash's tools keep line ends in %s", async (command, expected) => {
+    const { run, read } = scratch({ crlf: '一;\r\n\r\n', lf: '三;\n' })
+    // As those of Git for Windows do, these drop each CR unless they are told not to.
+    const standIns = ['sed', 'grep', 'awk'].map(
+      (tool) => `${tool}() {
+        case $1 in -b | -U | -vBINMODE=rw | *getline*) command ${tool} "$@"; return ;; esac
+        local words=("\${@/#crlf/copy}"); tr -d '\\r' <crlf >copy; tr -d '\\r' | command ${tool} "\${words[@]}"
+      }`,
+    )
+    const script = `${standIns.join('\n')}\n{ ${await codeFor(command, 'msys')}\n} </dev/null`
+    expect(run('bash', script).stderr).toBe('')
+    expect(read('out')).toBe(expected)
+  })
+
   test("Git Bash's sed -i puts back a file whose UTF-8 it broke, and edits one that never was UTF-8", async () => {
     const { run, read, cwd } = scratch({ utf8: '一个\r\n', gbk: Buffer.from([0xd6, 0xd0, 0x61]) })
     const { status, stderr } = run('bash', await codeFor("LC_ALL=C sed -i 's/^.//' utf8 gbk", 'msys'))
