@@ -25,12 +25,8 @@ import type { ValidationService } from './services/validation/validation-service
 import { DIRECTORY_MEMORY } from './shell/directory-memory.ts'
 import { GATE } from './shell/gate.ts'
 
-/** A service's public members. Those in `Later` came after the first release, so a fake may lack them. */
-type Members<Service, Later extends keyof Service> = Omit<Service, Later> & Partial<Pick<Service, Later>>
-
-/** A fake service: an object with its members, or a class, whose constructor is then injected as ours is. */
-type Replacement<Service, Later extends keyof Service = never> =
-  Members<Service, Later> | ServiceClass<Members<Service, Later>>
+/** A fake: an object, or a class, whose constructor is then injected as ours is. */
+type Replacement<Service> = Service | ServiceClass<Service>
 
 export interface Overrides {
   platform?: NodeJS.Platform
@@ -39,11 +35,11 @@ export interface Overrides {
   registry?: Replacement<Registry>
   programs?: Replacement<Programs>
   clock?: Replacement<Clock>
-  discovery?: Replacement<DiscoveryService>
-  validation?: Replacement<ValidationService, 'checkInput'>
-  jobs?: Replacement<JobService, 'running' | 'waitForJob' | 'search'>
-  escalation?: Replacement<EscalationService, 'foresee'>
-  prompt?: Replacement<PromptService, 'runShellDescription'>
+  discovery?: Replacement<Partial<DiscoveryService>>
+  validation?: Replacement<Partial<ValidationService>>
+  jobs?: Replacement<Partial<JobService>>
+  escalation?: Replacement<Partial<EscalationService>>
+  prompt?: Replacement<Partial<PromptService>>
 }
 
 const INJECTION_TOKENS = 'injectionTokens'
@@ -112,7 +108,7 @@ function registerClasses(plugin: DependencyContainer, asker: DependencyContainer
   }
 }
 
-/** The real service answers for the methods that a fake lacks, so a fake written for an earlier release still works. */
+/** A fake needs only the members that its test is about. The real service answers for the rest. */
 function completed(fake: object, real: ServiceClass, resolveReal: () => object): object {
   return new Proxy(Object.create(null), {
     get(_, name) {
