@@ -93,16 +93,17 @@ function __dsh_respell {
   __dsh_out=$__dsh_out$__dsh_rest
 }
 function __dsh_echo {
-  local - __dsh_out __dsh_word
+  local - __dsh_out __dsh_word __dsh_all
   set +x
   case $* in *\\[uUE1-7]*) for __dsh_word; do __dsh_respell echo "$__dsh_word"; shift; set -- "$@" "$__dsh_out"; done ;; esac
-  echo "$@"
+  __dsh_name_all "$#"
+  eval "echo $__dsh_all"
 }
 function __dsh_printf {
-  local - __dsh_out __dsh_word __dsh_format
+  local - __dsh_out __dsh_word __dsh_format __dsh_all
   set +x
   [ "${1-}" != -- ] || shift
-  case $* in *\\[uUE\"\'?]* | *%\'*) ;; *) printf -- "$@"; return ;; esac
+  case $* in *\\[uUE\"\'?]* | *%\'*) ;; *) __dsh_name_all "$#"; eval "printf -- $__dsh_all"; return ;; esac
   __dsh_respell format "$1"
   __dsh_format=${__dsh_out//%\'d/%d}
   shift
@@ -114,11 +115,12 @@ function __dsh_printf {
 }
 # The dot keeps line breaks at the end.
 function __dsh_printf_to {
-  local __dsh_name="${1#-v}" __dsh_printed
+  local __dsh_name="${1#-v}" __dsh_printed __dsh_all
   shift
   [ -n "$__dsh_name" ] || { __dsh_name=${1-}; shift; }
   case $__dsh_name in '' | *[!A-Za-z0-9_]* | [0-9]*) echo "printf: '$__dsh_name': not a valid identifier" >&2; return 2 ;; esac
-  __dsh_printed=$(__dsh_printf "$@" && :; echo ".$?")
+  __dsh_name_all "$#"
+  __dsh_printed=$(eval "__dsh_printf $__dsh_all" && :; echo ".$?")
   eval "$__dsh_name=\${__dsh_printed%.*}"
   return "${__dsh_printed##*.}"
 }

@@ -3,12 +3,19 @@
 
 # __dsh_step VARIABLE FUNCTION ARGUMENT...
 function __dsh_step {
-  local __dsh_status=$? - __dsh_name="$1" __dsh_out=''
+  local __dsh_status=$? - __dsh_name="$1" __dsh_out='' __dsh_all
   set +aeux
   shift
-  "$@"
+  __dsh_name_all "$#"
+  eval "$__dsh_all"
   if [ -n "${__dsh_out+set}" ]; then eval "$__dsh_name=\$__dsh_out"; else unset "$__dsh_name"; fi
   return "$__dsh_status"
+}
+# Sets __dsh_all to "${1}" "${2}" and so on. On Windows "$@" drops the CR of each CRLF.
+function __dsh_name_all {
+  local __dsh_count="$1"
+  __dsh_all=''
+  while [ "$__dsh_count" != 0 ]; do __dsh_all="\"\${$__dsh_count}\" $__dsh_all" __dsh_count=$((__dsh_count - 1)); done
 }
 function __dsh_return { return "$1"; }
 function __dsh_text { __dsh_out=${1-}; }

@@ -55,6 +55,7 @@ f() { eval 'declare v=1'; echo $v; }; f; echo "[$v]"; eval 'typeset w=2'; echo $
 mkdir -p d/e; pushd d >/dev/null; pushd e | wc -w; pushd none; echo $?; pushd >/dev/null; ls; popd >/dev/null; ls; popd; echo $?
 printf -v x '%s-%03d\n\n' a 7; printf -vy %s b; echo "$x$y"; f() { local v; printf -v v %s in; echo $v; }; f; echo "[$v]"
 echo -e '\u0041\u4e00\U0001F600\u00e9 \101 \0101 \\u41 \E' | od -c; x='\u2713'; echo -e "$x"; printf "$x %s\n" '\u41'; printf '{\"a\":%s}\n' 1; printf '%b\n' "$x"; printf "%'d\n" 1000
+x=$'a\r\nb'; printf -v y %s "$x"; { echo -e "$x"; printf "$x"; echo "$y§{x^^}§{x:1}"; } | od -c
 echo ab | { read -rn1 c; echo $c; }; set +H; builtin echo hi; true & disown; echo PREFIX=~/bin | grep -c '~'
 set -e; while read -r l; do :; done <file; echo on; while read -r l; do :; done <none; echo unreached
 touch ab a一.txt; echo ?? a*.tx[t] | cat
