@@ -32,21 +32,17 @@ export function translateArithmeticFor(translation: Translation, node: Arithmeti
   const [first, holds, next] = [initialize, test, update].map((clause) => (clause ? rangeOf(clause) : ':'))
   const header = { pos: node.pos, end: afterClauses + ending[0].length }
   const pieces = [
-    '{ ',
+    '{ __dsh_looped=$?; ',
     first,
-    '; __dsh_first=1; while [ -n "$__dsh_first" ] || ',
+    '; __dsh_first=1; while __dsh_a=$?; [ -n "$__dsh_first" ] || { __dsh_looped=$__dsh_a; ',
     next,
-    '; __dsh_first=; ',
+    '; }; __dsh_first=; ',
     holds,
   ] as Pieces
-  translation.replace(
-    node,
-    ...pieces,
-    '; ',
-    translation.lostLines(header, pieces),
-    { pos: header.end, end: node.end },
-    '; }',
-  )
+  // In bash the clauses leave `$?` as it is.
+  const status = /\$\{?\?/.test(translation.textOf(body)) ? '__dsh_return "$__dsh_looped" && :; ' : ''
+  const rest = [{ pos: header.end, end: body.pos }, status, { pos: body.pos, end: node.end }]
+  translation.replace(node, ...pieces, '; ', translation.lostLines(header, pieces), ...rest, '; }')
 }
 
 export function translateArithmetic(translation: Translation, node: ArithmeticExpression): void {

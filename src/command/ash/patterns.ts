@@ -81,8 +81,10 @@ export function regexForBytes(
 ): { word: string; groups?: number[] } {
   const regex = readRegex(text, { syntax: 'extended' })
   try {
-    const written = regex && writeRegex(regex, { isExtended: true })
-    if (written?.isNeeded) return { word: shellWord(written.text), groups: written.groups }
+    const written = regex && writeRegex(regex, { isExtended: true, escapes: 'sed' })
+    // Only for sed does the writer keep a line break in a class, and it spells it `\n`.
+    const withBreaks = written?.text.replace(/\\[^]/g, (escape) => (escape === '\\n' ? '\n' : escape)) ?? ''
+    if (written?.isNeeded) return { word: shellWord(withBreaks), groups: written.groups }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     translation.refuse(place, error.message)

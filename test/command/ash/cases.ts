@@ -16,6 +16,7 @@ x=3; ((x>2)) && echo big; (( x = x * 2, x-- )); echo $? $x; ((0)); echo $?; (( )
 n=0; set -e; ((n++)) || echo zero; ((n++)); (("$n" == 2)); ((n -= 2)); echo unreached
 n=0 t=8; echo $((n ? t / n : 4)) $((n && t % n)) $((!n || t / n)); n=2; ((n > 0 && t / n == 4)) && echo $((n ? t / n : 0))
 for ((i=0;i<2;i++)); do for (( j = 2; j; j-- )) do ((j == 2)) && continue; echo $i$j; done; done; for ((;;)); do break; done; echo $i
+(exit 3); for ((i = 0; i < 2; i++)); do echo $?; (exit 4); done; echo $?
 f() { local i; for ((i = 0; i < $1; i++)); do f $(($1 - 1)); echo $1$i; done; }; f 2 | cat
 for ((i = 0;¶ i < 1;¶ i++))¶do echo $LINENO; done > out; [[ a &&¶ b ]]; echo $LINENO $[1+2]
 x=; [[ -n $x ]] || echo empty; x='a *'; [[ $x == 'a *' && $x ]] && echo same; [[ ! $x != a\ * ]]; echo $?
@@ -39,6 +40,7 @@ x='abc 一d'; echo §{x^^} "§{x^}" §{x,,}; y=$'ABC\n'; echo "§{y,}§{y,,}" §
 x=一个😀ab i=1; echo §{#x} §{x:1:2} §{x:i+1} §{x: -3:1} §{x:1:-1} §{x::1} "[§{x:9}§{x: -9}]" §{x:§{#i}:$i}
 x=一个ab二; echo §{x#?} §{x%?} §{x%??} §{x#*[!一]} §{x%%[[:alpha:]]} §{x//?/.} §{x//[^a-z]/_} §{x//[一二]} §{x/[个二]*/ }.
 x=$(seq 3000 | sed 's/$/中，/')$'\r\n\n' r='\1&/'; echo "§{x//[，。]/"$r"}" | cksum; echo "§{x/?，/}§{x%%[，]*}§{x##*[中]?}§{x#*[中]}§{x%[无]*}" | cksum
+x=$'a\nb\\n'; [[ $x =~ a[[:space:]](.) ]]; echo $? §{BASH_REMATCH[1]} §{x//[[:space:]]/_} "§{x//[![:space:]]/.}" §{x%[\\一]n}
 x=abca p=a; echo §{x/#a/Z} §{x/%a/Z} §{x/#b/Z} §{x/#/<} "§{x/%/ >}" §{x/#$p/Y} §{x/b/\&} "§{x/b/'&'}"; e=; echo "[§{e/*/a}]"
 x=a/b; echo "§{x//"/"/-}" "§{x//\//_}"; p='?'; echo §{x#$p}; r='&'; echo "§{x/a/"$r"}"
 x=a/b.c p=b.d; echo §{x/§{p%.*}/z} "§{x//"§{p:1:1}"/§{p:2}}" §{x/§{none:-a/}}
