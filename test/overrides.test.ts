@@ -37,7 +37,7 @@ test('a plain subclass of a service gets its collaborators', async () => {
   expect(collaborators).toEqual([expect.any(Object), expect.any(Object)])
 })
 
-test("a fake PromptService is used, and the real one answers for the members that it lacks", async () => {
+test('a fake PromptService is used, and the real one answers for the members that it lacks', async () => {
   const prompt = { toolDescription: () => 'Faked.', addGuidance: () => () => {}, blankSection: () => () => {} }
   const host = await hostWith({ prompt }, { runShellTool: true })
   const agent = await host.createAgent()

@@ -120,7 +120,9 @@ export class PersistentShell {
 
     if (turn.isHandedOver) {
       await process.exited
-      return exit && { ...exit, notes: [...exit.notes, ...(process.holdsPipes ? [CHILD_STILL_RUNNING] : [])], confinement }
+      return (
+        exit && { ...exit, notes: [...exit.notes, ...(process.holdsPipes ? [CHILD_STILL_RUNNING] : [])], confinement }
+      )
     }
     const isRetired = turn.era !== this.era || this.live !== shell
     if (isRetired) void process.kill()

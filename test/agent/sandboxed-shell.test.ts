@@ -51,7 +51,7 @@ describe.each(GENERATIONS)('with no setting, on Windows in DSH %s', (generation)
   test.each([
     [FULL, true, UNICODE, 'bash*', /Commands run in Git Bash/],
     [FULL, false, UNICODE, 'bash*', /Commands run in BusyBox/],
-    ['workspace-write', false, 'BusyBox v1.38', 'pwsh', /older than BusyBox 1\.39.*Install BusyBox/],
+    ['workspace-write', false, 'BusyBox v1.38', 'pwsh', /Builds before 1\.39.*Install BusyBox/],
     ['workspace-write', true, UNICODE, 'bash* pwsh', /BusyBox.*without approvals/],
     ['read-only', false, UNICODE, 'bash* pwsh', /BusyBox.*without approvals/],
     ['workspace-write', true, '', 'bash* pwsh', /Git Bash.*needs approval.*Install BusyBox/],
@@ -235,7 +235,7 @@ describe.each(GENERATIONS)('with no setting, on Windows in DSH %s', (generation)
     await turn(agent)
     expect([shellsOf(agent), noticesOf(agent)]).toEqual([
       'pwsh',
-      [expect.stringMatching(/older than BusyBox 1\.39.*Install BusyBox/)],
+      [expect.stringMatching(/Builds before 1\.39.*Install BusyBox/)],
     ])
 
     machine.file('C:\\tools\\busybox.exe', UNICODE).environment.PATH = 'C:\\tools'

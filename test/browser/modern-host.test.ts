@@ -222,5 +222,6 @@ test('a downloaded BusyBox reaches the installer whole', async () => {
   const chooser = page.waitForEvent('filechooser')
   await row.getByRole('button', { name: 'Choose the downloaded file' }).click()
   await (await chooser).setFiles({ name: 'busybox.exe', mimeType: 'application/octet-stream', buffer })
-  await shows(row, `its SHA-256 is ${createHash('sha256').update(buffer).digest('hex')}`)
+  const hash = createHash('sha256').update(buffer).digest('hex')
+  await expect.poll(() => row.innerText()).toContain(`its SHA-256 is ${hash}`)
 })

@@ -34,7 +34,10 @@ describe.runIf(process.platform === 'linux').each(SHELLS)('Ctrl+C in %s under %s
   test('a server cleans up, though it takes no input', async () => {
     const server = `process.on('SIGINT', () => { console.log('cleaned up'); process.exit() }); console.log('ready'); setTimeout(() => {}, 60000)`
     const type = await start(`node -e "${server}"`, { wait_for: 'ready' })
-    expect(await type('\u0003', 'never')).toMatch(/cleaned up.*exit code: 0/s)
+    // zsh and ash then end by the signal themselves, as they do under -c.
+    expect(await type('\u0003', 'never')).toMatch(
+      new RegExp(`cleaned up.*exit code: ${dialect === 'bash' ? 0 : 130}]`, 's'),
+    )
   })
 
   test('a loop ends', async () => {

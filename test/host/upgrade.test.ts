@@ -51,9 +51,9 @@ describe.skipIf(process.platform !== 'linux')('an upgrade', () => {
         plugins: [BROKEN_TOOLS, ...(isCommit ? [await packRelease(release)] : [])],
       })
       const agents = await (isCommit ? useRelease(dsh) : plantRecordedState(dsh))
-      const later = release === SECOND && (await useLaterRecords(dsh))
+      const checkLaterRecords = release === SECOND ? await useLaterRecords(dsh) : undefined
       await dsh.shutDown()
-      if (!later) expect(stateOf(dsh, agents)).toEqual(recorded)
+      expect(stateOf(dsh, agents)).toMatchObject(release === SECOND ? { settings: recorded.settings } : recorded)
 
       const added = await dsh.cli(['plugin', '--profile', 'web', 'add', '--prefer-offline', await packedPlugin()])
       expect(added.exitCode, added.stderr).toBe(0)
@@ -72,18 +72,7 @@ describe.skipIf(process.platform !== 'linux')('an upgrade', () => {
       expect((await agents.deep.call('pdf_reader')).text).toContain('is disabled')
       expect(await (await agents.zsh.fork()).toolNames()).toContain('zsh')
 
-      if (later) {
-        await later.picked.resume()
-        await later.moved.resume()
-        expect(await later.picked.toolNames()).toContain('zsh')
-        expect((await later.moved.call('bash', { command: 'echo "${PWD##*/}"' })).text).toMatch(/^子 目录\n/)
-        const calls = JSON.parse(readFileSync(recordPath(dsh, 'calls', later.job), 'utf8')).calls
-        await later.job.resume()
-        await later.job.turn([bash('exit 4', { run_in_background: true }), 'Done.'])
-        await expect
-          .poll(() => JSON.parse(readFileSync(recordPath(dsh, 'calls', later.job), 'utf8')).calls)
-          .toMatchObject([calls[0], [expect.any(String), { exitCode: 4 }]])
-      }
+      await checkLaterRecords?.()
 
       const fresh = await dsh.createAgent()
       expect((await fresh.call('run_shell', { command: String.raw`printf '\xd6\xd0'` })).value.stdout.text).toBe('中')
@@ -104,7 +93,7 @@ async function useRelease(dsh: Dsh) {
   return agents
 }
 
-/** `shell-picks`, `directories` and `calls` came with the second release. */
+/** `shell-picks`, `directories` and `calls` came with the second release. Returns the check for after the upgrade. */
 async function useLaterRecords(dsh: Dsh) {
   const [picked, job] = [await dsh.createAgent(), await dsh.createAgent()]
   await picked.command('/shell zsh')
@@ -116,7 +105,18 @@ async function useLaterRecords(dsh: Dsh) {
   const moved = await dsh.createAgent({ preset: 'minimal' })
   await moved.turn([tool('bash', { command: 'mkdir "子 目录" && cd "子 目录"' })])
   await dsh.updateSettings(LAST_SETTINGS)
-  return { picked, job, moved }
+  return async () => {
+    await picked.resume()
+    await moved.resume()
+    expect(await picked.toolNames()).toContain('zsh')
+    expect((await moved.call('bash', { command: 'echo "${PWD##*/}"' })).text).toMatch(/^子 目录\n/)
+    const calls = JSON.parse(readFileSync(recordPath(dsh, 'calls', job), 'utf8')).calls
+    await job.resume()
+    await job.turn([bash('exit 4', { run_in_background: true }), 'Done.'])
+    await expect
+      .poll(() => JSON.parse(readFileSync(recordPath(dsh, 'calls', job), 'utf8')).calls)
+      .toMatchObject([calls[0], [expect.any(String), { exitCode: 4 }]])
+  }
 }
 
 async function plantRecordedState(dsh: Dsh) {

@@ -43,7 +43,13 @@ test('the card shows how the command really ended, whatever it printed', async (
   const lookAlike = fc.constantFrom('\n', 'x', '[exit code: 9]', '[killed by signal: SIGHUP]', PROMOTED)
   const stream = fc.record({ text: fc.string({ unit: lookAlike, maxLength: 3 }), truncated: fc.boolean() })
   const ending = fc.constantFrom({ exitCode: 0 }, { exitCode: 1 }, { signal: 'SIGKILL' })
-  const runShell = new RunShellTool(undefined, {} as any, undefined, undefined, new PromptService(undefined)).definition(undefined)
+  const runShell = new RunShellTool(
+    undefined,
+    {} as any,
+    undefined,
+    undefined,
+    new PromptService(undefined),
+  ).definition(undefined)
   const property = fc.property(stream, stream, ending, (stdout, stderr, end) => {
     const value: any = { kind: 'foreground', exitCode: null, signal: null, stdout, stderr, ...end }
     for (const text of [renderValue(value, true), runShell.output.render({}, value)[0].text]) {

@@ -100,7 +100,11 @@ test('the command installs it, from the site or from a file', async () => {
   expect(taken).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/Installed: .*另一个 home.*busybox\.exe/) })
 })
 
-if (BUSYBOX)
+if (BUSYBOX) testOneClick()
+else
+  process.stderr.write('Left out: "one click gives a working shell". Name a BusyBox in DSH_TEST_BUSYBOX to run it.\n')
+
+function testOneClick() {
   test('one click gives a conversation that is already open a working shell, with no approval', async () => {
     rmSync(join(installed(), '..'), { recursive: true, force: true })
     await dsh.restart({ config: {} })
@@ -119,5 +123,4 @@ if (BUSYBOX)
     expect(results[0].text.trim()).toBe('./文档/说明.md:1:你好')
     expect(readFileSync(join(workspace, '文档', '说明.md'), 'utf8')).toBe('你好\n')
   })
-else
-  process.stderr.write('Left out: "one click gives a working shell". Name a BusyBox in DSH_TEST_BUSYBOX to run it.\n')
+}
