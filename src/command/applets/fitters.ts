@@ -27,6 +27,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   date,
   diff,
   egrep: withScriptFile(grep),
+  expr,
   fgrep: grep,
   grep: withScriptFile(grep),
   head,
@@ -85,6 +86,12 @@ function tr({ operands }: ToolCall): undefined {
     throw new Refusal(
       "tr works on bytes, and would damage other characters. Write `sed 's/[“”]//g'` or `sed 'y/，。/,./'`",
     )
+}
+
+function expr({ operands }: ToolCall): undefined {
+  const readsText = operands.some(({ text = '' }) => /^(?:length|substr|index|match|:)$/.test(text))
+  if (readsText && operands.some((operand) => /\P{ASCII}/u.test(textOf(operand))))
+    throw new Refusal('here expr counts bytes. Write `${#x}`, `${x:1:2}` or `[[ $x =~ … ]]`')
 }
 
 /** BusyBox's takes options only in front. */

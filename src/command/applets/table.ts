@@ -106,6 +106,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     stopsAtOperand: true,
   },
   expand: { has: 'i|initial t:|tabs' },
+  expr: { has: '', texts: 'all', stopsAtOperand: true },
   fgrep: GREP,
   fold: { has: 'b|bytes s|spaces w:|width' },
   grep: GREP,
@@ -230,7 +231,7 @@ export const OTHER_FILE_TOOLS = new Set(
 )
 
 /** And those whose operands are not. */
-export const OTHER_TEXT_TOOLS = new Set('bc cal expr killall pgrep pidof pkill printenv ps sleep uname yes'.split(' '))
+export const OTHER_TEXT_TOOLS = new Set('bc cal killall pgrep pidof pkill printenv ps sleep uname yes'.split(' '))
 /** On Linux the shell takes these from BusyBox, and the rest from PATH. */
 export const OWN_ON_LINUX = ['grep', 'sed', 'awk', 'find']
 
