@@ -1,5 +1,8 @@
 import type { Confinement, ProcessExit, SandboxPolicy, SandboxReport } from '../host/types.ts'
 
+/** What ash says of a command whose name is empty. */
+const EMPTY_NAME = ': : Permission denied'
+
 /** The sandbox failed to start the shell. */
 export class SandboxRunnerError extends Error {
   readonly code = 'SANDBOX_UNAVAILABLE'
@@ -17,7 +20,8 @@ export function sandboxReport(
   stderr: () => string,
 ): SandboxReport {
   if (!confinement) return { mode, denied: false }
-  const denied = exitCode !== 0 && exitCode !== null && mentions(stderr(), confinement.denialSignatures)
+  const denied =
+    exitCode !== 0 && exitCode !== null && mentions(stderr().replaceAll(EMPTY_NAME, ''), confinement.denialSignatures)
   return { mode, denied, enforcement: confinement.enforcement }
 }
 

@@ -87,6 +87,7 @@ test.each([
   ['python a.py', 1, "FileNotFoundError: [Errno 2] No such file or directory: '/tmp/a'", /TMPDIR/],
   ['npm run build | tail', 0, "'bash' 不是内部或外部命令，也不是可运行的程序", /cmd.exe/],
   ['pnpm dev', 1, "'NODE_ENV' is not recognized as an internal or external command,", /cmd.exe/],
+  ['env python3 -V', 127, "env: can't execute 'python3': No such file or directory", /write `python`/],
   ['file a.txt', 127, 'ash: file: not found', /xxd/],
   ['cargo build', 101, "= note: link: extra operand 'a.o'", /MSVC/],
   ['tar xf a.zip', 2, 'tar: This does not look like a tar archive', /GNU tar/],

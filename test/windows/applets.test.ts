@@ -62,6 +62,19 @@ function describeBusybox() {
       expect(await run(`${command.replace('表.csv', 'z.md')} >out; ${command} | wc -l`)).toMatch(/^\d+\n$/)
     })
 
+    test("a script's own -e takes a path, wget takes a timeout, and an empty name is no denial", async () => {
+      const { run } = await open('habits')
+      expect(
+        await run(
+          `echo 'require("fs").writeFileSync(process.argv[3], "ok")' >w.js; node w.js -e /tmp/own; cat /tmp/own`,
+        ),
+      ).toBe('ok')
+      expect(await run('wget -T 3 --tries=1 -qO- no-scheme://x')).toMatch(/not an http or ftp url[^]*exit code: 1]$/)
+      expect(await run('name=; "$name" -V')).toMatch(
+        /denied\n\[note: that command's name is empty.*\n\[exit code: 127]$/,
+      )
+    })
+
     test('the program has every tool and option that the table says it has', async () => {
       const { run } = await open('options')
       const spellings = (tool: string) =>

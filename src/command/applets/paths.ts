@@ -22,6 +22,8 @@ const FILE_TEST = /^-(?:[a-hkprsuwxGLNOS]|nt|ot|ef)$/
 const TEXT_OPTION = /^(?:-[eSGk]|-a?m|--(?:regexp|grep|message|title|body|data|testNamePattern|filter|replace))$/
 const SEARCH_OPTION_WITH_VALUE =
   /^(?:-[ABCfgjmMrtT]|--(?:i?glob|type|type-not|context|max-count|max-depth|color|sort))$/
+const INTERPRETERS = /^(?:\w*sh|python3?|py|node)$/
+const SCRIPT = /^[^\s-]\S*\.(?:py|[cm]?[jt]s|sh)$/
 const NODE_PROGRAMS = /^(?:node|npm|npx|pnpm|yarn)$/
 
 /** Shell code for a file's name. */
@@ -54,11 +56,14 @@ export function programFiles(program: string, args: readonly CommandArgument[]):
   const isPattern = (text: string, index: number): boolean =>
     index >= searchStart && !text.startsWith('-') && !SEARCH_OPTION_WITH_VALUE.test(texts[index - 1] ?? '')
   const pattern = texts.some((text) => /^(?:-[ef]|--regexp|--files)$/.test(text)) ? -1 : texts.findIndex(isPattern)
+  // After a script or a module, -c and -e are its own options, and no longer the interpreter's.
+  const script = INTERPRETERS.test(program) ? texts.findIndex((text) => text === '-m' || SCRIPT.test(text)) : -1
   return args.flatMap((word, index) => {
     const text = texts[index] ?? ''
     const [before = '', name = ''] = /^(?:-[oOIL](?=\/)|(?:\w+=)?@|(-[\w.-]+|\w+)=)/.exec(text) ?? []
-    const isCode = texts[index - 1] === '-c' && /^(?:\w*sh|python3?|py)$/.test(program)
-    const isText = index === pattern || isCode || TEXT_OPTION.test(name || (texts[index - 1] ?? ''))
+    const option = name || (texts[index - 1] ?? '')
+    const mayBeCode = INTERPRETERS.test(program) && /^-[ce]$/.test(option)
+    const isText = index === pattern || (mayBeCode ? script < 0 || index <= script : TEXT_OPTION.test(option))
     return isText ? [] : { word, offset: before.length, program }
   })
 }

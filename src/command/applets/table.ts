@@ -212,6 +212,15 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     lacks: 'L',
     advice: { '-L': "Write `awk 'length > n { n = length } END { print n }'`" },
   },
+  // BusyBox for Windows crashes on -T. The call's own timeout still holds.
+  wget: {
+    has: `c|continue q|quiet S|server-response O:|output-document o:|output-file P:|directory-prefix U:|user-agent spider
+      header: post-data: post-file: no-check-certificate`,
+    idle: 'T:|timeout t:|tries',
+    lacks: 'hbeadviFBNwQ46xErlkKmpARDHLIX',
+    files: 'O o P post-file',
+    texts: 'all',
+  },
   xargs: {
     has: '0|null a:|arg-file E: e::|eof I: i::|replace n:|max-args P:|max-procs p|interactive r|no-run-if-empty s:|max-chars t|verbose x|exit',
     fitted: 'd:|delimiter',

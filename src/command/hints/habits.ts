@@ -53,6 +53,7 @@ const LINUX_PROGRAMS = table({
   column: 'use `awk` with `printf`',
   tree: 'use `find . | sort`',
   jq: 'use `node -p` or `python -c`',
+  zgrep: 'use `zcat FILE | grep`',
   perl: 'use `sed -E`, `awk` or Python',
   curl: 'use `wget -qO- URL`',
   sudo: 'run the command without it',
@@ -91,6 +92,10 @@ export const HABITS: readonly Hint[] = [
     call: ({ name, args }) => /^\$\w+ ?=/.test(`${name.text} ${args[0]?.text}`),
     output: /\d: =[^\n]{0,200}: |not found: =/,
     advice: 'assign with `name=value`: no `$`, and no spaces around the `=`',
+  },
+  {
+    output: /: : Permission denied$/m,
+    advice: "that command's name is empty: the variable or the `$(…)` in its place gave nothing",
   },
   {
     output: NOT_FOUND,

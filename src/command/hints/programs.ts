@@ -13,6 +13,11 @@ export const WRONG_PROGRAMS: readonly Hint[] = [
   },
   {
     when,
+    output: /\b(?:env|xargs|find): [^\n]{0,20}python3['’]?: No such file/,
+    advice: 'Windows has no `python3` for a `#!` line or another program to start: write `python`, as in `python x.py`',
+  },
+  {
+    when,
     call: calling(/^python3?$/),
     advice: (_, { exitCode, stdout, stderr }) =>
       (exitCode === 49 || exitCode === 9009) && !(stdout + stderr).trim()
@@ -30,7 +35,7 @@ export const WRONG_PROGRAMS: readonly Hint[] = [
     call: calling(/^(?:npm|pnpm|yarn)$/),
     output: /['"](?:bash|sh|rm|cp|cat|export|\.|[A-Z_]{3,40})[ ='"][^\n]{0,120}(?:is not recognized|内部或外部命令)/,
     advice:
-      "a package's scripts run in cmd.exe, which has no bash: run that script's line here, with `npx` before its tools",
+      "a package's scripts run in cmd.exe, which has no bash: run that script's line here; its tools are in node_modules/.bin",
   },
   {
     when,
