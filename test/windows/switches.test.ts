@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { startDsh, type Agent, type Dsh } from '../support/index.ts'
 
 /** Copies of node.exe under these names, which print their arguments when the first one is `argv.js`. */
-const STAND_INS = ['docker', 'kubectl', 'adb', 'wsl', 'git', 'rg', 'msbuild']
+const STAND_INS = ['docker', 'kubectl', 'adb', 'wsl', 'git', 'ag', 'msbuild']
 
 let dsh: Dsh
 let temp: string
@@ -93,7 +93,7 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
     ['wsl', 'ls /tmp /home/me /mnt/c', 'ls | /tmp | /home/me | /mnt/c'],
     ['node', '/c/p/a.js /tmp/x', 'C:/p/a.js | TEMP/x'],
     ['node', '/dev/x /home/index', '/dev/x | /home/index'],
-    ['rg', '-e /usr/bin/env -e /tmp/ /tmp/x', '-e | /usr/bin/env | -e | /tmp/ | TEMP/x'],
+    ['ag', '-e /usr/bin/env -e /tmp/ /tmp/x', '-e | /usr/bin/env | -e | /tmp/ | TEMP/x'],
   ])('%s %s', async (program, args, received) => {
     expect(await outputOf(`${program} argv.js ${args}`)).toBe(received)
   })
@@ -104,7 +104,7 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
         `NODE_OPTIONS='-r ${dsh.machine.path(join(dsh.folder, 'stand-ins', 'first.js')).replaceAll('\\', '/')}' ${line}`,
       )
     // Node takes the first word for its script, and makes a full path of it.
-    expect(await run('rg /tmp /c/p')).toBe('tmp | C:/p')
+    expect(await run('ag /tmp /c/p')).toBe('tmp | C:/p')
     expect(await run('git grep //TODO')).toBe('grep | //TODO')
     expect(await run('git log -S/etc/hosts -- /c/p')).toBe('log | -S/etc/hosts | -- | C:/p')
   })

@@ -112,7 +112,7 @@ describe.each(SHELLS)('$name', ({ persistent, codePage, isMsys }) => {
     'an unclear path is refused before anything runs: %s',
     async (command) => {
       const before = readdirSync(dsh.workspace)
-      expect(await run(`echo >ran; ${command}`)).toMatch(/Nothing was run.*forward slashes/)
+      expect(await run(`echo >ran; ${command}`)).toMatch(/nothing was run.*forward slashes/s)
       expect(readdirSync(dsh.workspace)).toEqual(before)
     },
   )
