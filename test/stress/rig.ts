@@ -71,7 +71,8 @@ export async function openRig({ isWine }: Target, config: object = {}) {
 export async function expectNothingLeft(rig: Rig): Promise<void> {
   const check = async () =>
     expect(await rig.holdings()).toMatchObject({ processes: [], tempFiles: [], spillFiles: [], children: 0 })
-  await vi.waitFor(check, 30_000)
+  // Under Wine, a process's first report of its handles can take over half a minute.
+  await vi.waitFor(check, 120_000)
 }
 
 function hasMark(pid: number, mark: string): boolean {

@@ -21,7 +21,7 @@ import { SLASHES } from './ripgrep.ts'
 
 const FILTERS = 'include exclude exclude-dir I binary-files'
 const BY_FILE = `n c m A B C ${FILTERS}`
-const AS_GREP = ['--no-config', '--encoding=none', '--include-zero', '--no-heading', SLASHES]
+const AS_GREP = ['--no-config', '--encoding=none', '--include-zero', '--no-heading', '--threads=1', SLASHES]
 /** The other letters are the same. */
 const RIPGREP_OPTIONS: Record<string, string | undefined> = {
   h: '--no-filename',
@@ -69,7 +69,7 @@ function inRipgrep(call: ToolCall): Fit | undefined {
     return name === 'exclude-dir' ? `--glob=!${textOf(value).replace(/\/*$/, '/')}` : spelt + textOf(value)
   })
   const pattern = texts.join('').replace(/(?<!\\)\$$/, '(?=\\r?$)')
-  const words = [...AS_GREP, has(call, 'I') ? '-uu' : '-uuu', isRecursive ? '-j1' : '--max-depth=0', ...options]
+  const words = [...AS_GREP, has(call, 'I') ? '-uu' : '-uuu', ...(isRecursive ? [] : ['--max-depth=0']), ...options]
   const search = `rg ${[...words, '-e', pattern].map(shellWord).join(' ')} -- "$@"`
   // It prints an empty match, and with no file it may search the folder.
   const code = `${files.length === 0 && !isRecursive ? 'set -- -; ' : ''}${search}${has(call, 'o') ? " | sed -b '/^$/d'" : ''}`

@@ -7,6 +7,8 @@ import { Utf16Lines } from './utf16-lines.ts'
 const [LF, CR] = [0x0a, 0x0d]
 /** A longer line is decoded in pieces, so that memory stays bounded. */
 const MAX_HELD_BYTES = 64 * 1024
+/** What is known of each line then dies young, and a flood of short ones does not grow DSH's heap. */
+const BATCH_BYTES = 1024
 const MAX_ESCAPE_BYTES = 256
 // oxlint-disable no-control-regex
 const LINES = /[^\n]*\n|[^\n]+/g
@@ -115,8 +117,12 @@ export class LineDecoder {
 
   private passOnLines(lines: Buffer): void {
     if (isAscii(lines) || isPlainlyUtf8(lines, this.pages)) return this.emit(lines)
-    const stretches = (lines.toString('latin1').match(LINES) ?? []).flatMap((line) => encodingsOf(line, this.pages))
-    this.emitText(decode(lines, stretches))
+    for (let rest = lines; rest.length > 0;) {
+      const batch = rest.subarray(0, rest.indexOf(LF, BATCH_BYTES) + 1 || rest.length)
+      const stretches = (batch.toString('latin1').match(LINES) ?? []).flatMap((line) => encodingsOf(line, this.pages))
+      this.emitText(decode(batch, stretches))
+      rest = rest.subarray(batch.length)
+    }
   }
 
   private emitText(text: string): void {
