@@ -96,7 +96,7 @@ async function flood(agent: Agent, unit: string | Buffer, bytes: number, shown: 
   const command = `node flood.cjs ${Buffer.from(unit).toString('hex')} ${bytes}`
   const { text } = await agent.bash(command, { timeoutMs: 600_000 })
   const tail = text
-    .replace(/(?:\n\[output truncated|\[note: \d+ earlier|\n\[note: only the first).*\]\n/g, '')
+    .replace(/(?:\n\[output truncated|\[note: \d+ earlier|\[note: only the first).*\]\n/g, '')
     .slice(-200)
   expect(tail.slice(tail.lastIndexOf(shown))).toBe(`${shown}the end\n[exit code: 3]`)
   expect(Buffer.byteLength(text)).toBeLessThan(50_000)
