@@ -161,11 +161,11 @@ export class Player {
     return []
   }
 
-  /** The job may have ended by then, and Windows has no such signal. */
+  /** The job may have ended by then, Windows has no such signal, and after a narrower mode it needs approval. */
   private async interrupt({ afterMs }: Step, id: string): Promise<CallResult[]> {
     await delay(afterMs)
     const result = await this.jobInput(id, { text: '\u0003', timeout_ms: 1 })
-    if (result.isError) assert.match(result.text, /ended|Ctrl\+C/)
+    if (result.isError) assert.match(result.text, /ended|Ctrl\+C|approval/)
     return result.isError ? [] : [result]
   }
 

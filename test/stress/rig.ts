@@ -12,6 +12,9 @@ import type { Target } from './targets.ts'
 /** Wine's own services, which come and go by themselves. */
 const WINE_SERVICE = /wineserver|\\system32\\|^$/i
 
+/** Under Wine, a process's first report of its handles can take over half a minute. */
+export const FIRST_REPORT_MS = 120_000
+
 export type Rig = Awaited<ReturnType<typeof openRig>>
 export type Flavour = 'fresh' | 'persistent' | 'minimal'
 
@@ -71,8 +74,7 @@ export async function openRig({ isWine }: Target, config: object = {}) {
 export async function expectNothingLeft(rig: Rig): Promise<void> {
   const check = async () =>
     expect(await rig.holdings()).toMatchObject({ processes: [], tempFiles: [], spillFiles: [], children: 0 })
-  // Under Wine, a process's first report of its handles can take over half a minute.
-  await vi.waitFor(check, 120_000)
+  await vi.waitFor(check, FIRST_REPORT_MS)
 }
 
 function hasMark(pid: number, mark: string): boolean {
