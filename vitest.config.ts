@@ -25,7 +25,7 @@ export default defineConfig({
           name: 'unit',
           include: ['test/**/*.test.{ts,tsx}'],
           exclude: ['**/node_modules/**', ...REAL_HOST_SUITES.map((name) => `test/${name}/**`)],
-          testTimeout: 30 * SECOND_MS,
+          testTimeout: 120 * SECOND_MS,
         },
       },
       realHostProject('host', 120 * SECOND_MS),

@@ -25,7 +25,6 @@ describe.each(GENERATIONS)('DSH %s', (generation) => {
   describe.each(['linux', 'win32'] as const)('on %s', (platform) => {
     test.each(Object.keys(WAYS))(
       '%s: whichever await the user narrows the mode at, nothing wider follows',
-      { timeout: 180_000 },
       async (way) => {
         const { config, args, isWarm, tool = 'bash', mode = FULL } = WAYS[way]
         const { host, clock, commands, machine } = await pluginHost({ generation, platform, config })
