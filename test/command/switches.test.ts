@@ -177,7 +177,7 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
     'run() { "$@"; }; set -e; run eval "false; echo no"',
     'echo "declare x=1" >e.sh; s=source; $s ./e.sh; echo $x',
     'c=break; for i in 1 2; do $c; echo no; done; e=exec; $e 7>&1; echo kept >&7',
-    'e=echo; false; $e $?; false || $e $?; false | $e | true; $e "${PIPESTATUS[*]}"',
+    'e=echo; false; $e $?; false || $e $?; false | $e | cat; $e "${PIPESTATUS[*]}"',
     'b=bash; $b --norc -c "echo \\$\\$ >pid" /x & wait; echo $(($! == $(<pid)))',
     'shopt -s lastpipe; echo | git /x >/dev/null; echo on',
     'PATH=later:$PATH adb /x >/dev/null; adb /x',
