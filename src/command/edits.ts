@@ -22,7 +22,8 @@ export function renderer(text: string, edits: readonly Edit[]): (range: Range) =
       const outer = (previous = edit)
       open.add(outer)
       result += text.slice(from, outer.pos)
-      for (const piece of outer.pieces) result += typeof piece === 'string' ? piece : render(piece, outer)
+      for (const piece of outer.pieces)
+        result += typeof piece === 'string' ? piece : (piece.spell ?? String)(render(piece, outer))
       open.delete(outer)
       from = outer.end
     }

@@ -97,5 +97,10 @@ export interface Range {
  * other edit inside it made, so edits nest. Of two on the same range, the earlier pass's is the outer one.
  */
 export interface Edit extends Range {
-  pieces: (string | Range)[]
+  pieces: (string | Part)[]
+}
+
+export interface Part extends Range {
+  /** Gives what stands there in the end, as when it has to be quoted. */
+  spell?(edited: string): string
 }

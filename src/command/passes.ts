@@ -2,8 +2,9 @@ import { applets } from './applets/pass.ts'
 import { ripgrepSlashes } from './applets/ripgrep.ts'
 import { bashToAsh } from './ash/translate.ts'
 import { backslashes } from './backslashes.ts'
+import { folderLists } from './folder-lists.ts'
+import { idleEditor } from './git-editor.ts'
 import { guard } from './guard/pass.ts'
-import { folderLists, idleEditor, pythonStartUp } from './kept-variables.ts'
 import { newFoldersOnPath } from './new-folders.ts'
 import { nul } from './nul.ts'
 import type { Pass } from './pass.ts'
@@ -16,7 +17,6 @@ export const PASSES: readonly Pass[] = [
   backslashes,
   nul,
   idleEditor,
-  pythonStartUp,
   folderLists,
   ripgrepSlashes,
   msysSwitches,

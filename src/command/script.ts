@@ -101,9 +101,9 @@ export function singleQuote(text: string): string {
 }
 
 /** Each function of a shell file, and each variable that it sets at its top level. A later one replaces an earlier. */
-export function definitionsIn(file: string): Map<string, string> {
+export function definitionsIn(file: string, patterns?: Record<string, readonly string[]>): Map<string, string> {
   const parts = file.split(/^(?=function __dsh_|__dsh_\w+=)/m).filter((part) => /^(?:function )?__dsh_/.test(part))
-  return new Map(parts.map((part) => [/__dsh_\w+/.exec(part)?.[0] ?? '', library(part)]))
+  return new Map(parts.map((part) => [/__dsh_\w+/.exec(part)?.[0] ?? '', library(part, patterns)]))
 }
 
 /** The definitions that this code names, and those that they name. */

@@ -81,8 +81,9 @@ function describeBusybox() {
         [...optionsOf(tool)]
           .filter(([spelling, { name, support }]) => support === 'has' && spelling.replace(/^--?/, '') === name)
           .map(([spelling, { value }]) => (value === 'required' ? `${spelling} 1` : spelling))
-      // The last option is nobody's, so the tool stops before it does anything. A name in a variable is not fitted.
-      const probe = (tool: string, options: string) => `t=${tool}; echo; echo "= $t ${options}"; $t ${options} -@ 2>&1`
+      // The last option is nobody's, so the tool stops before it does anything. Behind `busybox`, a name in a variable is not fitted.
+      const probe = (tool: string, options: string) =>
+        `t=${tool}; echo; echo "= $t ${options}"; busybox $t ${options} -@ 2>&1`
       const unknownIn = async (probes: string[]) =>
         (await run(`{ ${probes.join('\n')}\n} </dev/null | grep -A1 '^= '`)).split(/^= /m).slice(1)
       const together = await unknownIn(Object.keys(TOOLS).map((tool) => probe(tool, spellings(tool).join(' '))))
@@ -100,7 +101,7 @@ function describeBusybox() {
         ...PRIMARIES.bare.slice(2),
         ...PRIMARIES.valued.map((name) => `${name} ${{ '-type': 'f', '-newer': '.', '-samefile': '.' }[name] ?? 1}`),
       ]
-      expect(await run(`t=find; $t . ${primaries.join(' ')} -nobody 2>&1 | head -1`)).toBe(
+      expect(await run(`t=find; busybox $t . ${primaries.join(' ')} -nobody 2>&1 | head -1`)).toBe(
         'find: unrecognized: -nobody\n',
       )
     })
@@ -131,6 +132,27 @@ function describeBusybox() {
       )
       expect(await run('python a.py <(echo)')).toMatch(/nothing was run[^]*file under \/tmp/)
       expect(await run('cmd /c echo hi; python -c "import sys; print(sys.orig_argv[0])"')).toMatch(/^hi\nC:\\[^/]*$/)
+    })
+
+    test('python3 is found by look-ups, launchers and a #! line', async () => {
+      const { run, folder } = await open('python3')
+      writeFileSync(join(folder, '好.py'), '#!/usr/bin/env python3\r\nprint("好")\r\n')
+      const ways = ['"$(command -v python3)" 好.py', '"$(which python3)" 好.py', 'env A=1 python3 好.py']
+      ways.push('echo 好.py | xargs python3', 'find . -name 好.py -exec python3 {} +', './好.py')
+      expect(await run(ways.join('; '))).toBe('好\n'.repeat(ways.length))
+    })
+
+    test('a script without an extension is translated behind a launcher, where a program still starts', async () => {
+      const { run, folder } = await open('launched')
+      writeFileSync(join(folder, 'task'), '#!/bin/bash\necho {a,b}$1\n')
+      writeFileSync(join(folder, 'batch.cmd'), '@echo %1\r\n')
+      expect(await run('echo 1 | xargs ./task; env ./batch 2')).toBe('a1 b1\n2\n')
+    })
+
+    test('unzip says that its list hides Chinese names', async () => {
+      const { run } = await open('unzip')
+      expect(await run('python -m zipfile -c a.zip z.md; unzip -l a.zip | grep -c z.md')).toBe('1\n')
+      expect(await run('python -m zipfile -c b.zip 表.csv; unzip -l b.zip | grep 表')).toMatch(/note: this unzip lists/)
     })
 
     test('an npm shim gets 400 file names, and an argument with a line break', async () => {

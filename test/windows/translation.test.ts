@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { bashToAsh } from '../../src/command/ash/translate.ts'
-import { SCRIPTS, STOPPED, TRANSLATED, UNTOUCHED } from '../command/ash/cases.ts'
+import { ARRAYS, SCRIPTS, STOPPED, TRANSLATED, UNTOUCHED } from '../command/ash/cases.ts'
 import { compare, comparePrograms, type Bench } from '../command/ash/comparison.ts'
 import { fitted } from '../command/fitting.ts'
 import { TIME_LIMIT_MS } from '../shell/programs.ts'
@@ -50,7 +50,7 @@ function testInTheLab() {
     }
   }
 
-  test.each(Object.entries({ TRANSLATED, SCRIPTS, UNTOUCHED }))(
+  test.each(Object.entries({ TRANSLATED, ARRAYS, SCRIPTS, UNTOUCHED }))(
     '%s commands give the same result',
     async (_, commands) => {
       const bench = await openBench()
@@ -69,7 +69,7 @@ function testInTheLab() {
         .toMatch(/^(?![^]*after)[^]*The command was stopped: /)
   })
 
-  test('a script runs by its #! line, with CRLF too, and one with an array runs no line', async () => {
+  test('a script runs by its #! line, with CRLF too, and one with a refused line runs none', async () => {
     const bench = await openBench()
     const folder = join(bench.root, 'scripts')
     mkdirSync(folder)
@@ -86,13 +86,13 @@ function testInTheLab() {
     )
     write('tool', '#!/usr/bin/env bash', 'node -p "process.argv.slice(1).join()" {a,b}')
     write('other', '#!/usr/bin/env node', 'console.log([1,2].map((n) => n * 2).join())')
-    write('bad.sh', '#!/bin/bash', 'touch first', 'list=(a b)')
+    write('bad.sh', '#!/bin/bash', 'touch first', 'shopt -s nullglob')
     const run = async (command: string) => (await bench.run(command, 'scripts')).text
     expect(await run('./build.sh 一')).toMatch(
       /^\.\/build\.sh 一\n\[stderr\]\n\.\/build\.sh: .*line 6: can't open none/,
     )
     expect(await run('timeout 60 ./build.sh 二 2>/dev/null; ./tool; ./other')).toBe('./build.sh 二\na,b\n2,4\n')
-    expect(await run('./bad.sh 2>/dev/null | cat')).toMatch(/no arrays.*\(line 3 of \.\/bad\.sh\)/)
+    expect(await run('./bad.sh 2>/dev/null | cat')).toMatch(/no such options.*\(line 3 of \.\/bad\.sh\)/)
     expect([readdirSync(folder), readdirSync(join(folder, 'out'))]).toEqual([
       ['bad.sh', 'build.sh', 'other', 'out', 'tool'],
       ['a', 'b'],

@@ -115,7 +115,7 @@ export function scriptOf(call: ToolCall): { texts: string[]; files: Value[] } {
 /** Whether it stays one word, whatever the shell finds. */
 export function isOneWord({ word }: Value): boolean {
   const parts = (word?.type === 'Word' && word.parts) || []
-  return parts.every(({ type, text }) => type === 'Literal' || (type.endsWith('Quoted') && !/\$\{?@/.test(text)))
+  return parts.every(({ type, text }) => type === 'Literal' || (type.endsWith('Quoted') && !/\$\{?@|\[@\]/.test(text)))
 }
 
 /** One word for the shell, which may hold raw bytes. */

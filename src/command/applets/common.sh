@@ -72,11 +72,12 @@ function __dsh_as_lf {
   set -f -o pipefail
   for __dsh_file; do [ ! -f "$__dsh_file" ] || __dsh_files=$__dsh_files$__dsh_file$IFS; done
   if [ -n "$__dsh_files" ] && [ -z "$(__dsh_scan 'if (!lines || crlf != lines || lone) print name' $__dsh_files)" ]; then
-    "$__dsh_tool" "$@" | LC_ALL=C sed -b -z 's/\r\?\n/\r\n/g'
+    "$__dsh_tool" "$@" | __dsh_print_crlf
   else
     "$__dsh_tool" "$__dsh_option" "$@"
   fi
 }
+function __dsh_print_crlf { LC_ALL=C sed -b -z 's/\r\?\n/\r\n/g'; }
 
 function __dsh_check_text {
   local __dsh_file __dsh_backups='' __dsh_broken=''

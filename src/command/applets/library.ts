@@ -3,11 +3,14 @@ import channelFile from '../channel.sh'
 import { definitionsIn, reachedFrom } from '../script.ts'
 import { ASH_LIBRARY } from '../switches/prelude.ts'
 import commonFile from './common.sh'
+import { FITTERS } from './fitters.ts'
 import toolsFile from './tools.sh'
 
 const CHANNEL = definitionsIn(channelFile)
 const FOR_BASH = definitionsIn(commonFile)
-const FOR_ASH = definitionsIn(commonFile + toolsFile)
+const FOR_ASH = definitionsIn(commonFile + toolsFile, {
+  FITTED_TOOLS: [...Object.keys(FITTERS), 'find', 'env', 'bash', 'sh'],
+})
 
 /** For the set-up of BusyBox for Windows: ash reads a request a byte at a time, and a waiting shell has the time. */
 export const TOOLS_LIBRARY = ASH_LIBRARY + [...FOR_ASH.values()].join('')

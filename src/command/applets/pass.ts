@@ -56,6 +56,8 @@ export const applets: Pass = (analysis, target) => {
       found.refusals.push({ text: analysis.text.slice(call.node.pos, call.node.end), advice: fitting.refusal })
     else if (fitting.lateWrapper) found.wrappers.push({ call, name: fitting.lateWrapper })
     else found.edits.push(...fitting.edits)
+    if (target.windows === 'native' && call.program === undefined && !fitting.lateWrapper)
+      found.wrappers.push({ call, name: isKept(analysis, call.node) ? '__dsh_named_kept' : '__dsh_named' })
     // Any name may turn out to be a batch file.
     if (fitting.startsProgram) found.wrappers.push({ call, name: last.has(call.node) ? '__dsh_exec' : '__dsh_run' })
   }
@@ -180,6 +182,7 @@ class CallFitting {
     } else if (TOOLS[tool] && (windows || OWN_ON_LINUX.includes(tool))) {
       const call = readCall(tool, args)
       this.addSites(filesOf(call))
+      call.operands.filter(({ word }) => word && listsOptions(this.analysis, word)).forEach(textOf)
       if (tool === 'xargs') this.notePlaceholder(call)
       if (call.strange) return void (TOOLS[tool].texts === 'script' && textOf(call.strange))
       if (tool === 'timeout' && !launches) return
@@ -194,6 +197,11 @@ class CallFitting {
     isLaunched: boolean,
     launches: boolean,
   ): void {
+    const lookedUp = /^(?:command|type|which)$/.test(tool) && !launches ? args : []
+    for (const word of [...(isLaunched ? [name] : []), ...lookedUp])
+      if (/^python3?$/.test(word.text)) this.edits.push(respell(word, `"$(__dsh_python ${word.text})"`))
+    if (tool === 'unzip' && !isLaunched && args.some(({ text }) => /^-\w*[lv]/.test(text)))
+      this.edits.push(respell(name, '__dsh_list_zip'))
     if (/^(?:test|\[)$/.test(tool)) this.sites.push(...testedFiles(args))
     else if (/^(?:cd|pushd|source|\.)$/.test(tool) || OTHER_FILE_TOOLS.has(tool))
       this.sites.push(...args.map((word) => ({ word })))
@@ -280,6 +288,14 @@ function isInOwnShell({ origin, outer }: Analysis): boolean {
 
 function isInNewShell({ origin, outer }: Analysis): boolean {
   return origin === 'child-shell' || origin === 'script' || (outer !== undefined && isInNewShell(outer))
+}
+
+/** Whether the word is an array that the text fills with options, as in `grep "${options[@]}"`. */
+function listsOptions({ nodes }: Analysis, { text }: CommandArgument): boolean {
+  const array = /^"?\$\{(\w+)\[@\]/.exec(text)?.[1]
+  const hasOptions = (node: SyntaxNode): boolean =>
+    node.type === 'Assignment' && node.name === array && /[\s(]["']?-/.test(node.value.type === 'Word' ? '' : node.text)
+  return array !== undefined && nodes.some(hasOptions)
 }
 
 /** Keeps the word's line breaks, so that later lines keep their numbers. */

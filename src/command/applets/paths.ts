@@ -96,7 +96,7 @@ export function mapPaths(analysis: Analysis, argumentSites: Site[]): Findings {
   for (const site of sites) {
     const { pos, quote } = startOf(site)
     const head = expansions.get(pos)
-    if (!head || /^\$\{?[@*]/.test(head.text) || variables.names.has(nameOf(head))) continue
+    if (!head || isList(head) || variables.names.has(nameOf(head))) continue
     findings.edits.push(replace(head, `$(__dsh_path ${quote}`, { pos, end: head.end }, `${quote})`))
   }
   return findings
@@ -162,8 +162,14 @@ function variablesWithPaths(
   expansions: Expansion[],
   fileHeads: Set<Expansion | undefined>,
 ): { sites: Site[]; names: Set<string>; edits: Edit[] } {
-  const sources = analysis.nodes.flatMap((node) => {
-    if (node.type === 'Assignment' && node.value.type === 'Word') return { name: node.name, word: node.value }
+  const sources = analysis.nodes.flatMap((node): (Site & { name: string })[] => {
+    if (node.type === 'Assignment') {
+      const { name, value } = node
+      return (value.type === 'Word' ? [{ word: value }] : programFiles('', value.elements)).map((site) => ({
+        ...site,
+        name,
+      }))
+    }
     return node.type === 'For' ? (node.wordlist ?? []).map((word) => ({ name: node.name.value, word })) : []
   })
   const sourceStarts = new Set(sources.map((source) => startOf(source).pos))
@@ -175,7 +181,7 @@ function variablesWithPaths(
     const others = uses.filter((use) => !fileHeads.has(use) && !sourceStarts.has(use.pos))
     return others.every(isPrinted) && (others.length < uses.length || uses.length === 0)
   }
-  const isRooted = ({ word }: { word: Word }): boolean => ROOT.test(word.text.replace(/^["']/, ''))
+  const isRooted = (site: Site): boolean => ROOT.test(analysis.text.slice(startOf(site).pos, site.word.end))
   const rooted = sources.filter(isRooted)
   const names = new Set([...new Set(rooted.map(({ name }) => name))].filter(holdsFiles))
   // A glob has to find its files, wherever it stands.
@@ -193,10 +199,10 @@ function variablesWithPaths(
   const unquoted = [...names]
     .filter(isOneWord)
     .flatMap((name) => usesByName.get(name) ?? [])
-    .filter((use) => analysis.parentOf(use)?.type === 'Word' && fileHeads.has(use))
+    .filter((use) => analysis.parentOf(use)?.type === 'Word' && fileHeads.has(use) && !isList(use))
   return {
-    sites: [...rooted.filter(({ name }) => names.has(name)).map(({ word }) => word), ...globs].map((word) => ({
-      word,
+    sites: [...rooted.filter(({ name }) => names.has(name)), ...globs.map((word) => ({ word }))].map((site) => ({
+      ...site,
       program: '',
     })),
     names,
@@ -208,6 +214,10 @@ type Expansion = Extract<SyntaxNode, { type: 'SimpleExpansion' | 'ParameterExpan
 
 function isExpansion(node: SyntaxNode): node is Expansion {
   return /^(?:Simple|Parameter|Command)Expansion$/.test(node.type)
+}
+
+function isList({ text }: Expansion): boolean {
+  return /^\$\{?(?:!?\w+\[)?[@*]/.test(text)
 }
 
 function nameOf({ text }: Expansion): string {

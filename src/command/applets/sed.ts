@@ -41,8 +41,7 @@ export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   if (has(call, 'i')) return inPlace(call, fit, source, script?.isPlain ?? false)
   const binary = { ...fit, options: [option('b'), ...options] }
   if (NAMES_CR.test(source)) return binary
-  if (isKept && script?.hasEnd && files.length > 0)
-    return { ...fit, around: (head) => `__dsh_print_as_lf ${shellWord(head)} "$@"` }
+  if (isKept && script?.hasEnd && files.length > 0) return { ...fit, wrapper: '__dsh_as_lf -b' }
   return isKept || has(call, 'b') ? binary : script?.isChanged ? fit : undefined
 }
 

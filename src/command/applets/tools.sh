@@ -27,6 +27,36 @@ function __dsh_late_unless_plain {
   case $__dsh_word in -* | 0,* | */[IM]* | *[!A-Za-z0-9_\ /,:=@^$-]*) __dsh_late "$@" ;; *) "$@" ;; esac
 }
 
+# __dsh_named WORD... is for a program whose name is known only now, and which may be a tool, a launcher or a shell.
+function __dsh_named {
+  local __dsh_word
+  for __dsh_word; do
+    case $__dsh_word in
+      __dsh_run | __dsh_exec) ;;
+      FITTED_TOOLS) while [ "$1" != "$__dsh_word" ]; do shift; done; __dsh_late "$@"; return ;;
+      *) break ;;
+    esac
+  done
+  "$@"
+}
+function __dsh_named_kept { __dsh_kept=1 __dsh_named "$@"; }
+
+# Prints the file that `python` or `python3` stands for, where another program looks for it.
+function __dsh_python {
+  local - __dsh_file __dsh_more
+  set +eu
+  __dsh_find_python "$1" || __dsh_file=$1
+  printf %s "$__dsh_file"
+}
+
+# No name on Windows has a question mark.
+function __dsh_list_zip {
+  local __dsh_list
+  __dsh_list=$(unzip "$@") || return
+  case $__dsh_list in *\?*) __dsh_tell note 'this unzip lists non-ASCII names with `?`, but extracts them right. To see them: python -m zipfile -l FILE' ;; esac
+  printf '%s\n' "$__dsh_list"
+}
+
 # __dsh_from_file LATE FILE TOOL WORD... has a tool's patterns or script fitted, which -f would take from the file.
 function __dsh_from_file {
   local __dsh_fitter="$1" __dsh_file="$2" __dsh_tool="$3"
@@ -39,6 +69,7 @@ function __dsh_from_file {
 }
 
 function __dsh_to_crlf { unix2dos -- "$@"; }
+function __dsh_print_crlf { unix2dos; }
 
 # __dsh_with_cr CODE FILE... gives each line a second CR, for a tool that drops one.
 function __dsh_with_cr {
@@ -59,17 +90,6 @@ function __dsh_losing_cr {
     break
   done
   eval "$__dsh_code"' -- "$@"'
-}
-
-# __dsh_print_as_lf SED FILE... prints what `sed -i` would leave in the files.
-function __dsh_print_as_lf {
-  local __dsh_code="$1"
-  shift
-  if [ -z "$(__dsh_scan 'if (!lines || crlf != lines || lone) print name' "$@")" ]; then
-    eval "$__dsh_code"' -- "$@"' | unix2dos
-  else
-    eval "$__dsh_code"' -b -- "$@"'
-  fi
 }
 
 # __dsh_over_files LISTER CODE OPERAND... runs grep's code on the files that the lister finds under the operands.

@@ -2,31 +2,28 @@
 import type { Assignment, Command, CommandArgument } from 'unbash'
 import { ancestorsOf } from '../analysis.ts'
 import { literalOf } from '../words.ts'
+import { arraysIn, callFor, isArrayAssignment, localArray, OWN_COMMAND, translateArrayReader } from './arrays.ts'
 import { hasBraces } from './braces.ts'
 import { translateRegexRequest, translateTestCall } from './conditions.ts'
-import { NO_ARRAYS } from './expansions.ts'
 import { rangeOf, type Pieces, type Translation } from './translation.ts'
 
-const USE_READ = 'write `while IFS= read -r line; do …; done`'
 const MISSING = new Map(
   Object.entries({
-    mapfile: USE_READ,
-    readarray: USE_READ,
     shopt: 'there are no such options; use `find` for `**`, and `[ -e "$f" ] || continue` for a glob without a match',
     compgen: 'use a glob, `set` or `command -v`',
     caller: 'write `$LINENO` and `$FUNCNAME`',
   }),
 )
 const MISSING_OPTIONS = new Map<string, [RegExp, string]>([
-  ['read', [/^-[rs]*[aNei]/, 'name one variable for each field, as in `read -r a b rest`']],
+  ['read', [/^-[rs]*[Nei]/, 'write `read -r`, with `-n` for a count']],
   ['export', [/^-f/, 'functions cannot be exported; put the code in a script']],
   ['type', [/^-[taPf]/, 'write `command -v name`']],
   ['trap', [/^(?:DEBUG|RETURN)$/, 'there is no such trap']],
-  ['unset', [/^\w+\[/, NO_ARRAYS]],
 ])
 const RENAMED = new Map(
   Object.entries({ pushd: '__dsh_pushd', popd: '__dsh_popd', dirs: '__dsh_dirs', builtin: 'command', disown: ':' }),
 )
+const DECLARES = /^(?:declare|typeset|local|readonly)$/
 /** For echo also the octal numbers, which only ash takes without a zero. */
 const ODD_ESCAPES = { echo: /\\[uUE1-7]/, printf: /\\[uUE"'?]|%[-+ #0]*'/ }
 
@@ -55,7 +52,19 @@ export function translateBuiltin(translation: Translation, command: Command): vo
     case 'printf':
       return translatePrintf(translation, command, values)
     case 'read':
+      if (values.some((value) => /^-[rs]*a/.test(value))) return translateArrayReader(translation, command, name)
       return translateRead(translation, command, values)
+    case 'mapfile':
+    case 'readarray':
+      return translateArrayReader(translation, command, name)
+    case '.':
+    case 'source':
+    case 'eval':
+      if (command.prefix[0]?.type === 'Assignment')
+        translation.refuse(command, 'here the variable would stay set; use a subshell, or set and unset it')
+      return
+    case 'unset':
+      return mayUnsetArray(translation, values) ? translation.replace(word, '__dsh_unset') : undefined
     case 'set':
       // There is no history to turn off.
       return /^\+(?:H|o hist(?:ory|expand))$/.test(values.join(' ')) ? translation.replace(word, ':') : undefined
@@ -70,8 +79,11 @@ export function translateBuiltin(translation: Translation, command: Command): vo
 
 export function translateAssignment(translation: Translation, node: Assignment): void {
   const { name, value } = node
-  if (node.index || value.type === 'ArrayValue') return translation.refuse(node, NO_ARRAYS)
   const command = translation.analysis.parentOf(node)
+  if (node.index || value.type === 'ArrayValue') {
+    const isWord = command?.type === 'Command' && command.args.includes(node)
+    return isWord && !DECLARES.test(literalOf(command.name) ?? '') ? translation.refuse(node, OWN_COMMAND) : undefined
+  }
   if (name === 'IFS' && /\P{ASCII}/u.test(literalOf(value) ?? ''))
     translation.refuse(node, 'IFS takes only ASCII here; replace the separator first, as in `${line//，/,}`')
   if (name === 'SECONDS' && command?.type === 'Command')
@@ -85,41 +97,45 @@ export function translateAssignment(translation: Translation, node: Assignment):
 function translateDeclaration(translation: Translation, command: Command, builtin: string): void {
   const count = command.args.findIndex(({ text }) => !/^[-+]./.test(text))
   const [options, operands] = count < 0 ? [command.args, []] : [command.args.slice(0, count), command.args.slice(count)]
-  const letters = options.map(({ text }) => text.replace(/^--?/, '')).join('')
+  const given = options.map(({ text }) => text.replace(/^--?/, '')).join('')
+  const names = operands.map(({ text }) => /^[A-Za-z_]\w*(?==|$)/.exec(text)?.[0])
+  const { analysis } = translation
+  const kind = /[aA]/.exec(given)?.[0]
+  const arrays = names.filter(
+    (name): name is string => name !== undefined && (kind !== undefined || arraysIn(analysis).has(name)),
+  )
   const isNative = builtin === 'local' || builtin === 'readonly'
-  if (isNative && /^p?$/.test(letters)) return
-  if (letters.includes('A'))
-    return translation.refuse(
-      command,
-      "there are no maps; use `awk`, as in `awk '{ n[$1]++ } END { for (k in n) print k, n[k] }'`, or `case`",
-    )
-  if (letters.includes('a')) return translation.refuse(command, NO_ARRAYS)
+  const lists = operands.flatMap((word) => (isArrayAssignment(word) ? word : []))
+  if (isNative && /^p?$/.test(given) && arrays.length + lists.length === 0) return
+  const letters = builtin === 'readonly' ? `${given}rg` : given
   if (/[fF]/.test(letters))
     return translation.refuse(command, 'to see whether a function exists, write `command -v name`')
-  const names = operands.map(({ text }) => /^[A-Za-z_]\w*(?==|$)/.exec(text)?.[0])
-  const readsEarlier = operands.some(({ text }, index) =>
-    names.slice(0, index).some((name) => new RegExp(`\\b${name}\\b`).test(text)),
+  const scalars: CommandArgument[] = operands.filter((word) => !isArrayAssignment(word))
+  const reads = ({ text }: CommandArgument, name?: string): boolean => new RegExp(`\\$[^]*\\b${name}\\b`).test(text)
+  const readsEarlier = operands.some((word, index) =>
+    names.slice(0, index + Number(!scalars.includes(word))).some((name) => reads(word, name)),
   )
   if (
-    !/^[rxg]*$/.test(letters) ||
+    !/^[rxgaA]*$/.test(letters) ||
     names.length === 0 ||
     names.includes(undefined) ||
     readsEarlier ||
-    operands.some(hasBraces) ||
+    scalars.some((word) => hasBraces(word) || (kind && word.type === 'Assignment')) ||
     command.prefix.length > 0
   )
     return translation.refuse(command, 'write `name=value`, `name=$((…))`, `export` or `local`, without options')
 
   const spaced = (words: readonly CommandArgument[]): Pieces => words.flatMap((word) => [' ', rangeOf(word)])
-  const local = ['local', ...spaced(operands)]
+  const local = ['local __dsh_a', ...spaced(scalars), ...arrays.map((name) => `; ${localArray(name)}`)]
   // The status of a declaration is its own, and not that of a substitution in it.
-  const global = ['__dsh_a=', ...spaced(operands.filter(({ text }) => text.includes('='))), ' || :']
-  const { analysis } = translation
+  const global = ['__dsh_a=', ...spaced(scalars.filter(({ text }) => text.includes('='))), ' || :']
   const isInFunction = ancestorsOf(analysis, command).some(({ type }) => type === 'Function')
   const isOwnShell = /^(?:command|script|child-shell|backticks)$/.test(analysis.origin)
   let pieces = ['case ${FUNCNAME-} in (?*) ', ...local, ' ;; (*) ', ...global, ' ;; esac']
   if (letters.includes('g') || (isOwnShell && !isInFunction && builtin !== 'local')) pieces = global
   else if (isInFunction || builtin === 'local') pieces = local
+  if (kind) pieces.push(...arrays.map((name) => `; __dsh_array __dsh_declare ${name} ${kind}`))
+  pieces.push(...lists.flatMap((list) => ['; ', ...callFor(translation, list)]))
   if (letters.includes('x')) pieces.push(`; export ${names.join(' ')}`)
   if (letters.includes('r')) pieces.push(`; readonly ${names.join(' ')}`)
   const redirects = command.redirects.flatMap((redirect) => [' ', rangeOf(redirect)])
@@ -151,6 +167,12 @@ function translateRead(translation: Translation, command: Command, values: strin
   const input = outer?.redirects.findLast((redirect) => redirect.operator === '<')
   if (input?.type === 'Redirect' && input.target && !/[(`]/.test(input.target.text))
     translation.step(input, `__dsh_note_lost_returns "$${translation.keep(input.target, rangeOf(input.target))}"`)
+}
+
+/** In a shell that other code shares, any name may be an array's. */
+function mayUnsetArray({ analysis, target }: Translation, values: string[]): boolean {
+  if (values.some((value) => /^-[^v-]/.test(value))) return false
+  return !target.isFresh || values.some((value) => /\W/.test(value) || arraysIn(analysis).has(value))
 }
 
 function mayHave(escape: RegExp, word: CommandArgument): boolean {

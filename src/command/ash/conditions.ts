@@ -1,5 +1,12 @@
 // ash's `[[` is an ordinary command: its words are split and globbed, `<` redirects, and quotes mean nothing to a pattern.
-import type { Command, TestBinaryExpression, TestCommand, TestExpression, TestUnaryExpression } from 'unbash'
+import type {
+  Command,
+  CommandArgument,
+  TestBinaryExpression,
+  TestCommand,
+  TestExpression,
+  TestUnaryExpression,
+} from 'unbash'
 import type { Range } from '../pass.ts'
 import { quote } from '../script.ts'
 import { literalOf } from '../words.ts'
@@ -70,7 +77,7 @@ export function translateTestCall(translation: Translation, command: Command): v
     const [start, end] = [args[0]?.pos ?? 0, args.at(-1)?.end ?? 0]
     translation.replace({ pos: start, end }, `${negation}"$${answer}" = yes`)
   }
-  if (first?.text === '-v' && second && !third && isPure(second)) ask('__dsh_is_set ', rangeOf(second))
+  if (first?.text === '-v' && second && !third && isPure(second)) ask(isSetFor(second), rangeOf(second))
   else if (first && second && third && rest.length === 0 && AGES[second.text] && isPure(first) && isPure(third))
     ask(`${AGES[second.text]} `, rangeOf(first), ' ', rangeOf(third))
   else if (
@@ -89,10 +96,14 @@ export function translateRegexRequest(translation: Translation, command: Command
 
 function unaryTest(translation: Translation, { operator, operand, pos, end }: TestUnaryExpression): Pieces {
   const value = ['__dsh_a=', rangeOf(operand), '; ']
-  if (operator === '-v') return [...value, '__dsh_is_set "$__dsh_a"']
+  if (operator === '-v') return [...value, isSetFor(operand), '"$__dsh_a"']
   if (operator === '-o') return [...value, 'set -o | grep -q "^$__dsh_a[[:space:]]*on"']
   if (operator !== '-a' && !FILE_OR_TEXT_TEST.test(operator)) translation.refuse({ pos, end }, 'there is no such test')
   return [...value, `[ ${operator === '-a' ? '-e' : operator} "$__dsh_a" ]`]
+}
+
+function isSetFor({ text }: CommandArgument): string {
+  return text.includes('[') ? '__dsh_by_name __dsh_has ' : '__dsh_is_set '
 }
 
 function binaryTest(translation: Translation, test: TestBinaryExpression): Pieces {

@@ -10,13 +10,12 @@ import type {
 } from 'unbash'
 import { ancestorsOf, nodesOf } from '../analysis.ts'
 import { quote } from '../script.ts'
+import { boundsOf, fetchElement, spliceArguments, translateElementInArithmetic, translateWholeArray } from './arrays.ts'
 import { atomsOf } from './atoms.ts'
 import { checkOfBytes, readGlob, regexForBytes, unitsOf } from './patterns.ts'
 import { translatePipeStatus } from './pipe-status.ts'
 import { variableFor } from './scripts.ts'
-import { isPure, rangeOf, type Pieces, type Translation } from './translation.ts'
-
-export const NO_ARRAYS = 'there are no arrays; use `set -- a b` with "$@", or a list of words'
+import { isPure, rangeOf, type Translation } from './translation.ts'
 
 const MISSING_VARIABLES = new Map(
   Object.entries({
@@ -68,8 +67,13 @@ export function translateVariable(translation: Translation, node: SyntaxNode, na
 
 export function translateParameter(translation: Translation, node: ParameterExpansionPart): void {
   const { parameter, prefix, index, operation } = node
-  if (index && !isKnownElement(parameter, index.text)) return translation.refuse(node, NO_ARRAYS)
-  let name = translateVariable(translation, node, parameter, Number(index?.text ?? 0))
+  const isOwnArray = index && !isBashArray(translation, node, parameter, index.text)
+  if (isOwnArray && /^[@*]$/.test(index.text)) return translateWholeArray(translation, node)
+  if (isOwnArray && operation?.type === 'Default' && operation.operator.endsWith('='))
+    return translation.refuse(node, 'write `name[i]=${name[i]:-value}`')
+  let name = isOwnArray
+    ? fetchElement(translation, node, parameter, atomsOf(index))
+    : translateVariable(translation, node, parameter, Number(index?.text ?? 0))
   if (/^[@*]$/.test(parameter) || (prefix === '!' && parameter === '#')) return translateArguments(translation, node)
   if (prefix === '!') {
     if (operation?.type === 'Names') return translation.refuse(node, 'use `set` or `env` with `grep`')
@@ -92,14 +96,15 @@ export function translateParameter(translation: Translation, node: ParameterExpa
 /** `name[index]` in arithmetic. */
 export function translateElement(translation: Translation, node: ArithmeticWord): void {
   const [name = '', index = ''] = node.value.split(/[[\]]/)
-  if (!isKnownElement(name, index)) return translation.refuse(node, NO_ARRAYS)
+  if (!isBashArray(translation, node, name, index)) return translateElementInArithmetic(translation, node, name)
   translation.replace(node, translateVariable(translation, node, name, Number(index)))
 }
 
-/** Those of bash's own arrays that have a translation, or advice of their own. */
-function isKnownElement(name: string, index: string): boolean {
-  if (name === 'BASH_REMATCH') return /^\d$/.test(index)
-  return name === 'PIPESTATUS' || MISSING_VARIABLES.has(name) || (FIRST_IS_ENOUGH.test(name) && index === '0')
+/** Refuses an element of bash's own arrays that has neither a translation nor advice of its own. */
+function isBashArray(translation: Translation, node: SyntaxNode, name: string, index: string): boolean {
+  if (name === 'BASH_REMATCH' ? !/^\d$/.test(index) : FIRST_IS_ENOUGH.test(name) && index !== '0')
+    translation.refuse(node, `here ${name} has only ${name === 'BASH_REMATCH' ? '`[0]` to `[9]`' : '`[0]`'}`)
+  return /^(?:BASH_REMATCH|PIPESTATUS)$/.test(name) || MISSING_VARIABLES.has(name) || FIRST_IS_ENOUGH.test(name)
 }
 
 /** ash lacks some escapes, and inside `"${x:-…}"` the whole quotation. */
@@ -126,10 +131,8 @@ function resultOf(translation: Translation, node: ParameterExpansionPart, name: 
   const { operation } = node
   const value = `"\${${name}-}"`
   switch (operation?.type) {
-    case 'Slice': {
-      const length = operation.length ? numberOf(operation.length) : []
-      return translation.step(node, `__dsh_slice ${value}`, ...numberOf(operation.offset), ...length)
-    }
+    case 'Slice':
+      return translation.step(node, `__dsh_slice ${value}`, ...boundsOf(operation))
     case 'CaseModification':
       if (!operation.operand?.text)
         return translation.step(node, `__dsh_change_case ${CASE_CHANGES[operation.operator]} ${value}`)
@@ -229,23 +232,10 @@ function translateArguments(translation: Translation, node: ParameterExpansionPa
   const { parameter, prefix, operation } = node
   if (prefix === '#') return translation.replace(node, '${#}')
   if (!prefix && (!operation || operation.type === 'Default')) return
-  const slice = operation?.type === 'Slice' && !prefix ? operation : undefined
-  const { analysis } = translation
-  const [parent, word, holder] = ancestorsOf(analysis, node)
-  const isJoined =
-    parent?.type === 'DoubleQuoted' ? parameter === '*' || holder?.type === 'Assignment' : word?.type === 'Assignment'
-  const isOne = slice && (slice.length ? slice.length.text.trim() === '1' : /^\s*\(?-1\)?\s*$/.test(slice.offset.text))
-  if (parameter === '#' && !operation)
-    return translation.replace(node, `\${${translation.step(node, '__dsh_arguments "$#" 1 "$0" "$@"')}}`)
-  if (!slice || !(isJoined || isOne)) return translation.refuse(node, 'use `$#`, `shift`, or a loop over "$@"')
-  const bounds = [...numberOf(slice.offset), ...(slice.length ? numberOf(slice.length) : [' "$(($# + 1))"'])]
-  const result = translation.step(node, '__dsh_arguments', ...bounds, ' "$0" "$@"')
-  // Where there is no such argument, "$@" gives no word.
-  const isWholeWord = !isJoined && parent?.type === 'DoubleQuoted' && parent.parts.length === 1
-  if (isWholeWord) translation.replace(parent, `\${${result}+"$${result}"}`)
-  else translation.replace(node, `\${${result}-}`)
-}
-
-function numberOf(word: Word): Pieces {
-  return word.text.trim() ? [' "$((', rangeOf(word), '))"'] : [' 0']
+  const isLast = parameter === '#' && !operation
+  if (isLast) return translation.replace(node, `\${${translation.step(node, '__dsh_arguments "$#" 1 "$0" "$@"')}}`)
+  if (prefix || operation?.type !== 'Slice') return translation.refuse(node, 'use `$#`, `shift`, or a loop over "$@"')
+  if (spliceArguments(translation, node)) return
+  const bounds = [...boundsOf(operation), ...(operation.length ? [] : [' "$(($# + 1))"'])]
+  translation.replace(node, `\${${translation.step(node, '__dsh_arguments', ...bounds, ' "$0" "$@"')}-}`)
 }

@@ -67,6 +67,7 @@ function __dsh_print_sourced {
 function __dsh_load_script {
   local __dsh_path="$0"
   if [ -n "${__dsh_input-}" ]; then __dsh_fit_file script '' "$__dsh_options"; return; fi
+  if [ "$__dsh_options" = shebang ] && [ ! -e "$0" ] && command -v -- "$0" >/dev/null; then __dsh_code='exec "$0" "$@"'; return; fi
   [ -e "$0" ] || __dsh_find_on_path "$0" || { echo "$0: No such file or directory" >&2; return 127; }
   [ ! -d "$0" ] || { echo "$0: Is a directory" >&2; return 126; }
   if [ "$__dsh_options" = shebang ] && ! __dsh_read_shebang "$__dsh_path"; then __dsh_code='exec "$0" "$@"'; return; fi
@@ -75,19 +76,19 @@ function __dsh_load_script {
 
 # Succeeds for a script of this shell, and sets __dsh_options to those on its #! line.
 function __dsh_read_shebang {
-  local __dsh_line
   __dsh_options=''
-  IFS='' read -r -n 200 __dsh_line <"$1"
-  case "$__dsh_line " in
+  IFS='' read -r -n 200 __dsh_first_line <"$1"
+  case "$__dsh_first_line " in
     '#!'*[/\ ]sh\ * | '#!'*[/\ ]bash\ * | '#!'*[/\ ]ash\ *) ;;
     '#!'* | MZ*) return 1 ;;
     *) return 0 ;;
   esac
-  case $__dsh_line in *sh\ -[aCefuvx]*) __dsh_options=-${__dsh_line#*sh -} ;; esac
+  case $__dsh_first_line in *sh\ -[aCefuvx]*) __dsh_options=-${__dsh_first_line#*sh -} ;; esac
 }
 
 # __dsh_script FILE ARGUMENT... starts a file by its #! line on Windows.
 function __dsh_script {
-  local __dsh_options
-  if __dsh_read_shebang "$1"; then ash -c "__dsh_options=shebang; $__dsh_boot" "$@"; else "$@"; fi
+  local __dsh_options __dsh_first_line
+  if __dsh_read_shebang "$1"; then ash -c "__dsh_options=shebang; $__dsh_boot" "$@"; return; fi
+  case $__dsh_first_line in '#!'*[/\ ]python3) __dsh_run python3 "$@" ;; *) "$@" ;; esac
 }

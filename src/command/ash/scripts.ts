@@ -59,7 +59,7 @@ export function translateCodeRunner(translation: Translation, call: SimpleCall):
     return translateShell(translation, call)
   if (!target.windows || NATIVE_PROGRAM.test(name.text)) return
   const isScriptFile = /\.(?:ba)?sh["']?$/.test(name.text)
-  if (launchers.length > 0 && isScriptFile) {
+  if (launchers.length > 0 && (isScriptFile || /^\.\.?\/[^.]*$/.test(name.text))) {
     translation.begin(DEFINE_BOOT)
     translation.replace(name, 'ash -c "__dsh_options=shebang; $__dsh_boot" ', rangeOf(name))
   } else if (isScriptFile || /[/\\$]/.test(name.text) || analysis.text.includes('PATH=')) {

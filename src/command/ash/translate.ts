@@ -3,6 +3,7 @@ import type { Command, CommandArgument, HereString, Pipeline, Redirect, SyntaxNo
 import { nodesOf } from '../analysis.ts'
 import type { Pass } from '../pass.ts'
 import { translateArithmetic, translateArithmeticCommand, translateArithmeticFor } from './arithmetic.ts'
+import { isArrayAssignment, pairIn, translateArrayAssignments } from './arrays.ts'
 import { hasBraces, translateBraces } from './braces.ts'
 import { translateAssignment, translateBuiltin } from './builtins.ts'
 import { translateTestCommand } from './conditions.ts'
@@ -48,6 +49,8 @@ function translateNode(translation: Translation, node: SyntaxNode): void {
       return translateHereString(translation, node)
     case 'For':
       return node.wordlist?.forEach((word) => translateArgument(translation, word))
+    case 'ArrayValue':
+      return node.elements.forEach((word) => pairIn(word) || translateArgument(translation, word))
     case 'Case':
       return translateCase(translation, node)
     case 'TestCommand':
@@ -116,7 +119,8 @@ function translateCommand(translation: Translation, command: Command): void {
   const { name, args, prefix } = command
   if (name && hasBraces(name)) translation.refuse(name, "write the command's name without braces")
   translateBuiltin(translation, command)
-  for (const word of args) translateArgument(translation, word)
+  translateArrayAssignments(translation, command)
+  for (const word of args) if (!isArrayAssignment(word)) translateArgument(translation, word)
   if (name || prefix.length !== 1 || prefix[0]?.type !== 'Redirect' || prefix[0].operator !== '<') return
   const { analysis } = translation
   const script = analysis.parentOf(analysis.parentOf(command) ?? command)

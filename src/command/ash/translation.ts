@@ -3,6 +3,7 @@ import type { SyntaxNode } from 'unbash'
 import { ancestorsOf, nodesOf } from '../analysis.ts'
 import { replace } from '../edits.ts'
 import type { Analysis, Edit, Findings, Range, Target } from '../pass.ts'
+import { singleQuote } from '../script.ts'
 import { functionsFor } from './library.ts'
 
 export type Pieces = Edit['pieces']
@@ -16,6 +17,8 @@ export class Translation {
   private readonly refusals = new Map<string, Range>()
   private readonly firstLines = new Set<string>()
   private readonly closings = new Map<SyntaxNode, string>()
+  private readonly afterwards = new Map<SyntaxNode, string>()
+  private readonly spliced = new Set<SyntaxNode>()
   private readonly wanted = new Set<string>()
   private count = 0
 
@@ -89,6 +92,21 @@ export class Translation {
     this.closings.set(host, `${this.closings.get(host) ?? ''} ${descriptor}<&-`)
   }
 
+  /** For a host that has a step. The code must keep `$?`. */
+  after(host: SyntaxNode, code: string): void {
+    this.afterwards.set(host, `; ${code}`)
+  }
+
+  /** Puts the shell code in a step's variable in a place of a command or a loop, which then runs in an eval. */
+  splice(host: SyntaxNode, place: Range, variable: string): void {
+    const isCut = this.analysis.redirects.some(
+      (each) => each.type === 'HereDoc' && host.pos <= each.pos && each.pos < host.end && each.body.pos >= host.end,
+    )
+    if (isCut) this.refuse(place, 'here a list of words and a heredoc cannot be in one command; use `<<<`, or a file')
+    this.spliced.add(host)
+    this.replace(place, `\0${variable}\0`)
+  }
+
   /** The command, test or clause of a loop whose words hold the node. */
   hostOf(node: SyntaxNode): SyntaxNode {
     const { analysis } = this
@@ -101,9 +119,16 @@ export class Translation {
     const around = [...this.steps].map(([host, steps]) => {
       // What is inside an expansion ends before it, and is needed first.
       const before = steps.toSorted((a, b) => a.end - b.end || b.depth - a.depth).flatMap(({ pieces }) => pieces)
-      return replace(host, '{ ', ...before, rangeOf(host), `; }${this.closings.get(host) ?? ''}`)
+      return replace(
+        host,
+        '{ ',
+        ...before,
+        rangeOf(host),
+        this.afterwards.get(host) ?? '',
+        `; }${this.closings.get(host) ?? ''}`,
+      )
     })
-    const edits = [...around, ...this.edits]
+    const edits = [...around, ...[...this.spliced].map(inEval), ...this.edits]
     if (edits.length + this.refusals.size + this.firstLines.size === 0) return undefined
     const ours = edits.flatMap(({ pieces }) => pieces.filter((piece) => typeof piece === 'string'))
     const prelude = [...functionsFor([...ours, ...this.wanted].join(' ')), ...this.firstLines]
@@ -164,6 +189,13 @@ export class Translation {
         return !assigns || !inner.type.endsWith('Expansion')
       })
   }
+}
+
+/** The status is passed on by hand, or `set -e` would see a failure that bash lets pass. */
+function inEval(host: SyntaxNode): Edit {
+  const spell = (code: string): string => singleQuote(code).replace(/\0(\w+)\0/g, `'"$$$1"'`)
+  const end = `$'\\n''__dsh_status=$?'; __dsh_return "$__dsh_status" && :; }`
+  return replace(host, '{ eval ', { ...rangeOf(host), spell }, end)
 }
 
 /** Whether expanding it twice, or early, changes nothing. */

@@ -13,7 +13,7 @@ const BUILD_TOOLS = 'make,ar,link,strings'
 /** `kill` ends a process with the signal's number in the top byte of its exit code. */
 const SIGNALS: Record<number, string> = { 1: 'SIGHUP', 2: 'SIGINT', 3: 'SIGQUIT', 9: 'SIGKILL', 15: 'SIGTERM' }
 
-const NOT_BASH = 'This is ash with bash syntax translated; arrays and shopt are refused.'
+const NOT_BASH = 'This is ash with bash syntax translated; shopt and extended globs are refused.'
 const SMALL_TOOLS = "Its tools are BusyBox's: no `sed -z` or `\\U`, gawk extensions, or `tr` on non-ASCII text."
 
 export const busybox: ShellKind = {
@@ -48,7 +48,7 @@ const onWindows: ShellKind = {
     toPosix: async (path) => path.replaceAll('\\', '/'),
   }),
   signalIn: (exitCode) => SIGNALS[exitCode / 2 ** 24],
-  guidance: `${SMALL_TOOLS} Write \`C:\\x\` as \`C:/x\`. \`/tmp\` is mapped in arguments and redirects, not inside a program's code: there use \`$TMPDIR\`.`,
+  guidance: `${SMALL_TOOLS} There is no file, column, perl or jq. Write \`C:\\x\` as \`C:/x\`. \`/tmp\` is mapped in arguments and redirects, not inside a program's code: there use \`$TMPDIR\`.`,
 }
 
 /** The Windows port is a program of its own. */

@@ -21,6 +21,9 @@ const joined = (part: Text, maxLength: number) => fc.array(part, { minLength: 1,
 const PARTS: Record<string, Text> = {
   var: words('a b c'),
   int: words('i n'),
+  array: words('p q'),
+  index: words('0 1 2 5 -1 i $n i+1 n*n'),
+  key: words(String.raw`0 a 中·文 "$a" x$b 'a]*' Z.$i`),
   value: words(
     String.raw`abc 'a·b' '' '*' 'a*' 一个 '中文·text，好' A.b-C 12 -n '!' "it's" 'x/y.tar.gz' $'l1\nl2\n' '·pad·' 😀x '(' 'a\b' '$HOME' = "$(seq·-s·一a·70)"`,
   ),
@@ -71,6 +74,17 @@ PARTS.expansion = shapes(`
   §{none:-§{%var%%change%}}
   §{!name}
   §{*:2}
+  §{@:2}
+  §{@: -2:%int%}
+  §{%array%[@]}
+  §{%array%[*]}
+  §{!%array%[@]}
+  §{#%array%[@]}
+  §{%array%[@]: %number%:2}
+  §{%array%[%index%]-none}
+  §{%array%[1]%trim%%glob%}
+  §{m[k%key%]-none}
+  §{#m[@]}
   $(( %sum% ))
   $(<file)
   $?`)
@@ -134,6 +148,15 @@ PARTS.simple = shapes(String.raw`
   echo $i $n $((SECONDS < 100)) §{UID:+uid} §{OSTYPE:+os}
   case %word% in %glob%) echo first ;; %glob% | %glob%) echo second ;; esac
   unset %var%
+  %array%=(%word% %word% %brace%)
+  %array%+=(%word%)
+  %array%[%index%]=%word%
+  %array%[%index%]+=%word%
+  unset '%array%[%index%]'
+  m[k%key%]=%word%
+  (( count[k%key%]++ )); printf '%s\n' "§{!count[@]}" "§{count[@]}" | LC_ALL=C sort
+  read -ra %array% <<< %word%
+  mapfile -t %array% <<< %word%
   false
   set -e
   set -u
@@ -148,6 +171,8 @@ PARTS.statement = shapes(`
   if %condition%; then %list%; else %list%; fi
   for (( k = 0; k < 2; k++ )); do %list%; done
   for w in %brace%; do echo "$w"; done
+  for w in "§{%array%[@]}"; do %list%; done
+  g() { local -a q=(%value%); %list%; echo "§{q[@]}"; }; g
   while read -r line; do echo "$line"; %condition%; done <<< %word%
   f() { local -r own=%word%; %list%; }; f x y; echo $?
   ( %list% ) >> out; echo $LINENO
@@ -158,9 +183,10 @@ const PROGRAM = filled(
   spelt(
     [
       `a=%value% b=%value% c=%value% i=%number% n=%number% name=%var% regex='^[a-z一].' code='echo {x,y}$i'; set -- p 'q r' s`,
+      `p=(%value% %value% %value%) q=(); declare -A m=([ka]=%value%) count=()`,
       `both() { echo out; echo err >&2; }; mkdir sub; echo '(( n++ )); [[ $1 ]] && c+=$1' >lib.sh`,
       '%option%%statement%¶%statement%¶%statement%',
-      `printf '[%s]' "§{a-}" "§{b-}" "§{c-}" $i $n`,
+      `printf '[%s]' "§{a-}" "§{b-}" "§{c-}" $i $n "§{!p[@]}" "§{p[@]}" "§{q[@]}"`,
     ].join('¶'),
   ),
 )

@@ -6,7 +6,7 @@ import { bashToAsh } from '../../../src/command/ash/translate.ts'
 import { realShell } from '../../shell/real-shells.ts'
 import { TIME_LIMIT_MS } from '../../shell/programs.ts'
 import { fitted } from '../fitting.ts'
-import { REFUSED, SCRIPTS, STOPPED, TRANSLATED, UNTOUCHED } from './cases.ts'
+import { ARRAYS, REFUSED, SCRIPTS, STOPPED, TRANSLATED, UNTOUCHED } from './cases.ts'
 import { compare, comparePrograms, type Bench } from './comparison.ts'
 
 const translated = (command: string, target: 'ash' | 'ash on Windows' | 'bash' = 'ash') =>
@@ -32,7 +32,7 @@ async function openBench(config: { persistent?: string } = {}): Promise<Bench> {
 }
 
 describe.skipIf(process.platform !== 'linux')('beside real bash and real BusyBox', () => {
-  test.each(Object.entries({ TRANSLATED, SCRIPTS, UNTOUCHED }))(
+  test.each(Object.entries({ TRANSLATED, ARRAYS, SCRIPTS, UNTOUCHED }))(
     '%s commands give the same result',
     async (_, commands) => {
       const bench = await openBench()
@@ -78,12 +78,12 @@ describe.skipIf(process.platform !== 'linux')('beside real bash and real BusyBox
   })
 
   test.each(['ash s.sh', 'source s.sh', 'eval "$(cat s.sh)"'])(
-    '%s runs no line of a script with an array',
+    '%s runs no line of a script that has a refused one',
     async (call) => {
       const bench = await openBench()
-      writeFileSync(join(bench.root, 's.sh'), 'touch first\n\nlist=(a b)\n')
+      writeFileSync(join(bench.root, 's.sh'), 'touch first\n\nshopt -s nullglob\n')
       const { text } = await bench.run(`${call} 2>/dev/null; echo $?`, '.')
-      expect(text).toMatch(/^126\n[^]*`list=\(a b\)`: there are no arrays/)
+      expect(text).toMatch(/^126\n[^]*`shopt -s nullglob`: there are no such options/)
       expect([text.includes('(line 3 of s.sh)'), existsSync(join(bench.root, 'first'))]).toEqual([
         !call.startsWith('eval'),
         false,
@@ -101,8 +101,8 @@ test('another shell gets its text unchanged', async () => {
 })
 
 test('one refusal names each kind of construct once, with what to write instead', async () => {
-  await expect(translated("a=(1) b=(2)\nsh -c 'mapfile x'")).rejects.toThrow(
-    /nothing was run\.\n- `a=\(1\)`: there are no arrays[^\n]*\n- `mapfile x`: write `while IFS= read[^\n]*$/,
+  await expect(translated("shopt -s a; shopt -s b\nsh -c 'compgen -c'")).rejects.toThrow(
+    /nothing was run\.\n- `shopt -s a`: there are no such[^\n]*\n- `compgen -c`: use a glob[^\n]*$/,
   )
 })
 

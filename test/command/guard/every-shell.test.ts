@@ -59,6 +59,8 @@ const PLACES = [
   'f() { @; }; f',
   '(@) 2>/dev/null',
   'run() { "$@"; }; run @',
+  'words=(@); "${words[@]}"',
+  'words=(@); true | "${words[@]}"',
 ]
 
 const programs = fc
