@@ -31,11 +31,11 @@ export function applyWrappers(
   }
 
   const wordFor = ({ call, name, test = ':', mayTravel }: Wrapper): string => {
+    const words = call.program === undefined ? wordsToPick(call, render) : undefined
+    if (words === undefined) return mayTravel ? whereDefined(name, '') : name
     // A pick inside a pipeline or behind `&` would cost the program its process, and `$!` its meaning.
     const parent = analysis.parentOf(call.node)
     const place = parent?.type === 'Pipeline' ? parent : call.node
-    const words = call.program === undefined ? wordsToPick(call, render, place !== call.node) : undefined
-    if (words === undefined) return mayTravel ? whereDefined(name, '') : name
     const earlier = picks.get(place) ?? []
     preludes.add(PICKER)
     const enclosing = analysis.outer ?? ancestorsOf(analysis, place).find(({ type }) => type === 'Function')
@@ -56,29 +56,20 @@ export function applyWrappers(
 }
 
 /** The first words, as far as expanding them changes nothing. Undefined unless the program's is one of them. */
-function wordsToPick(
-  { node, name }: SimpleCall,
-  render: (range: Range) => string,
-  isEarly: boolean,
-): string | undefined {
+function wordsToPick({ node, name }: SimpleCall, render: (range: Range) => string): string | undefined {
   const words = wordsOf(node)
   // The pick is a command, and so sets these anew.
   if (words.some(({ text }) => /\$\{?(?:_\b|PIPESTATUS)/.test(text))) return undefined
   // Behind the program, a wildcard may stand for thousands of names.
   const isMany = ({ pos, text }: CommandArgument): boolean => pos > name.pos && /[*?]/.test(text) && !text.includes('$')
-  // A rewritten word may rely on code right in front of its command, which a pipeline's pick comes before.
-  const isUnready = (word: CommandArgument): boolean =>
-    isEarly && literalOf(word) === undefined && render(word) !== word.text
+  // Its new text may rely on code that runs after the pick.
+  const isRewritten = (word: CommandArgument): boolean => literalOf(word) === undefined && render(word) !== word.text
   const count = words.findIndex(
-    (word, index) => index === MAX_PICKED_WORDS || isMany(word) || !canExpandTwice(word) || isUnready(word),
+    (word, index) => index === MAX_PICKED_WORDS || isMany(word) || isRewritten(word) || !canExpandTwice(word),
   )
   const picked = count < 0 ? words : words.slice(0, count)
-  // Another pass may put a function in the place of a launcher's name.
   return picked.includes(name)
-    ? [
-        ...picked.map((word) => (literalOf(word) === undefined ? render(word) : word.text)),
-        ...(count < 0 ? [] : [UNSEEN]),
-      ].join(' ')
+    ? [...picked.map(({ text }) => text), ...(count < 0 ? [] : [UNSEEN])].join(' ')
     : undefined
 }
 
