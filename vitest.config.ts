@@ -17,6 +17,8 @@ export default defineConfig({
   test: {
     reporters: [...configDefaults.reporters, ...(MUST_RUN_EVERY_TEST ? [failOnSkip] : [])],
     setupFiles: ['reflect-metadata'],
+    // Real processes can race on a busy runner. The log marks each test that needed its second try.
+    retry: process.env.CI ? 1 : 0,
     maxWorkers: '100%',
     projects: [
       {

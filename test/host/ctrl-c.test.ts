@@ -41,7 +41,11 @@ describe.runIf(process.platform === 'linux').each(SHELLS)('Ctrl+C in %s under %s
   })
 
   test('a loop ends', async () => {
-    const type = await start('echo ready; while :; do sleep 1; done', { interactive: true, wait_for: 'ready' })
+    // As at a terminal, a Ctrl+C that comes between two programs may be lost.
+    const type = await start("while :; do sh -c 'echo ready; exec sleep 60'; done", {
+      interactive: true,
+      wait_for: 'ready',
+    })
     expect(await type('\u0003', 'never')).not.toContain('status: running')
   })
 })
