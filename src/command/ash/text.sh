@@ -40,6 +40,7 @@ function __dsh_arguments {
   local __dsh_from="$1" __dsh_count="$2" __dsh_gap="${IFS- }"
   shift 2
   unset __dsh_out
+  [ "$__dsh_count" -ge 0 ] || __dsh_stop 'the length of a slice of the arguments cannot be negative.'
   [ "$__dsh_from" -ge 0 ] || __dsh_from=$((__dsh_from + $#))
   [ "$__dsh_from" -ge 0 ] && shift "$__dsh_from" || return 0
   while [ $# != 0 ] && [ "$((__dsh_count--))" -gt 0 ]; do

@@ -75,12 +75,12 @@ export class Translation {
    * its result. Unlike `$(…)` this starts no process and loses no newline. It keeps `$?`, and does not trip `set -e`.
    */
   step(node: SyntaxNode, ...call: Pieces): string {
-    return this.hoist(node, call, (name) => [`__dsh_step ${name} `, ...call])
+    return this.hoist(node, 1, call, (name) => [`__dsh_step ${name} `, ...call])
   }
 
   /** A step for a word's value as an assignment takes it: one text, never split or globbed. */
   keep(node: SyntaxNode, ...word: Pieces): string {
-    return this.hoist(node, word, (name) => [
+    return this.hoist(node, 0, word, (name) => [
       `__dsh_status=$? ${name}=`,
       ...word,
       ' || :; __dsh_return "$__dsh_status"',
@@ -142,13 +142,14 @@ export class Translation {
     }
   }
 
-  private hoist(node: SyntaxNode, taken: Pieces, commandFor: (name: string) => Pieces): string {
+  /** The node's own step is a level deeper than one that keeps its value. */
+  private hoist(node: SyntaxNode, level: 0 | 1, taken: Pieces, commandFor: (name: string) => Pieces): string {
     const host = this.hostOf(node)
     if (!this.canGoFirst(node, host, taken)) this.refuse(node, SPLIT_IT)
     const name = `__dsh_${++this.count}`
     this.steps.set(host, [
       ...(this.steps.get(host) ?? []),
-      { end: node.end, depth: ancestorsOf(this.analysis, node).length, pieces: [...commandFor(name), ' && :; '] },
+      { end: node.end, depth: 2 * ancestorsOf(this.analysis, node).length + level, pieces: [...commandFor(name), ' && :; '] },
     ])
     return name
   }

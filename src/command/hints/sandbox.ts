@@ -5,7 +5,7 @@ import type { Ended, Hint } from './hint.ts'
 import { allCalls, argumentsOf, assignedIn, calling, isInSubstitution, isPrinter, withSubcommand } from './reading.ts'
 
 const ASK = `repeat the command with sandbox_permissions "${FULL_ACCESS}" and a justification, or ask the user for Full access`
-const NO_MSYS = `this is the sandbox: Git's own sh and ssh cannot start in it, and hooks, credential helpers, submodules and editors with arguments need them. Do not skip the hook or the check: ${ASK}`
+const NO_MSYS = `this is the sandbox: Git's own sh and ssh cannot start in it, and hooks, credential helpers, submodules, local remotes and editors with arguments need them. Do not skip the hook or the check: ${ASK}`
 const OWN_TEMP =
   'in the sandbox each new shell gets an empty /tmp of its own, which other calls and the file tools do not see'
 
@@ -47,6 +47,11 @@ export const SANDBOX: readonly Hint[] = [
     when: isConfinedOnWindows,
     call: (call) => /^git (?:submodule|subtree|filter-branch|mergetool)\b/.test(withSubcommand(call)),
     advice: NO_MSYS,
+  },
+  {
+    when: (ended) => isConfinedOnWindows(ended) && ended.exitCode !== 0 && !(ended.stdout + ended.stderr).trim(),
+    call: (call) => /^git (?:commit|push|pull|fetch|clone|merge|rebase)\b/.test(withSubcommand(call)),
+    advice: "git's errors were hidden. Run it with them shown: hooks, ssh and HTTPS fail in this sandbox",
   },
   {
     when: isConfinedOnWindows,

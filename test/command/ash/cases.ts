@@ -74,7 +74,7 @@ a=(one 'two 2' '' 三 f* {x,y}); printf '[%s]' "§{a[@]}" §{a[@]} "§{a[*]}" "<
 a=(); set -u; printf '[%s]' x "§{a[@]}" §{a[@]+"§{a[@]}"} "§{a[@]+"§{a[@]}"}" "§{a[@]:-}" "§{a[*]}" "y§{a[@]}" §{#a[@]} "§{a[*]:-none}" "§{a[0]:-unset}" §{a[@]:+some}; "§{a[@]}"
 IFS=$'\n\t'; a=('p q' r); a+=(s) b=(1); a+=x; a[1]+=y; printf '[%s]' §{a[@]+"§{a[@]}"} "§{a[@]:-}" "§{a[@]:1}" "§{a[@]:0:2}" "§{a[@]: -1}" "§{a[*]:1:1}" "§{a[@]:9}" "§{a[@]: -9}" "§{b[@]}"
 a[5]=e; a[2]=b; a[0]=z; a[9]=i; a+=(j); unset 'a[5]'; i=9; unset "a[$i]" a[0]; echo §{!a[@]} §{a[@]} §{#a[@]} "[$a]" §{a[@]:3}; unset 'a[-1]'; a+=(k); echo §{!a[*]}; unset a; echo §{#a[@]} "[§{a[2]}]"
-a=(x.js 文件.md); i=0; echo §{a[i]%.*} §{a[i+1]:0:1} §{a[$i]^^} §{a[7]:-none} §{a[$((i + 1))]/md/txt} "§{a[§{#a[@]}-1]}"; n=0; b[n++]=p; b[n++]=*; b[n]=$(echo 'q  r'); echo $n "§{b[@]}"
+a=(x.js 文件.md); i=0; echo §{a[i]%.*} §{a[i+1]:0:1} §{a[$i]^^} §{a[7]:-none} §{a[$((i + 1))]/md/txt} "§{a[§{#a[@]}-1]}"; n=0; b[n++]=p; b[n++]=*; b[n]=$(echo 'q  r'); b[n]+=§{a^^}; echo $n "§{b[@]}"
 a=(3 4 5); for ((i = 0; i < §{#a[@]}; i++)); do ((sum += a[i])); done; echo $sum $((a[1] * §{a[2]})); ((a[0]++)); ((a[1] -= 4)); echo $? §{a[@]}; ((a[2] > 4)) && [[ §{a[0]} -eq 4 && " §{a[*]} " == *' 5 '* ]] && echo yes
 declare -A m=([名 字]=值 ["a/b"]='c d' [0]=zero); k='*'; m[$k]=star; m[Z]+=z; echo "§{m[名 字]}" §{m[a/b]} "§{m[$k]}" "[§{m[x]}]" $m §{#m[@]}; for k in "§{!m[@]}"; do echo "$k=§{m[$k]}"; done | LC_ALL=C sort
 declare -A c; for w in 好 a.b 好 aZb 好 a_b; do ((c[$w]++)); c[n$w]=$((§{c[n$w]:-0} + 2)); done; k=a.b; unset 'c[$k]' "c[na.b]"; [[ -v c[好] && ! -v c[$k] && §{c[aZb]+x} ]] && printf '%s\n' "§{!c[@]}" "§{c[@]}" | LC_ALL=C sort
@@ -82,7 +82,7 @@ f() { local a=("$@") n; local -A m; m[k$1]=1; (($1 > 0)) && f $(($1 - 1)) x; a+=
 f() { for i in 1 2; do local -a acc; acc+=($i); done; echo §{acc[@]}; declare -ga kept=(1 2); readonly fixed=(p q); }; f; echo "[§{acc[*]}]" §{kept[1]} §{fixed[1]}; declare -ra r=(s t) u; echo §{r[@]} §{#u[@]}
 set -e; a=(1 2); for x in "§{a[@]}" 3; do for y in "§{a[@]}"; do [ $y = 2 ] && continue 2; echo $x$y 'it'\''s' $LINENO; done; done¶for x in "§{a[@]}"; do¶  [ $x = 1 ] && echo $LINENO¶done; echo on $?; trap 'echo trapped' ERR; test "§{a[@]:1}" = 1; echo unreached
 f() { for x in "§{a[@]}"; do [ $x = b ] && return 3; shift; done; }; a=(a b c); f 1 2; echo $?; set -- "§{a[@]}" d; echo $# $4; printf '[%s]' "§{@:2}" "§{@:2:2}" "<§{@: -2}>" §{*:4} "§{@:9}"; x=§{@:3}; echo "$x"
-cmd=(printf '%s|'); o=(-n); "§{cmd[@]}" a 'b c' | cat; echo "§{o[@]}" x >out; A=1 "§{cmd[@]}" "$(echo "§{o[@]}" y)"; cmd=(cd /); "§{cmd[@]}"; pwd; cat <<<"§{cmd[@]}"; case "§{cmd[*]}" in 'cd /') cat <<END ;; esac¶§{cmd[@]} §{cmd[1]}¶END
+cmd=(printf '%s|'); o=(-n); "§{cmd[@]}" a 'b c' | cat; echo "§{o[@]}" x >out; A=1 "§{cmd[@]}" "$(echo "§{o[@]}" y)"; mkdir d; cmd=(cd d); "§{cmd[@]}"; echo §{PWD##*/}; cat <<<"§{cmd[@]}"; case "§{cmd[*]}" in 'cd d') cat <<END ;; esac¶§{cmd[@]} §{cmd[1]}¶END
 a=(¶  one # first¶  "two"¶); echo $LINENO §{a[@]}; a=("§{a[@]:1}" "$a"); echo §{a[@]}; a=($(echo 'p q'; exit 3)); echo $? §{a[1]}; b=("$(false)" "$(true)"); echo $?; set -e; c=($(false)); echo unreached
 mapfile -t l < <(printf 'a\n\n b \n尾'); printf '[%s]' "§{l[@]}"; readarray <file; printf '[%s]' "§{MAPFILE[@]}"; mapfile -d '' -t z < <(printf 'p\0q\nr\0'); echo §{#z[@]} "§{z[1]}"; mapfile -t l </dev/null; echo §{#l[@]}
 IFS=, read -ra p <<<'a,,中 文,'; printf '[%s]' "§{p[@]}" "$IFS"; read -r -a p <file; echo §{p[1]} §{#p[@]}; printf 'x *' | { read -a p; echo $? "§{p[@]}"; }; s=one; echo §{s[0]} §{#s[@]} "§{s[@]}"; s[1]=two; s=uno; echo §{s[@]}
@@ -138,6 +138,7 @@ x=é; echo §{x^^}
 x=abc r='&'; echo §{x/b/$r}
 p='??'; [[ 一个 == $p ]]
 touch 一.txt; echo ?.txt
+set -- a b; n=-1; x=§{@:1:n}
 echo 一 | { read -n1 c; echo $c; } || exit
 `)
 
