@@ -111,6 +111,7 @@ describe("in Windows' sandbox", () => {
     ['git commit -m x', 1, NO_PIPE, /Do not skip the hook.*sandbox_permissions/],
     ['git push', 128, 'ssh.exe: *** fatal error - CreateFileMapping S-1-5-21-1.1, Win32 error 5.', /cannot start/],
     ['git -C a submodule update 2>/dev/null || true', 0, '', /cannot start/],
+    ['git commit -m 修复 2>/dev/null', 1, '', /errors were hidden/],
     ['git fetch', 128, NO_TLS, /`git -c http.sslBackend=openssl/],
     ['curl -s https://example.com', 35, '', /Node's or Python's HTTPS/],
     ['EDITOR=./edit.cmd git commit --amend', 0, '', /GIT_EDITOR/],

@@ -97,7 +97,8 @@ function testInTheLab() {
       ['bad.sh', 'build.sh', 'other', 'out', 'tool'],
       ['a', 'b'],
     ])
-    expect(await run('while IFS= read -r line; do :; done <tool')).toContain('tool has CRLF line ends')
+    for (const reader of ['while IFS= read -r line; do :; done', 'mapfile -t lines'])
+      expect(await run(`${reader} <tool`)).toContain('tool has CRLF line ends')
   })
 
   test("a release script works with /tmp, BusyBox's tools and Windows programs", async () => {

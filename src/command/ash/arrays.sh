@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2034,SC2154,SC2086,SC2162,SC1083,SC2283
+# shellcheck shell=bash disable=SC2016,SC2034,SC2154,SC2086,SC2162,SC1083,SC2283,SC2285
 # Bash's arrays and maps. Element 0 is the plain variable, so `$a` and `a=x` need nothing. Every other element has a
 # variable of its own. __dsh_kind_NAME is `a` or `A`, and __dsh_depth_NAME counts the functions that made NAME local.
 
@@ -19,7 +19,12 @@ function __dsh_array {
 function __dsh_drop_elements {
   eval "set -- \$$__dsh_keys"
   for __dsh_each; do unset "__dsh_${__dsh_depth}at${__dsh_each}_$__dsh_array" "__dsh_${__dsh_depth}key${__dsh_each}_$__dsh_array"; done
-  unset "$__dsh_keys"
+  __dsh_set_keys = ''
+}
+# __dsh_set_keys =|+= LIST. Each key but 0 has a space before it. Their number is kept, since loops ask for it.
+function __dsh_set_keys {
+  unset "__dsh_count$__dsh_keys"
+  if [ "$1" = = ]; then eval "$__dsh_keys=\$2"; else eval "$__dsh_keys=\$$__dsh_keys\$2"; fi
 }
 function __dsh_name_slot {
   if [ "$__dsh_key" = 0 ]; then __dsh_slot=$__dsh_array; else __dsh_slot=__dsh_${__dsh_depth}at${__dsh_key}_$__dsh_array; fi
@@ -69,12 +74,12 @@ function __dsh_store {
 function __dsh_add_key {
   local __dsh_sorted='' __dsh_new="$__dsh_key"
   if [ "$__dsh_kind" = A ]; then eval "__dsh_${__dsh_depth}key${__dsh_key}_$__dsh_array=\$1"; else __dsh_find_end; fi
-  if [ "$__dsh_kind" = A ] || [ "$__dsh_key" -ge "$__dsh_end" ]; then eval "$__dsh_keys=\"\$$__dsh_keys $__dsh_key\""; return; fi
+  if [ "$__dsh_kind" = A ] || [ "$__dsh_key" -ge "$__dsh_end" ]; then __dsh_set_keys += " $__dsh_key"; return; fi
   for __dsh_each in ${__dsh_each#0}; do
     if [ "$__dsh_each" -gt "${__dsh_new:-$__dsh_each}" ]; then __dsh_sorted="$__dsh_sorted $__dsh_new" __dsh_new=''; fi
     __dsh_sorted="$__dsh_sorted $__dsh_each"
   done
-  eval "$__dsh_keys=\$__dsh_sorted"
+  __dsh_set_keys = "$__dsh_sorted"
 }
 # __dsh_assign =|+= values|pairs WORD...
 function __dsh_assign {
@@ -94,7 +99,7 @@ function __dsh_assign {
     eval "$__dsh_slot=\$__dsh_each"
     [ "$__dsh_key" = 0 ] || __dsh_added="$__dsh_added $__dsh_key"
   done
-  eval "$__dsh_keys=\$$__dsh_keys\$__dsh_added"
+  __dsh_set_keys += "$__dsh_added"
 }
 function __dsh_remove {
   case $__dsh_kind$1 in a[@*]) __dsh_assign = values; return ;; esac
@@ -102,7 +107,7 @@ function __dsh_remove {
   unset "$__dsh_slot"
   eval "__dsh_each=\"\$$__dsh_keys \""
   __dsh_each=${__dsh_each/" $__dsh_key "/ }
-  eval "$__dsh_keys=\${__dsh_each% }"
+  __dsh_set_keys = "${__dsh_each% }"
 }
 function __dsh_unset {
   local __dsh_word
@@ -133,9 +138,8 @@ function __dsh_by_name {
 function __dsh_element { if __dsh_locate "$1" && eval "[ \"\${$__dsh_slot+set}\" ]"; then eval "__dsh_out=\$$__dsh_slot"; else unset __dsh_out; fi; }
 function __dsh_position { if [ "$__dsh_kind" = A ]; then __dsh_out=$1; else __dsh_out=$((${1:-0})); fi; }
 function __dsh_count_elements {
-  __dsh_list_keys
-  set -- $__dsh_each
-  __dsh_out=$#
+  eval "[ \"\${__dsh_count$__dsh_keys-}\" ] || { set -- \$$__dsh_keys; __dsh_count$__dsh_keys=\$#; }"
+  eval "__dsh_out=\$((__dsh_count$__dsh_keys \${$__dsh_array++ 1}))"
 }
 # __dsh_select values|keys BEFORE GAP AFTER [OFFSET [LENGTH]] gives shell code that names each, for eval.
 function __dsh_select {
@@ -196,5 +200,5 @@ function __dsh_read_lines {
     eval "$__dsh_slot=\$__dsh_line\$__dsh_ending"
     [ "$((__dsh_key++))" = 0 ] || __dsh_added="$__dsh_added $((__dsh_key - 1))"
   done
-  eval "$__dsh_keys=\$__dsh_added"
+  __dsh_set_keys = "$__dsh_added"
 }

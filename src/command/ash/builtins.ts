@@ -24,6 +24,7 @@ const RENAMED = new Map(
   Object.entries({ pushd: '__dsh_pushd', popd: '__dsh_popd', dirs: '__dsh_dirs', builtin: 'command', disown: ':' }),
 )
 const DECLARES = /^(?:declare|typeset|local|readonly)$/
+const JUMP_LIMITS = /^(?:Function|For|ArithmeticFor|While)$/
 /** For echo also the octal numbers, which only ash takes without a zero. */
 const ODD_ESCAPES = { echo: /\\[uUE1-7]/, printf: /\\[uUE"'?]|%[-+ #0]*'/ }
 
@@ -52,16 +53,26 @@ export function translateBuiltin(translation: Translation, command: Command): vo
     case 'printf':
       return translatePrintf(translation, command, values)
     case 'read':
+      // With an empty IFS, a loop means to keep each line as it is.
+      if (command.prefix.some((part) => translation.textOf(part) === 'IFS=')) noteLostReturns(translation, command)
       if (values.some((value) => /^-[rs]*a/.test(value))) return translateArrayReader(translation, command, name)
-      return translateRead(translation, command, values)
+      return values.some((value) => /^-[rs]*n/.test(value))
+        ? translation.replace(word, '__dsh_read_counted')
+        : undefined
     case 'mapfile':
     case 'readarray':
+      noteLostReturns(translation, command)
       return translateArrayReader(translation, command, name)
     case '.':
     case 'source':
     case 'eval':
       if (command.prefix[0]?.type === 'Assignment')
         translation.refuse(command, 'here the variable would stay set; use a subshell, or set and unset it')
+      return
+    case 'break':
+    case 'continue':
+      if (ancestorsOf(translation.analysis, command).find(({ type }) => JUMP_LIMITS.test(type))?.type === 'Function')
+        translation.refuse(command, "here it would leave the caller's loop, which bash does not; write `return`")
       return
     case 'unset':
       return mayUnsetArray(translation, values) ? translation.replace(word, '__dsh_unset') : undefined
@@ -157,13 +168,11 @@ function translatePrintf(translation: Translation, command: Command, values: str
   if (name && (assigns || isOdd)) translation.replace(name, assigns ? '__dsh_printf_to' : '__dsh_printf')
 }
 
-function translateRead(translation: Translation, command: Command, values: string[]): void {
+function noteLostReturns(translation: Translation, command: Command): void {
   const { analysis, target } = translation
-  if (command.name && values.some((value) => /^-[rs]*n/.test(value)))
-    translation.replace(command.name, '__dsh_read_counted')
-  // With an empty IFS, a loop means to keep each line as it is.
-  if (!target.windows || !command.prefix.some((part) => translation.textOf(part) === 'IFS=')) return
-  const outer = ancestorsOf(analysis, command).find((node) => node.type === 'Redirected')
+  if (!target.windows) return
+  const isLoop = command.name?.text === 'read'
+  const outer = isLoop ? ancestorsOf(analysis, command).find((node) => node.type === 'Redirected') : command
   const input = outer?.redirects.findLast((redirect) => redirect.operator === '<')
   if (input?.type === 'Redirect' && input.target && !/[(`]/.test(input.target.text))
     translation.step(input, `__dsh_note_lost_returns "$${translation.keep(input.target, rangeOf(input.target))}"`)

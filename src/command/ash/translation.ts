@@ -149,7 +149,11 @@ export class Translation {
     const name = `__dsh_${++this.count}`
     this.steps.set(host, [
       ...(this.steps.get(host) ?? []),
-      { end: node.end, depth: 2 * ancestorsOf(this.analysis, node).length + level, pieces: [...commandFor(name), ' && :; '] },
+      {
+        end: node.end,
+        depth: 2 * ancestorsOf(this.analysis, node).length + level,
+        pieces: [...commandFor(name), ' && :; '],
+      },
     ])
     return name
   }

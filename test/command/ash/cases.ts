@@ -123,6 +123,7 @@ read -N 1 word <file; echo $word
 printf '%q\n' 'a b'
 type -t cd
 A=1 eval :; echo "[$A]"
+f() { break; }; for i in 1 2; do f; echo $i; done
 touch .hidden; echo .*
 exec 3>&1; echo a >&3-
 [[ a == @(a|b) ]] && echo yes
