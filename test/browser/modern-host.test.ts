@@ -137,11 +137,9 @@ test.each([
   const { row } = await open({ form })
   await shows(row, message)
   await shows(row, 'New conversations')
-  expect(await row.locator(':is(input, select, textarea, button):enabled').allTextContents()).toEqual([
-    'Install BusyBox',
-    'Test',
-    'Run checks',
-  ])
+  await expect
+    .poll(() => row.locator(':is(input, select, textarea, button):enabled').allTextContents())
+    .toEqual(['Install BusyBox', 'Test', 'Run checks'])
 })
 
 test('a hook that the swap silences is warned of, unless PowerShell is chosen', async () => {
