@@ -47,7 +47,8 @@ export class ShellLauncher {
     const { isWindows, platform } = this.machine
     const kind = kindOf(shell)
     const tag = platform === 'linux' && isConfined(rights.policy) ? randomUUID() : undefined
-    const bootstrap = [fill(kind.language.scripts[role]), tag].filter(Boolean).join(' # ')
+    const signOfLife = kind.hasFragileStart ? 'echo; ' : ''
+    const bootstrap = [signOfLife + fill(kind.language.scripts[role]), tag].filter(Boolean).join(' # ')
     const ripgrep = await this.ripgrepFor(launch)
     const { handle, confinement } = await this.gate.spawn(shell, bootstrap, rights, signal)
     const tree = processTreeOf(handle, kind, isWindows, (script) => this.runHelper(launch, script), tag)
@@ -73,6 +74,7 @@ export class ShellLauncher {
       { policy: rights.policy, confinement },
       frame(kind.language, [setUp, ...ripgrep].join('; ')),
       channel,
+      Boolean(signOfLife),
     )
   }
 

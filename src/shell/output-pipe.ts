@@ -15,6 +15,8 @@ const MS_PER_TURN = 20
 export class OutputPipe {
   readonly unclaimed = new Backlog(UNCLAIMED_BYTES)
   readonly closed: Promise<void>
+  /** Resolves at the first byte. */
+  readonly hasSpoken: Promise<void>
   sink: ByteSink | undefined
   private bytesThisTurn = 0
   private msThisTurn = 0
@@ -29,7 +31,10 @@ export class OutputPipe {
         .once('close', resolve)
         .on('error', () => resolve()),
     )
+    const speech = Promise.withResolvers<void>()
+    this.hasSpoken = speech.promise
     pipe.on('data', (chunk: Buffer) => {
+      speech.resolve()
       this.bytesThisTurn += chunk.length
       const startedAt = performance.now()
       ;(this.listener ?? this.scanner).write(chunk)

@@ -10,6 +10,7 @@ import type { ProcessTree } from './process-tree.ts'
 import type { Marker, ShellRequest } from './protocol.ts'
 
 const RELAY_LIMIT_MS = 2000
+const FRAGILE_START_LIMIT_MS = 5000
 const MAX_UNREAD_INPUT_BYTES = 1024 * 1024
 
 /** A started shell: its pipes, its end, and the means to kill all that it started. */
@@ -28,6 +29,8 @@ export class ShellProcess {
   private readonly exitWaiters = new Set<() => void>()
   private hasChannel = false
   private spawnFailure = ''
+  /** Set until a shell with a fragile start has printed something. */
+  private starting: Promise<unknown> | undefined
   private killing: Promise<void> | undefined
 
   constructor(
@@ -36,6 +39,7 @@ export class ShellProcess {
     readonly sandbox: { policy: SandboxPolicy | undefined; confinement: Confinement | undefined },
     setUpFrame: string,
     readonly channel: Channel,
+    hasFragileStart: boolean,
   ) {
     if (!handle.stdin || !handle.stdout || !handle.stderr) throw new Error('DSH started the shell without pipes')
     // Writing to a dead shell is otherwise an uncaught exception in DSH. `exited` tells the rest.
@@ -43,6 +47,8 @@ export class ShellProcess {
     this.stdout = new OutputPipe(handle.stdout)
     this.stderr = new OutputPipe(handle.stderr)
     this.exited = this.awaitExit()
+    if (hasFragileStart)
+      this.starting = Promise.race([this.stdout.hasSpoken, this.exited]).then(() => (this.starting = undefined))
     handle.stdin.write(setUpFrame, 'latin1')
   }
 
@@ -189,6 +195,7 @@ export class ShellProcess {
   }
 
   private async killTree(): Promise<void> {
+    if (this.starting) await Promise.race([this.starting, delay(FRAGILE_START_LIMIT_MS, undefined, { ref: false })])
     const { innerPid } = this
     if (innerPid !== undefined) await this.tree.killInside(innerPid)
     // A persistent shell that takes the signal for a fatal error would wait for its next frame.

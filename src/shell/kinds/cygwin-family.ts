@@ -24,6 +24,9 @@ const common: ShellKind = {
   // Their login profile reads ~/.bashrc in any case.
   needsInteractiveLogin: false,
   killsFromInside: 'without-job-object',
+  // The first process fills the shared mount table under a lock. If it dies there, each process that overlaps with it,
+  // or with one of those, waits 15 seconds and then fails with `add_item … failed, errno 1`.
+  hasFragileStart: true,
   signalIn(exitCode) {
     // Cygwin puts the signal in the second byte: 3840 is SIGTERM.
     const name = exitCode % 256 === 0 && CYGWIN_SIGNALS[((exitCode / 256) & ~CORE_DUMPED) - 1]

@@ -29,6 +29,8 @@ export interface ShellKind {
   hasOwnFiles?: boolean
   /** When its processes can be ended only from inside, by a second shell. */
   killsFromInside?: 'always' | 'without-job-object'
+  /** Set where a shell that is killed while its runtime starts can take other shells with it. */
+  hasFragileStart?: boolean
   /** The signal that this exit code stands for, on Windows. */
   signalIn?(exitCode: number): string | undefined
   /** For the tool's description: the minimal preset shows the model nothing else. */
