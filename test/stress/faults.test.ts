@@ -153,7 +153,7 @@ describe.each(CASES)('faults on $name, with a $flavour shell', (target) => {
     copiesOf(sleep).forEach(kill)
     await expect.poll(rig.started).toEqual([])
 
-    await rig.dsh.restart()
+    await rig.restart()
     agents.push(await idle.resume())
     await expectToSpill(rig, idle)
     await expect.poll(() => rig.spillFiles().filter((name) => orphanedFiles.includes(name))).toEqual([])

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { Player, Stage } from './player.ts'
-import { FIRST_REPORT_MS, openRig, type Flavour, type Rig } from './rig.ts'
+import { openRig, type Flavour, type Rig } from './rig.ts'
 import { drawSteps } from './steps.ts'
 import { MB, SEED, TARGETS, type Target } from './targets.ts'
 
@@ -53,7 +53,7 @@ async function warmUp(rig: Rig): Promise<void> {
     await agent.call('bash', flavour === 'minimal' ? { command: 'true' } : { description: 'Warm up', command: 'true' })
     await agent.dispose()
   }
-  await expect.poll(rig.holdings, { timeout: FIRST_REPORT_MS }).toMatchObject({ processes: [], children: 0 })
+  await expect.poll(rig.holdings).toMatchObject({ processes: [], children: 0, pipes: 0 })
 }
 
 async function playRound(rig: Rig, stage: Stage, { agents, calls, isWine }: Target, round: number): Promise<void> {

@@ -12,9 +12,6 @@ import type { Target } from './targets.ts'
 /** Wine's own services, which come and go by themselves. */
 const WINE_SERVICE = /wineserver|\\system32\\|^$/i
 
-/** Under Wine, a process's first report of its handles can take over half a minute. */
-export const FIRST_REPORT_MS = 120_000
-
 export type Rig = Awaited<ReturnType<typeof openRig>>
 export type Flavour = 'fresh' | 'persistent' | 'minimal'
 
@@ -28,6 +25,7 @@ export async function openRig({ isWine }: Target, config: object = {}) {
     env: { STRESS_MARK: mark, ...(ownTemp && { TMPDIR: ownTemp }) },
     ...(isWine && { platform: 'windows', permissionMode: 'danger-full-access' }),
   })
+  await dsh.evaluate(watchChildren)
   const temp = dsh.machine.localPath(await dsh.evaluate(() => process.getBuiltinModule('os').tmpdir()))
   const started = () =>
     processes().filter(
@@ -56,6 +54,10 @@ export async function openRig({ isWine }: Target, config: object = {}) {
     }),
     memoryAfterGc: () => dsh.evaluate(memoryAfterGc),
     updateSettings,
+    async restart() {
+      await dsh.restart()
+      await dsh.evaluate(watchChildren)
+    },
     /** Its first turn fixes its shell, whatever the settings say later. */
     async createAgent(flavour: Flavour, options: Parameters<Dsh['createAgent']>[0] = {}, settings: object = {}) {
       const wanted = { persistent: flavour === 'persistent' ? 'always' : 'auto', ...settings }
@@ -72,9 +74,8 @@ export async function openRig({ isWine }: Target, config: object = {}) {
 }
 
 export async function expectNothingLeft(rig: Rig): Promise<void> {
-  const check = async () =>
-    expect(await rig.holdings()).toMatchObject({ processes: [], tempFiles: [], spillFiles: [], children: 0 })
-  await vi.waitFor(check, FIRST_REPORT_MS)
+  const nothing = { processes: [], tempFiles: [], spillFiles: [], children: 0, pipes: 0 }
+  await vi.waitFor(async () => expect(await rig.holdings()).toMatchObject(nothing), 30_000)
 }
 
 function hasMark(pid: number, mark: string): boolean {
@@ -86,13 +87,29 @@ function hasMark(pid: number, mark: string): boolean {
   }
 }
 
+/** Runs inside DSH. Node's own report lists open handles too, but under Wine it takes minutes to walk each thread's stack. */
+function watchChildren(): void {
+  const open = { children: new Set(), pipes: new Set() }
+  function watch(set: Set<unknown>, emitter, end: string): void {
+    set.add(emitter)
+    emitter.once(end, () => set.delete(emitter))
+  }
+  process.getBuiltinModule('diagnostics_channel').subscribe('child_process', ({ process: child }: any) =>
+    child.once('spawn', () => {
+      watch(open.children, child, 'exit')
+      for (const pipe of child.stdio) if (pipe && !pipe.closed) watch(open.pipes, pipe, 'close')
+    }),
+  )
+  Object.assign(globalThis, { openHandles: open })
+}
+
 /** Runs inside DSH. TCP is left out: that is the harness and the model. */
 function countHandles(ctx) {
+  const { children, pipes } = (globalThis as any).openHandles
   Object.assign(process.report, { excludeNetwork: true })
-  const handles = (process.report.getReport() as any).libuv
-  const count = (type: string) => handles.filter((handle) => handle.type === type).length
+  const countTcp = () => (process.report.getReport() as any).libuv.filter(({ type }) => type === 'tcp').length
   const descriptors =
-    process.platform === 'linux' && process.getBuiltinModule('fs').readdirSync('/proc/self/fd').length - count('tcp')
+    process.platform === 'linux' && process.getBuiltinModule('fs').readdirSync('/proc/self/fd').length - countTcp()
   const hooks = ctx.events._hooks
   const listeners = [
     ...Object.keys(hooks).map((event) => [event, hooks[event].length]),
@@ -100,8 +117,8 @@ function countHandles(ctx) {
   ]
   return {
     descriptors,
-    pipes: count('pipe'),
-    children: count('process'),
+    pipes: pipes.size,
+    children: children.size,
     listeners: Object.fromEntries(listeners.filter(([, length]) => length > 0)),
   }
 }
