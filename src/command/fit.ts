@@ -7,6 +7,7 @@ import type { Analysis, Edit, Findings, InnerCode, Pass, Range, Target, Wrapper 
 import { PASSES } from './passes.ts'
 import { library, quote, singleQuote } from './script.ts'
 import { exitTrapIn, mayExit, mayUpsetLoops, readPlainCommand, type PlainCommand } from './shell-effects.ts'
+import { notesOnSourced } from './switches/pass.ts'
 import { scriptNameEdits } from './switches/script-name.ts'
 import { isBuiltin, literalOf } from './words.ts'
 import { applyWrappers } from './wrappers.ts'
@@ -93,6 +94,7 @@ export function fitCommand(analysis: Analysis, target: Target, passes = PASSES):
 
 /** For code that a running command has come upon. Throws a refusal for the model. */
 export function fitAtRunTime(analysis: Analysis, target: Target, passes = PASSES): { code: string; notes: string[] } {
+  if (analysis.origin === 'sourced' && target.windows === 'msys') return { code: '', notes: notesOnSourced(analysis) }
   const isOwnShell = analysis.origin === 'script' || analysis.origin === 'child-shell'
   const isFile = analysis.origin === 'script' && target.language === 'bash'
   const naming = isFile ? scriptNameEdits(analysis) : []

@@ -5,10 +5,12 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { Machine } from '../../src/base/machine.ts'
+import { analyse } from '../../src/command/analysis.ts'
+import { fitAtRunTime } from '../../src/command/fit.ts'
 import { quote } from '../../src/command/script.ts'
 import { SHELL_KINDS } from '../../src/shell/kinds/kinds.ts'
 import { fakeWindows } from '../doubles/machine.ts'
-import { fitted, fittedFor, PROTECTION } from './fitting.ts'
+import { fitted, fittedFor, PROTECTION, TARGETS } from './fitting.ts'
 
 const BASH = process.env.DSH_TEST_BASH ?? 'bash'
 
@@ -24,7 +26,7 @@ test.each([
   'cat <<END\ncmd /c x\nEND',
   'cmd /c x; if',
   'f() { :; }; f /x',
-  '‹node a.js /api; ‹"$(tool)"; A=/x ‹node; ‹python3; ‹./build; ‹which mvn',
+  '‹node a.js /api; ‹"$(tool)"; A=/x ‹node; ‹python3; ‹.venv/Scripts/pip; ‹which mvn',
   'export A=1; node',
   'export A=/x; ‹node',
   '›node /a | ›node /b; x=$(›node /c); ›node /d & (‹node /e && ›node /f)',
@@ -42,9 +44,28 @@ test('a megabyte in one word is judged', async () => {
 test.each([
   ['node a.js', 'node a.js'],
   ['cd sub && node /a; node /b', 'cd sub && __dsh_run node /a; __dsh_exec node /b'],
-  ['source env.sh; node /a', 'source env.sh; __dsh_run node /a'],
+  ['trap : EXIT; node /a', 'trap : EXIT; __dsh_run node /a'],
 ])('the last call of %j takes over a fresh shell, unless the shell may have more to do', async (command, text) => {
   expect((await prepare(command, 'git-bash', true)).text).toBe(text)
+})
+
+test.each([
+  [true, ['./build', 'timeout 5 ./a.sh', 'env A=1 bash -e a', '"$root/bin/run" x', 'for t in *.sh; do "$t"; done']],
+  [false, ['env -C sub ./a.sh', 'xargs -I % ./a.sh %', 'node_modules/.bin/tsc', './a.exe', 'bash -c "$x"', '$tool']],
+])('whether the shell looks for a script is %s in %j', async (looks, commands) => {
+  for (const command of commands) expect((await prepare(command)).text.includes('__dsh_script'), command).toBe(looks)
+})
+
+test.each([
+  ['node a.js --base=/app/', '`--base=/app/`'],
+  ['route=/api; f() { curl "$route"; }', '`"$route"`'],
+  ['cmd /c dir', '`/c`'],
+  ['node 2>NUL', '`>nul`'],
+  ['export BASE=/app; sed /a/d f 2> /dev/null; node /c/a.js /tmp/x; cmd //c dir; echo /api', undefined],
+  ["MSYS2_ARG_CONV_EXCL='*' node /api", undefined],
+])('a sourced file with %j gets a note on %s', async (text, word) => {
+  const { notes } = fitAtRunTime(await analyse(text, 'sourced'), { ...TARGETS.msys, isFresh: true })
+  expect(notes.map((note) => /`.*?`/.exec(note)[0])).toEqual(word ? [word] : [])
 })
 
 test.each(['msys', 'ash on Windows'] as const)('under %s the safety guard stands first', async (target) => {
@@ -176,6 +197,10 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
     `long=$(printf 'a/ "%.0s' {1..25000}); LONG=$long git "$long" >/dev/null; echo $?`,
     'run() { "$@"; }; set -e; run eval "false; echo no"',
     'echo "declare x=1" >e.sh; s=source; $s ./e.sh; echo $x',
+    'echo "declare x=\\$?-\\$1-\\$A-\\$BASH_SOURCE; return 4" >s.sh; false; A=a . ./s.sh b >/dev/null || echo $? $x',
+    'echo false >f.sh; set -e; source ./f.sh || echo handled; ! . ./f.sh; . ./f.sh; echo no',
+    'source no-such.sh; echo $?; eval "$(echo x=1)" "y=$((n = 2))"; eval "$(echo z=3)"; echo $x $y $z $n',
+    'printf "#!/bin/sh\\necho \\$0 \\$A" >tool; chmod +x tool; f() { timeout 9 env A=1 ./tool; }; f; ./no-such',
     'c=break; for i in 1 2; do $c; echo no; done; e=exec; $e 7>&1; echo kept >&7',
     'e=echo; false; $e $?; false || $e $?; false | $e | cat; $e "${PIPESTATUS[*]}"',
     'b=bash; $b --norc -c "echo \\$\\$ >pid" /x & wait; echo $(($! == $(<pid)))',

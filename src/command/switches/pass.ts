@@ -1,22 +1,22 @@
 // Which calls of a command go through the library in run.sh. A call that nothing can happen to stays as it is.
-import type { Command, SyntaxNode } from 'unbash'
+import type { Command, CommandArgument, SyntaxNode } from 'unbash'
 import { ancestorsOf } from '../analysis.ts'
-import { surround } from '../edits.ts'
 import { isLauncher } from '../launchers.ts'
 import type { Analysis, Pass, SimpleCall } from '../pass.ts'
-import { readPlainCommand, runsUnreadCode } from '../shell-effects.ts'
+import { readPlainCommand } from '../shell-effects.ts'
 import { isBuiltin, literalOf, wordsOf } from '../words.ts'
-import { canExpandTwice } from '../wrappers.ts'
 import { MSYS_PRELUDE, SCRIPTS_LIBRARY } from './prelude.ts'
 import { isUnixTool, needsFinding, TAKE_PATTERNS } from './programs.ts'
+import { mayRunScript, runTimeEdit } from './scripts.ts'
 
 /** MSYS2 does right by a plain path or URL, and by text with a space before its first slash. */
 const SAFE =
   /^[^/]*$|^[^/\\]*\s|^(?:[a-z]:|\/c\/|\/tmp\/|[a-z]\w+:\/\/[\w.-]+:\d+\/|[a-z]\w+:\/\/|[\p{L}\p{N}.])[^=:"\\]*$/iu
 const EXPORTS = /^(?:export|declare|typeset|source|\.|eval|set)$/
 const LOOKS_UP = /^(?:which|type|command -[vV]) /
-const TOO_LARGE =
-  'the command is too large to be read first, so `/x` arguments, `C:\\x` paths and `nul` went to MSYS2 as they are'
+/** It starts like a path, but not like one that MSYS2 is meant to convert. */
+const ROUTE = /^(?:[\w-]+=)?\/(?!\/|[a-z]\/|(?:tmp|dev|usr|bin|etc|home|opt|proc|mingw\d+)\b)\S/i
+const TOO_LARGE = 'is too large to be read first, so `/x` arguments, `C:\\x` paths and `nul` went to MSYS2 as they are'
 
 const DROPS_CR =
   "MSYS2's bash drops carriage returns from a command's text, also in quotes and heredocs; write $'\\r' or printf '\\r'"
@@ -25,50 +25,51 @@ const DROPS_CR =
 export const msysSwitches: Pass = (analysis, { windows, language, isFresh }) => {
   const { origin, unread, text } = analysis
   if (windows !== 'msys' || language !== 'bash') return undefined
+  if (unread === 'too-large' && origin === 'script') return { notes: [`a script ${TOO_LARGE}`] }
   if (unread && origin !== 'command') return undefined
-  if (unread) return { prelude: MSYS_PRELUDE, notes: unread === 'too-large' ? [TOO_LARGE] : [] }
+  if (unread) return { prelude: MSYS_PRELUDE, notes: unread === 'too-large' ? [`the command ${TOO_LARGE}`] : [] }
   const calls = analysis.calls.filter((call) => mayStartProgram(call, analysis))
   const last = lastInTheirProcess(analysis, isFresh && readPlainCommand(analysis)?.lastProgram !== undefined)
   const mayTravel = ({ node }: SimpleCall): boolean =>
     origin === 'backticks' || ancestorsOf(analysis, node).some(({ type }) => type === 'Function')
   const isExporting = mayExport(analysis)
-  const scripts = new Set(calls.filter((call) => runsScript(call) && !mayTravel(call)))
-  const evals = analysis.calls.filter((call) => evaluatesVariables(call, analysis) && !mayTravel(call))
-  const needsChannel = scripts.size + evals.length > 0
+  const scripts = new Set(calls.filter((call) => mayRunScript(call, analysis)))
+  const edits = analysis.calls.flatMap((call) => (!mayTravel(call) && runTimeEdit(call, analysis)) || [])
+  const needsChannel = scripts.size + edits.length > 0
   const holdsCr = (node: SyntaxNode): boolean =>
     /^(?:HereDocBody|SingleQuoted|DoubleQuoted)$/.test(node.type) && text.slice(node.pos, node.end).includes('\r')
   return {
     wrappers: calls
       .filter((call) => isExporting || scripts.has(call) || isAtRisk(call))
       .flatMap((call) => [
-        ...(scripts.has(call) ? [{ call, name: '__dsh_script' }] : []),
+        ...(scripts.has(call) ? [{ call, name: '__dsh_script', mayTravel: mayTravel(call) }] : []),
         { call, name: last.has(call.node) ? '__dsh_exec' : '__dsh_run', mayTravel: mayTravel(call) },
       ]),
-    edits: evals.map(({ args }) =>
-      surround({ pos: args[0]?.pos ?? 0, end: args.at(-1)?.end ?? 0 }, '"$(__dsh_print_fitted ', ')"'),
-    ),
+    edits,
     prelude: [...(calls.length > 0 ? [MSYS_PRELUDE] : []), ...(needsChannel ? [SCRIPTS_LIBRARY] : [])],
     needsChannel,
     notes: origin === 'command' && text.includes('\r') && analysis.nodes.some(holdsCr) ? [DROPS_CR] : [],
   }
 }
 
-/** `bash x`, or a path to `x.sh`. Scripts without an extension are mostly shims, which only pass their arguments on. */
-function runsScript({ launchers, name, args }: SimpleCall): boolean {
-  if (launchers.length > 0) return false
-  if (/^(?:ba)?sh$/.test(name.text)) return /^[^-]/.test(args.find(({ text }) => !/^-[eux]+$/.test(text))?.text ?? '')
-  return /\/[\w.-]+\.(?:ba)?sh"?$/.test(name.text.slice(-100))
-}
-
-/** What a program prints for eval, as in `eval "$(ssh-agent)"`, was written for plain MSYS2. */
-function evaluatesVariables(call: SimpleCall, analysis: Analysis): boolean {
-  const { name, node, args } = call
-  return (
-    name.text === 'eval' &&
-    runsUnreadCode(analysis, call) &&
-    node.redirects.every(({ pos }) => pos < name.pos || pos > (args.at(-1)?.pos ?? 0)) &&
-    args.every(canExpandTwice)
+/** A sourced file runs as it is, since only then do `BASH_SOURCE` and errors name it. This tells what MSYS2 will spoil. */
+export function notesOnSourced(file: Analysis): string[] {
+  const isRoute = (word: SyntaxNode): boolean => word.type === 'Word' && ROUTE.test(literalOf(word) ?? '')
+  const routes = new Set(
+    file.nodes.flatMap((node) => (node.type === 'Assignment' && isRoute(node.value) ? node.name : [])),
   )
+  const isSpoilt = (word: CommandArgument): boolean =>
+    isRoute(word) || routes.has(/^"?\$\{?(\w+)/.exec(word.text)?.[1] ?? '')
+  const call = /MSYS2_ARG_CONV_EXCL|MSYS_NO_PATHCONV/.test(file.text)
+    ? undefined
+    : file.calls.find((each) => each.args.some(isSpoilt) && mayStartProgram(each, file))
+  const word = call?.args.find(isSpoilt)?.text.slice(0, 100)
+  const writesNul = file.redirects.some((each) => each.type === 'Redirect' && /^nul$/i.test(each.target?.value ?? ''))
+  return [
+    word &&
+      `a sourced file runs as it is, so a Windows program gets its \`${word}\` as a Windows path. Put \`MSYS2_ARG_CONV_EXCL='*'\` before that call, or run the file with \`bash\``,
+    writesNul && 'a sourced file runs as it is, so its `>nul` makes a file of that name. Write `/dev/null` there',
+  ].flatMap((note) => note || [])
 }
 
 function mayStartProgram({ node, name, args }: SimpleCall, { functions }: Analysis): boolean {
