@@ -41,6 +41,7 @@ export class Hints {
       stdout: output.stdout.recentText.slice(-REMEMBERED_BYTES),
       stderr: output.stderr.recentText.slice(-REMEMBERED_BYTES),
       hasCrlf: output.stdout.hasCrlf,
+      codePage: output.stdout.codePage,
       withheld: () => withheldVariables(this.machine.environment, this.settings.current.passEnv),
       isDenied: outcome.sandbox?.denied,
       ...(hasOwnTemp(confinement) && { wasInTemp: (path: string) => this.wasInTemp(path, plan) }),

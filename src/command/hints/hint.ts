@@ -22,6 +22,8 @@ export interface Ended extends Planned {
   stderr: string
   /** Whether a line of stdout ended in CRLF. */
   hasCrlf?: boolean
+  /** Set if some of stdout was decoded from this code page. */
+  codePage?: string
   /** Whether the result has DSH's marker of a denied access. */
   isDenied?: boolean
   /** The names of DSH's variables that the command did not get. */

@@ -1,5 +1,6 @@
 import { withInnerCode } from '../analysis.ts'
 import type { Analysis } from '../pass.ts'
+import { CODE_PAGES } from './code-pages.ts'
 import { HABITS } from './habits.ts'
 import type { Ended, Evidence, Hint, Planned } from './hint.ts'
 import { LINE_ENDS } from './line-ends.ts'
@@ -16,6 +17,7 @@ const TABLES: readonly (readonly Hint[])[] = [
   SECRETS,
   [...SANDBOX, ...WRONG_PROGRAMS, ...HABITS, ...LINE_ENDS],
   LOST_CHILDREN,
+  CODE_PAGES,
 ]
 
 /** A line for each known cause of a failure or a wrong result, which says what to write. */

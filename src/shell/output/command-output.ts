@@ -133,6 +133,11 @@ export class StreamOutput implements ByteSink {
     return this.display.shownBytes
   }
 
+  /** The code page that some of it was in, which the data does not show either. */
+  get codePage(): string | undefined {
+    return this.decoder.usedPage
+  }
+
   /** The end of the data, read or not. */
   get recentText(): string {
     return this.data.text()

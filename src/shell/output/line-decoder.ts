@@ -21,6 +21,8 @@ const LAST_RETURN = /(?:\x1b\[2K)?\r(?:\r|\x1b\[[0-?]*[ -/]*[@-~])*$/
  * What it is given and what it emits are both only lent: keep a copy.
  */
 export class LineDecoder {
+  /** The code page that was last needed, if any was. */
+  usedPage: string | undefined
   private utf16 = new Utf16Lines((bytes, wasUtf16) => this.writeLines(bytes, wasUtf16))
   /** The part of the current line that has not been passed on. */
   private readonly held = new HeldBytes()
@@ -102,7 +104,7 @@ export class LineDecoder {
       const stretches = encodingsOf((isUtf8(asUtf8) ? asUtf8 : piece).toString('latin1'), this.pages, false)
       const { encoding = UTF8 } = stretches.pop() ?? {}
       const settled = stretches.reduce((sum, { length }) => sum + length, 0)
-      this.emitText(decode(piece, stretches))
+      this.emitStretches(piece, stretches)
       this.held.drop(settled)
       piece = (encoding === UTF8 ? asUtf8 : piece).subarray(settled)
       if (encoding !== UTF8) this.readRestIn(encoding)
@@ -112,6 +114,7 @@ export class LineDecoder {
   }
 
   private readRestIn(encoding: string): void {
+    this.usedPage = encoding
     this.rest = { encoding, decoder: iconv().getDecoder(encoding) }
   }
 
@@ -120,9 +123,14 @@ export class LineDecoder {
     for (let rest = lines; rest.length > 0;) {
       const batch = rest.subarray(0, rest.indexOf(LF, BATCH_BYTES) + 1 || rest.length)
       const stretches = (batch.toString('latin1').match(LINES) ?? []).flatMap((line) => encodingsOf(line, this.pages))
-      this.emitText(decode(batch, stretches))
+      this.emitStretches(batch, stretches)
       rest = rest.subarray(batch.length)
     }
+  }
+
+  private emitStretches(bytes: Buffer, stretches: Stretch[]): void {
+    this.usedPage = stretches.find(({ encoding }) => encoding !== UTF8)?.encoding ?? this.usedPage
+    this.emitText(decode(bytes, stretches))
   }
 
   private emitText(text: string): void {
