@@ -24,6 +24,8 @@ export interface Value {
   word?: CommandArgument
   /** Where it starts in that word, as after `--file=`. */
   offset?: number
+  /** Shell code for a value of our own, where its text alone will not do. */
+  code?: string
 }
 
 export interface Option {

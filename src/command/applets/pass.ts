@@ -313,7 +313,7 @@ function readLeniently(tool: string, args: readonly CommandArgument[]): ToolCall
 }
 
 function spellOption(tool: string, { name, value }: Option, isFile: boolean): string {
-  const text = (isFile ? pathWord : shellWord)(textOf(value))
+  const text = value?.code ?? (isFile ? pathWord : shellWord)(textOf(value))
   if (!name) return text
   if (name.length > 1) return value ? `--${name}=${text}` : `--${name}`
   return value ? `-${name}${optionsOf(tool).get(`-${name}`)?.value === 'optional' ? '' : ' '}${text}` : `-${name}`

@@ -17,6 +17,8 @@ import { isPlain, mayMatchInsideCharacter, referenceTo, writeRegex, type Written
 
 /** No pattern holds it, so nothing needs escaping. */
 const DELIMITER = '\x02'
+/** Stands for `/tmp` in the name of a file that a script reads or writes. */
+const TEMP_FOLDER = '\x03'
 export const NAMES_CR = /\r|(?<!\\)(?:\\\\)*\\(?:r|x0[dD]|o015|d013|cM)|\[:cntrl:\]/
 /** What may take part of a character, if GNU's sed runs in a locale that is not UTF-8. */
 const MAY_CUT = /[[.]|\\[xodWS]|\P{ASCII}[*+?{\\]|(?:^|[\s;])y/u
@@ -29,15 +31,15 @@ export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   if (has(call, 's') && !has(call, 'i')) throw new Refusal('here sed has no -s. Loop over the files')
   const { texts, files } = scriptOf(call)
   const source = texts.join('\n')
-  const script = has(call, 'f') ? undefined : new Script(source, has(call, 'E r'), isBytewise).read()
+  const script = has(call, 'f') ? undefined : new Script(source, has(call, 'E r'), isBytewise, isOnWindows).read()
+  const text = script?.text ?? source
+  const code = script?.namesTemp ? text.split(TEMP_FOLDER).map(shellWord).join('"$__dsh_tmp"') : undefined
   const options = [
     ...except(call, isOnWindows ? 'e b s i' : 'e b s'),
-    ...(source || !has(call, 'f') ? [option('e', script?.text ?? source)] : []),
+    ...(source || !has(call, 'f') ? [{ name: 'e', value: { text, code } }] : []),
   ]
   const fit = { options, operands: files }
   if (!isOnWindows) return script?.isChanged || has(call, 'b s') ? fit : undefined
-  if (/(?:^|[\s;{$/\dg])[rw] +\/tmp\//.test(source))
-    throw new Refusal('here `/tmp` is not known inside a script of sed. Write `$TMPDIR` for it, in double quotes')
   if (has(call, 'i')) return inPlace(call, fit, source, script?.isPlain ?? false)
   const binary = { ...fit, options: [option('b'), ...options] }
   if (NAMES_CR.test(source)) return binary
@@ -72,6 +74,7 @@ class Script {
   isPlain = true
   /** Whether a pattern has `$`. */
   hasEnd = false
+  namesTemp = false
   private index = 0
   private lastRegex?: Regex
   /** For each open block, what has to follow it. */
@@ -83,6 +86,7 @@ class Script {
     private readonly source: string,
     private readonly isExtended: boolean,
     private readonly isBytewise: boolean,
+    private readonly isOnWindows: boolean,
   ) {}
 
   /** Undefined if it is malformed, which sed itself will say. */
@@ -153,7 +157,14 @@ class Script {
     const [text = ''] = this.take(argument) ?? []
     // GNU's takes `ba}`, and BusyBox's takes the brace for part of the label.
     this.isChanged ||= /[btT]/.test(letter) && this.source[this.index] === '}'
-    return letter + text + after
+    return this.withPath(letter + text) + after
+  }
+
+  /** For `r` and `w`, and for the flags of `s`. */
+  private withPath(command: string): string {
+    const mapped = this.isOnWindows ? command.replace(/^(r *|[\dgpiI]*w *)\/tmp(?=\/)/, `$1${TEMP_FOLDER}`) : command
+    if (mapped !== command) this.isChanged = this.namesTemp = true
+    return mapped
   }
 
   private substitution(): string {
@@ -176,7 +187,7 @@ class Script {
     })
     this.isChanged ||= decoded !== replacement
     this.isPlain &&= !RAW_BYTE.test(text)
-    return ['s', written.text, text, flags].join(DELIMITER)
+    return ['s', written.text, text, this.withPath(flags)].join(DELIMITER)
   }
 
   /** BusyBox's goes byte by byte. */
