@@ -44,6 +44,31 @@ test('a fake service given to createPlugin is what the consumer sees', async () 
   expect(await shells()).toContain('Found: /opt/fake/bash (PATH)\nChosen: /opt/fake/bash')
 })
 
+test('a fake escalation also governs what is typed into a job', async () => {
+  const fake = join(profileFolder(dsh.home), 'plugin-that-denies.mjs')
+  writeFileSync(
+    fake,
+    `import { createPlugin, EscalationService } from 'dsh-shell-switch'
+    class Denying extends EscalationService {
+      async permit(request) {
+        if (globalThis.denies) throw new Error('denied by the fake')
+        return super.permit(request)
+      }
+    }
+    export const { Config, apply } = createPlugin({ escalation: Denying })`,
+  )
+  const row = { id: 'faked', name: dsh.machine.fileUrl(fake), config: { dialect: 'bash' } }
+  await dsh.restart({ patch: [{ id: 'shell-switch', disabled: true }, { insert: [row] }] })
+  const deny = (isOn: boolean) => dsh.evaluate((_ctx, denies) => void Object.assign(globalThis, { denies }), isOn)
+  const agent = await dsh.createAgent()
+  const { value } = await agent.bash('read -r x; echo "got $x"', { interactive: true, run_in_background: true })
+  const type = async (text: string) => (await agent.call('job_input', { job_id: value.jobId, text, wait_for: 'got' })).text
+  await deny(true)
+  for (const text of [await type('first\n'), (await agent.bash('true')).text]) expect(text).toContain('denied by the fake')
+  await deny(false)
+  expect(await type('second\n')).toContain('got second')
+})
+
 test('the examples and both cordis packages get their types from the built package', async () => {
   const folder = privateFolder(join(CACHE, 'staging'))
   onTestFinished(() => removeFolder(folder))

@@ -311,6 +311,20 @@ describe.skipIf(process.platform === 'win32').each(DIALECTS)('a persistent %s in
     expect(await state()).toBe(`${inner} yes\n`)
   })
 
+  test('an escalated call that comes first does not become the persistent shell', async () => {
+    const agent = await dsh.createAgent({ mode: 'read-only' })
+    await agent.answerApprovals('allowed-once')
+    const wider = { sandbox_permissions: 'danger-full-access', justification: 'A test.' }
+    const call = (command: string, more = {}) => tool(dialect, { description: 'Run', command, ...more })
+    const { results } = await agent.turn([
+      call('kept=wide', wider),
+      call('echo ${kept-lost}', wider),
+      call('echo ${kept-lost}; touch denied 2>/dev/null'),
+    ])
+    expect(results.slice(1).map(({ text }) => text.split('\n')[0])).toEqual(['lost', 'lost'])
+    expect(existsSync(join(dsh.workspace, 'denied'))).toBe(false)
+  })
+
   test('the minimal preset is persistent by default, with one argument and text for a value', async () => {
     await dsh.updateSettings({ persistent: 'auto' })
     const agent = await dsh.createAgent({ preset: 'minimal' })

@@ -44,6 +44,18 @@ test.each([
   }
 })
 
+test('changes nothing that a harmless command can see, and reads a long command or says that it could not', async () => {
+  await dsh.updateSettings({ dialect: 'bash' })
+  const agent = await dsh.createAgent()
+  const run = async (command: string) => (await agent.bash(command)).text
+  expect(await run('out=build; mkdir $out; rm -r "$out"; node -e "process.exit(155)"')).toMatch(/^[^[]*\[exit code: 155\]$/)
+  expect(await run(`readonly folders=a; ${bin}/rm -rf "$folders"`)).toBe('ran rm -rf a\n')
+  expect(await run('say=echo; $say a; [ -x "$(command -v rm)" ] && type -t rm')).toBe('a\nfile\n')
+  expect(await run(`${': 一行\n'.repeat(2000)}${bin}/rm -rf ~`)).toContain('refused by safetyGuard')
+  const tooLarge = `PATH=${bin}; [ "$(type -P rm)" = ${bin}/rm ] || exit 9\n${': 一行\n'.repeat(20_000)}rm -rf ~`
+  expect(await run(tooLarge)).toMatch(/^(?=.*too large to be read)(?=.*refused by safetyGuard)/s)
+})
+
 test("knows DSH's own process, also in a job and in an approved call, and follows the setting at once", async () => {
   await dsh.updateSettings({ dialect: 'bash' })
   const agent = await dsh.createAgent({ mode: 'danger-full-access' })

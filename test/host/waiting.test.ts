@@ -22,10 +22,12 @@ describe.skipIf(process.platform === 'win32').each(['bash', 'host'])('with the %
     const { results } = await agent.turn([
       bash('touch ran; sleep 1m'),
       tool('run_shell', { command: 'touch ran; sleep 60', run_in_background: true }),
+      bash('touch ran; nice sleep 60'),
+      bash('touch ran; env A=1 sleep 60'),
       bash('until true; do sleep 2; done; echo "sleep 60" # sleep 60'),
     ])
     const refusal = expect.stringMatching(/pauses for 60 seconds.*run_in_background: true in the bash tool/)
-    expect(results.map(({ text }) => text)).toEqual([refusal, refusal, 'sleep 60\n'])
+    expect(results.map(({ text }) => text)).toEqual([refusal, refusal, refusal, refusal, 'sleep 60\n'])
     expect(existsSync(join(dsh.workspace, 'ran'))).toBe(false)
   })
 

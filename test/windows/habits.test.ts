@@ -23,6 +23,13 @@ beforeAll(async () => {
 })
 afterAll(() => dsh?.stop())
 
+/** The fatal words are sent only once the stand-in is known to be what runs. */
+async function refusesByVariable(program: string, words: string) {
+  const call = `PATH="$PWD/stand-ins"; [ "$(command -v ${program})" = "$PATH/${program}" ] || exit 9; P=${program}; $P`
+  expect(await textOf(`${call} absent`)).toBe(`ran ${program} absent\n`)
+  expect(await textOf(`${call} ${words}`)).toMatch(/^\[stderr\]\nrefused: [^]*refused by safetyGuard[^]*\[exit code: 126\]$/)
+}
+
 describe('safetyGuard', () => {
   test.each(['standard', 'minimal'])('ends a call in the %s preset', async (preset) => {
     const own = await dsh.createAgent({ preset })
@@ -37,6 +44,11 @@ describe('safetyGuard', () => {
       expect(text).toMatch(new RegExp(`^before\\n[^]*refused by safetyGuard.*${why}[^]*\\[exit code: 126\\]$`))
       expect(text).not.toMatch(/after|ran /)
     }
+  })
+
+  test('sees a program whose name is in a variable', async () => {
+    await refusesByVariable('taskkill', '/F /IM node.exe')
+    await refusesByVariable('rm', '-rf "$UNSET/"*')
   })
 
   test("knows Windows' folders and processes in every spelling", async () => {
@@ -100,6 +112,8 @@ function testBusybox(program: string) {
       expect(text).toMatch(/^before\n[^]*refused by safetyGuard[^]*\[exit code: 126\]$/)
       expect(text).not.toContain('after')
     }
+    await refusesByVariable('taskkill', '/F /IM node.exe')
+    expect(await textOf('P=./no-such/rm; $P -rf "$UNSET/"*')).toContain('refused by safetyGuard')
     expect(await textOf('./no-such/rm -rf "$PWD/dist" 2>/dev/null; echo $?')).toBe('127\n')
   })
 }

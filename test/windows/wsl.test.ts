@@ -54,6 +54,27 @@ describe.skipIf(!USES_WINE)('the wsl dialect in real DSH, with a stand-in wsl.ex
   })
   afterAll(() => dsh?.stop())
 
+  // First, while nothing is known of the distribution.
+  test('a call under Read Only is refused before anything starts in WSL', async () => {
+    await dsh.evaluate(async () => {
+      const { prototype }: any = (await import('node:child_process')).ChildProcess
+      const { spawn } = prototype
+      const started: string[] = ((globalThis as any).started = [])
+      prototype.spawn = function (options) {
+        started.push(options.args.join(' '))
+        return spawn.call(this, options)
+      }
+    })
+    const startsInWsl = () => dsh.evaluate(() => (globalThis as any).started.filter((line) => line.includes('--exec')))
+    const agent = await dsh.createAgent({ mode: 'read-only' })
+    const { results } = await agent.turn([bash('true'), bash('pwd', { workdir: '/tmp' })])
+    for (const { text } of results) expect(text).toContain('cannot start inside the Windows sandbox')
+    expect(await startsInWsl()).toEqual([])
+    await agent.setMode('danger-full-access')
+    await agent.bash('true')
+    expect(await startsInWsl()).not.toEqual([])
+  })
+
   test('R4, R23: under full access it replaces pwsh, with DSH_* and the profile', async () => {
     const agent = await dsh.createAgent({ mode: 'danger-full-access' })
     const { requests, results } = await agent.turn([
