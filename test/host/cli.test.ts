@@ -1,5 +1,9 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { startDsh, type Dsh } from '../support/index.ts'
+import { startDsh, until, type Dsh } from '../support/index.ts'
+import { profileFolder } from '../support/install/home.ts'
+import { finished } from '../support/run.ts'
 
 let dsh: Dsh
 beforeAll(async () => {
@@ -35,6 +39,18 @@ test('doctor --url shows what the running plugin decided', async () => {
   expect(exitCode, stdout + stderr).toBe(0)
   expect(stdout).toMatch(/^ok +Version \S+ is loaded/)
   expect(stdout).toContain(agent.id)
+})
+
+test.skipIf(process.platform === 'win32')('doctor --verify cleans up, however often it is interrupted', async () => {
+  const script = join(profileFolder(dsh.home), 'node_modules', 'dsh-shell-switch', 'lib', 'cli.js')
+  const state = join(dsh.home, 'shell-switch')
+  const scratch = () => (existsSync(state) ? readdirSync(state).filter((name) => name.startsWith('self-test-')) : [])
+  const child = dsh.machine.spawnNode([script, 'doctor', '--verify'], { env: { DSH_HOME: dsh.home } })
+  const ended = finished(child)
+  await until('the self-test', () => scratch().length > 0)
+  const presses = setInterval(() => child.kill('SIGINT'), 2)
+  await ended.finally(() => clearInterval(presses))
+  expect(scratch()).toEqual([])
 })
 
 test('both kinds of doctor see a wrong path that the settings page saved', async () => {

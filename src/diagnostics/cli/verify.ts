@@ -14,6 +14,7 @@ import { SelfTest } from '../self-test/self-test.ts'
 import { withoutDsh } from '../self-test/without-dsh.ts'
 import type { Address } from './address.ts'
 import { askDsh } from './ask-dsh.ts'
+import { withInterrupts } from './interrupts.ts'
 
 const POLL_MS = 250
 const PROGRESS_STEP = 10
@@ -59,19 +60,16 @@ export async function startInDsh(address: Address): Promise<Ask> {
 }
 
 /** Tells how far the run has come, until it is over. Ctrl+C cancels it. */
-export async function follow(ask: Ask, tell: (line: string) => void): Promise<ChecksRun> {
+export function follow(ask: Ask, tell: (line: string) => void): Promise<ChecksRun> {
   let action: 'cancel' | undefined
   const cancel = (): void => void (action = 'cancel')
-  process.once('SIGINT', cancel)
-  try {
+  return withInterrupts(cancel, async () => {
     for (let told = 0; ; await pause(POLL_MS)) {
       const run = await ask(action)
       if (run.state !== 'running') return run
-      if (run.total === 0 || run.checks.length < told + PROGRESS_STEP) continue
+      if (action || run.total === 0 || run.checks.length < told + PROGRESS_STEP) continue
       told = run.checks.length
       tell(`Checked ${told} of ${run.total}…`)
     }
-  } finally {
-    process.off('SIGINT', cancel)
-  }
+  })
 }

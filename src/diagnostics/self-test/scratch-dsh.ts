@@ -115,11 +115,19 @@ export class ScratchDsh {
     if (!tool) throw new Error(`the plugin did not offer the ${call.name} tool`)
     const decision = await this.through<PreDecision>('tools/pre-execute', call, async () => ({ kind: 'allow' }))
     if (decision.kind === 'deny') throw new Error(decision.reason)
+    let failure: unknown
     const result = await this.through<ToolResult>('tools/execute', call, async () => {
-      const value = await tool.execute(call.arguments, call)
-      return { isError: false, value, content: tool.output.render(call.arguments, value) }
+      try {
+        const value = await tool.execute(call.arguments, call)
+        return { isError: false, value, content: tool.output.render(call.arguments, value) }
+      } catch (error) {
+        // As in DSH, listeners get a result. One that got none would go on to record the call after the clean-up.
+        failure = error
+        return { isError: true, content: [] }
+      }
     })
     this.context.emit('tools/result', call, result)
+    if (result.isError) throw failure
     return result.value as Value
   }
 

@@ -39,7 +39,7 @@ const FAULTS: Record<string, [(command: string) => string, RegExp]> = {
   'job-typed': [before('exec < /dev/null; trap "sleep 1" EXIT'), /^(?!hello 世界)/],
   'job-killed': [
     before(
-      `node -e "require('child_process').spawn('sh', ['-c', 'for i in 1 2 3 4 5 6; do echo >> beat; sleep 0.5; done'], { detached: true, stdio: 'ignore' }).unref()"`,
+      `node -e "require('child_process').spawn('sh', ['-c', 'while [ -e beat ]; do echo; sleep 0.1; done >> beat'], { detached: true, stdio: 'ignore' }).unref()"`,
     ),
     /still writing/,
   ],
