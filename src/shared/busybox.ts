@@ -1,11 +1,11 @@
 // Installing BusyBox for Windows, as the page sees it.
-import { PACKAGE_NAME } from './names.ts'
+import { COMMAND_LINE } from './names.ts'
 import type { Reason } from './reason.ts'
 import type { Words } from './words.ts'
 
 export const HOW_TO_INSTALL: Words = {
-  en: `Click Install BusyBox on the shell chip or in Settings, or run "${PACKAGE_NAME} install-busybox".`,
-  zh: `请在 shell 标签或设置中点击“安装 BusyBox”，或运行 "${PACKAGE_NAME} install-busybox"。`,
+  en: `Click Install BusyBox on the shell chip or in Settings, or run "${COMMAND_LINE} install-busybox".`,
+  zh: `请在 shell 标签或设置中点击“安装 BusyBox”，或运行 "${COMMAND_LINE} install-busybox"。`,
 }
 
 /** The one file that may be installed on this CPU. */

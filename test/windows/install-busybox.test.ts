@@ -60,6 +60,17 @@ test('the row cancels a download, tells of a 403, and takes the downloaded file 
   await shows(row, '已取消')
   expect(site.requests).toBe(1)
 
+  for (const [message, answer] of Object.entries<typeof site.answer>({
+    字节处中断: (response) => response.write(CONTENT.subarray(0, 999), () => response.socket.end()),
+    这个文件更大: (response) => response.write(Buffer.concat([CONTENT, CONTENT])),
+    '它的 SHA-256 是': (response) => response.end(Buffer.alloc(CONTENT.length)),
+    无法连接: (response) => response.socket.destroy(),
+  })) {
+    site.answer = answer
+    await page.keyboard.press('Enter')
+    await shows(row, message)
+    expect(existsSync(join(installed(), '..'))).toBe(false)
+  }
   site.answer = (response) => response.writeHead(403).end()
   await page.keyboard.press('Enter')
   await shows(row, 'HTTP 403')
@@ -94,7 +105,10 @@ test('the command installs it, from the site or from a file', async () => {
       env: { DSH_HOME: dsh.machine.path(join(dsh.folder, '另一个 home')) },
     })
   site.answer = (response) => response.writeHead(403).end()
-  expect(await run()).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/GPLv2[^]*HTTP 403[^]*--from FILE/) })
+  expect(await run()).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/GPLv2[^]*HTTP 403[^]*exec dsh-shell-switch install-busybox --from/),
+  })
   writeFileSync(join(dsh.folder, '下载 (1).exe'), CONTENT)
   const taken = await run('--from', dsh.machine.path(join(dsh.folder, '下载 (1).exe')))
   expect(taken).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/Installed: .*另一个 home.*busybox\.exe/) })

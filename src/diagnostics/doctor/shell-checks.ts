@@ -8,6 +8,7 @@ import { DiscoveryService, finishSearch } from '../../services/discovery/discove
 import { SettingsService } from '../../settings/settings-service.ts'
 import type { Check } from '../../shared/checks.ts'
 import { FULL_ACCESS } from '../../shared/modes.ts'
+import { COMMAND_LINE } from '../../shared/names.ts'
 import { SHELL_LABELS, type Shell } from '../../shared/shell.ts'
 import { GATE, type Gate } from '../../shell/gate.ts'
 import { CodePages } from '../../shell/output/code-pages.ts'
@@ -63,8 +64,8 @@ export class ShellChecks {
     const facts = this.chooser.facts({ mode: FULL_ACCESS })
     const { choice, unconfined } = chooseShell(facts)
     const lookAround = words(
-      `"dsh-shell-switch discover" lists what was found; choose in ${ROW.en}.`,
-      `"dsh-shell-switch discover" 会列出找到的 shell；请在${ROW.zh}中选择。`,
+      `"${COMMAND_LINE} discover" lists what was found; choose in ${ROW.en}.`,
+      `"${COMMAND_LINE} discover" 会列出找到的 shell；请在${ROW.zh}中选择。`,
     )
     const checks = choice.ok
       ? await this.startChecks(unconfined ?? choice.shell)

@@ -5,7 +5,8 @@ import { Machine } from '../../base/machine.ts'
 import { messageOf } from '../../base/unknown.ts'
 import { cleanPastedPath } from '../../services/validation/pasted-path.ts'
 import { wouldFileHelp } from '../../shared/busybox.ts'
-import { PACKAGE_NAME } from '../../shared/names.ts'
+import { COMMAND_LINE } from '../../shared/names.ts'
+import { withInterrupts } from '../cli/interrupts.ts'
 import { BusyboxInstaller } from './installer.ts'
 import { noRelease } from './reasons.ts'
 
@@ -34,9 +35,7 @@ export class InstallCommand {
       if (progress?.step === 'downloading') tell(`${Math.floor((100 * progress.receivedBytes) / release.bytes)} %`)
     }, PROGRESS_MS)
     const cancel = (): void => void installer.cancel()
-    process.once('SIGINT', cancel)
-    const outcome = await installer.install(file)
-    process.off('SIGINT', cancel)
+    const outcome = await withInterrupts(cancel, () => installer.install(file))
     clearInterval(timer)
     if (outcome.step === 'failed' && outcome.reason.code === 'untrusted-folder') {
       // Trust takes the current folder for DSH's own, which this terminal's need not be.
@@ -47,7 +46,7 @@ export class InstallCommand {
     if (outcome.step === 'failed') {
       tell(outcome.reason.en)
       if (wouldFileHelp(outcome.reason))
-        tell(`You can download ${release.url} yourself, and then run: ${PACKAGE_NAME} install-busybox --from FILE`)
+        tell(`You can download ${release.url} yourself, and then run: ${COMMAND_LINE} install-busybox --from FULL_PATH`)
       return false
     }
     tell(`Installed: ${outcome.path}`)
@@ -64,6 +63,8 @@ async function readStart(path: string, bytes: number): Promise<Buffer> {
   try {
     return await buffer(createReadStream(path, { end: bytes - 1 }))
   } catch (error) {
-    throw new Error(`--from needs the downloaded file, and "${path}" cannot be read (${messageOf(error)})`)
+    throw new Error(
+      `--from needs the full path of the downloaded file, and "${path}" cannot be read (${messageOf(error)})`,
+    )
   }
 }
