@@ -14,6 +14,8 @@ export interface PageOptions {
   language?: 'en' | 'zh'
   theme?: 'light' | 'dark'
   width?: number
+  /** Another address that leads to DSH, such as `127.0.0.1:8080`. */
+  host?: string
   /** The conversation to show. */
   agent?: Agent
   /** The same, for one that is in the sidebar already. DSH need not have it open. */
@@ -53,7 +55,7 @@ export async function openDsh(browser: Browser, dsh: Dsh, options: PageOptions =
     const current = JSON.stringify({ sessionId })
     await page.addInitScript((value) => localStorage.setItem('dsh.sessions.current', value), current)
   }
-  await page.goto(dsh.url)
+  await page.goto(Object.assign(new URL(dsh.url), options.host && { host: options.host }).href)
   await settingsButton(page).waitFor()
   return page
 }

@@ -1,11 +1,14 @@
 // Commands and jobs while they run, in our card and under DSH's own row.
 import { existsSync, writeFileSync } from 'node:fs'
+import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
+import { pipeline } from 'node:stream'
 import { setTimeout } from 'node:timers/promises'
 import type { Browser, Page } from 'playwright-core'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { listen } from '../diagnostics/install/release-server.ts'
 import { bash, runCode, startDsh, tool, type Agent, type Dsh } from '../support/index.ts'
-import { chipOf, launchChromium, openDsh, screenshot, send, shows, type PageOptions } from './browser.ts'
+import { chipOf, chipShows, launchChromium, openDsh, screenshot, send, shows, type PageOptions } from './browser.ts'
 
 let browser: Browser
 let dsh: Dsh
@@ -276,4 +279,39 @@ test('after DSH dies, the mark of no sandbox is there and first, and what is gon
     .toBe(2)
   await shows(page, 'The file with the full output no longer exists.')
   await screenshot(page, 'after-restart-of-dsh')
+})
+
+test('a page that stays open while DSH restarts says that it does not know, and then what is true', async () => {
+  // DSH gets a new port at each start, and a user's keeps its own.
+  const door = createServer((socket) => {
+    const port = URL.parse(dsh.url)?.port
+    if (port) pipeline(socket, connect(Number(port), '127.0.0.1'), socket, () => {})
+    else socket.destroy()
+  })
+  onTestFinished(() => void door.close())
+  const agent = await dsh.createAgent()
+  await agent.command('/deep on')
+  await agent.turn([bash(until('never'), BACKGROUND)])
+  await using page = await open(agent, true, { host: await listen(door) })
+  dsh.model.script(agent.id, [bash(`echo 前台; ${until('never')}`)])
+  await send(page, 'Go.')
+  await shows(page.getByLabel('Latest output'), '前台')
+
+  await dsh.shutDown()
+  await shows(cardsOf(page), 'state unknown')
+  await expect.poll(async () => (await tagsOf(page)).join()).not.toContain('running')
+  await dsh.restart()
+  await expect
+    .poll(() => tagsOf(page), { timeout: 90_000 })
+    .toEqual(['background job N · stopped', expect.stringMatching(/^(interrupted|stopped)/)])
+
+  dsh.model.script(agent.id, [bash(`echo 之后; ${until('never')}`, BACKGROUND)])
+  await send(page, 'Again.')
+  await shows(cardsOf(page).nth(2).getByLabel('Latest output'), '之后')
+  const strip = page.getByRole('group', { name: 'Deep mode' })
+  await strip.waitFor()
+  await agent.setMode('danger-full-access')
+  await chipShows(page, 'bash · no sandbox')
+  await send(page, '/deep off')
+  await strip.waitFor({ state: 'detached' })
 })

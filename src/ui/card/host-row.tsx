@@ -82,7 +82,8 @@ function UnderRow({ call }: { call: ShownCall }): ReactNode {
   const seconds = useSecondsSince(call.runningSince)
   const isLive = seconds !== undefined && (seconds > 0 || jobId !== undefined)
   const hasState =
-    jobId !== undefined || ['stopping', 'stopped', 'interrupted', 'timed-out'].includes(outcome?.state ?? '')
+    jobId !== undefined ||
+    ['unreachable', 'stopping', 'stopped', 'interrupted', 'timed-out'].includes(outcome?.state ?? '')
   if (!isLive && !hasState && !wait && !remark) return null
   return (
     <div className="ssw-under-row" data-job={jobId !== undefined}>

@@ -5,7 +5,8 @@ import type { LiveCall } from '../../shared/live.ts'
 export type CallError = 'stopped' | 'interrupted' | 'failed'
 
 export interface Outcome {
-  state: 'awaiting-approval' | 'running' | 'stopping' | 'exited' | 'killed' | 'timed-out' | CallError
+  /** `unreachable` is for what was going on when DSH stopped answering. */
+  state: 'awaiting-approval' | 'running' | 'stopping' | 'unreachable' | 'exited' | 'killed' | 'timed-out' | CallError
   /** The exit code or the signal. */
   detail?: string
 }
@@ -66,6 +67,10 @@ export function errorState(result: string, code: unknown): CallError {
   return code === 'ABORTED' || code === 'interrupted' || result === 'Error: tool call aborted' ? 'stopped' : 'failed'
 }
 
-export function isFailure({ state, detail }: Outcome): boolean {
-  return state === 'exited' ? detail !== '0' : !['running', 'stopping', 'awaiting-approval'].includes(state)
+export function isOpen({ state }: Outcome): boolean {
+  return ['awaiting-approval', 'running', 'stopping', 'unreachable'].includes(state)
+}
+
+export function isFailure(outcome: Outcome): boolean {
+  return outcome.state === 'exited' ? outcome.detail !== '0' : !isOpen(outcome)
 }

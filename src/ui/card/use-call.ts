@@ -1,6 +1,7 @@
 import { useMemo } from 'react'
 import { PACKAGE_NAME } from '../../shared/names.ts'
 import { useLive } from '../live/use-live.tsx'
+import { isOpen } from './outcome.ts'
 import { fields, needsFacts, readCall, type CommandCall } from './read-call.ts'
 
 const FILE_OF_OUTPUT = new RegExp(`[\\\\/](${PACKAGE_NAME}-\\d+-\\w+-\\w+\\.log)`)
@@ -23,7 +24,9 @@ export function useCall(props: Record<string, unknown>): ShownCall | undefined {
     !isSettled,
   )
   const { call, file } = useMemo(() => {
-    const read = readCall({ toolName, phase, block }, { ...value, ...(isInDoubt && { runningSince: undefined }) })
+    let read = readCall({ toolName, phase, block }, value ?? {})
+    if (isInDoubt && read?.outcome && isOpen(read.outcome))
+      read = { ...read, runningSince: undefined, outcome: { state: 'unreachable' } }
     return { call: read, file: read?.latest ? undefined : FILE_OF_OUTPUT.exec(read?.output ?? '')?.[1] }
   }, [toolName, phase, block, value, isInDoubt])
   const isFileGone = useLive(file === undefined ? undefined : { kind: 'file', sessionId, id: file }).value === false

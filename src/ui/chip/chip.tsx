@@ -18,7 +18,7 @@ import { dialectChoices } from '../row/shell-menus.tsx'
 import { useChipTexts } from './texts.ts'
 
 /** The offer of BusyBox comes with a long reason. */
-const PANEL_WIDTH = { plain: 320, withOffer: 480 }
+const PANEL_WIDTH = { plain: 320, withOffer: 620 }
 const MARGIN = 8
 const ITEM = '[role=menuitemradio]'
 

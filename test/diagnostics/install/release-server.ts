@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { once } from 'node:events'
-import { createServer, type Server, type ServerResponse } from 'node:http'
-import type { AddressInfo } from 'node:net'
+import { createServer, type ServerResponse } from 'node:http'
+import type { AddressInfo, Server } from 'node:net'
 
 /** Stands for the author's site, on loopback. Set `answer` to make it misbehave. */
 export async function serveRelease(content: Buffer) {
