@@ -62,9 +62,11 @@ test('a fake escalation also governs what is typed into a job', async () => {
   const deny = (isOn: boolean) => dsh.evaluate((_ctx, denies) => void Object.assign(globalThis, { denies }), isOn)
   const agent = await dsh.createAgent()
   const { value } = await agent.bash('read -r x; echo "got $x"', { interactive: true, run_in_background: true })
-  const type = async (text: string) => (await agent.call('job_input', { job_id: value.jobId, text, wait_for: 'got' })).text
+  const type = async (text: string) =>
+    (await agent.call('job_input', { job_id: value.jobId, text, wait_for: 'got' })).text
   await deny(true)
-  for (const text of [await type('first\n'), (await agent.bash('true')).text]) expect(text).toContain('denied by the fake')
+  for (const text of [await type('first\n'), (await agent.bash('true')).text])
+    expect(text).toContain('denied by the fake')
   await deny(false)
   expect(await type('second\n')).toContain('got second')
 })

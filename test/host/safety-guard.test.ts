@@ -48,7 +48,9 @@ test('changes nothing that a harmless command can see, and reads a long command 
   await dsh.updateSettings({ dialect: 'bash' })
   const agent = await dsh.createAgent()
   const run = async (command: string) => (await agent.bash(command)).text
-  expect(await run('out=build; mkdir $out; rm -r "$out"; node -e "process.exit(155)"')).toMatch(/^[^[]*\[exit code: 155\]$/)
+  expect(await run('out=build; mkdir $out; rm -r "$out"; node -e "process.exit(155)"')).toMatch(
+    /^[^[]*\[exit code: 155\]$/,
+  )
   expect(await run(`readonly folders=a; ${bin}/rm -rf "$folders"`)).toBe('ran rm -rf a\n')
   expect(await run('say=echo; $say a; [ -x "$(command -v rm)" ] && type -t rm')).toBe('a\nfile\n')
   expect(await run(`${': 一行\n'.repeat(2000)}${bin}/rm -rf ~`)).toContain('refused by safetyGuard')

@@ -24,11 +24,12 @@ beforeAll(async () => {
 afterAll(() => dsh?.stop())
 
 /** The fatal words are sent only once the stand-in is known to be what runs. */
-async function refusesByVariable(program: string, words: string) {
+async function byVariable(program: string, words: string) {
   const call = `PATH="$PWD/stand-ins"; [ "$(command -v ${program})" = "$PATH/${program}" ] || exit 9; P=${program}; $P`
   expect(await textOf(`${call} absent`)).toBe(`ran ${program} absent\n`)
-  expect(await textOf(`${call} ${words}`)).toMatch(/^\[stderr\]\nrefused: [^]*refused by safetyGuard[^]*\[exit code: 126\]$/)
+  return textOf(`${call} ${words}`)
 }
+const REFUSED = /^\[stderr\]\nrefused: [^]*refused by safetyGuard[^]*\[exit code: 126\]$/
 
 describe('safetyGuard', () => {
   test.each(['standard', 'minimal'])('ends a call in the %s preset', async (preset) => {
@@ -47,8 +48,8 @@ describe('safetyGuard', () => {
   })
 
   test('sees a program whose name is in a variable', async () => {
-    await refusesByVariable('taskkill', '/F /IM node.exe')
-    await refusesByVariable('rm', '-rf "$UNSET/"*')
+    expect(await byVariable('taskkill', '/F /IM node.exe')).toMatch(REFUSED)
+    expect(await byVariable('rm', '-rf "$UNSET/"*')).toMatch(REFUSED)
   })
 
   test("knows Windows' folders and processes in every spelling", async () => {
@@ -112,7 +113,7 @@ function testBusybox(program: string) {
       expect(text).toMatch(/^before\n[^]*refused by safetyGuard[^]*\[exit code: 126\]$/)
       expect(text).not.toContain('after')
     }
-    await refusesByVariable('taskkill', '/F /IM node.exe')
+    expect(await byVariable('taskkill', '/F /IM node.exe')).toMatch(REFUSED)
     expect(await textOf('P=./no-such/rm; $P -rf "$UNSET/"*')).toContain('refused by safetyGuard')
     expect(await textOf('./no-such/rm -rf "$PWD/dist" 2>/dev/null; echo $?')).toBe('127\n')
   })
