@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { startDsh, USES_WINE, type Agent, type Dsh } from '../support/index.ts'
@@ -67,6 +67,13 @@ describe.runIf(USES_WINE)('under code page 936', () => {
     expect(lines.toSorted()).toEqual([...names, 'café', '25°C', 'Привет'].toSorted())
   })
 
+  test('a GBK file that is printed gets a note whose advice works, and what a Windows program prints gets none', async () => {
+    writeFileSync(join(dsh.workspace, 'gbk.txt'), Buffer.from('bfe2b4e6b2bbd7e30d0a', 'hex'))
+    expect(await textOf('cat gbk.txt')).toMatch(/^库存不足\n\[note: .*`iconv -f cp936 -t utf-8 .*\]$/)
+    expect(await textOf('iconv -f cp936 -t utf-8 gbk.txt | gawk /库存/')).toBe('库存不足\n')
+    expect(await textOf('cmd /c echo 库存不足 | cat')).toBe('库存不足\n')
+  })
+
   testPython(':')
 })
 
@@ -114,6 +121,13 @@ function testSandbox(busybox: string) {
     })
 
     testPython(';')
+
+    test('a GBK file that is printed gets a note whose advice works', async () => {
+      expect(await textOf('head gbk.txt')).toMatch(/^库存不足\n\[note: .*`iconv -f cp936 -t utf-8 .*\]$/)
+      expect(await textOf('iconv -f cp936 -t utf-8 gbk.txt | grep 库存')).toBe('库存不足\n')
+      await textOf('iconv -f cp936 -t utf-8 gbk.txt | sed s/不/充/ | iconv -f utf-8 -t cp936 >new.txt')
+      expect(readFileSync(join(dsh.workspace, 'new.txt'), 'hex')).toBe('bfe2b4e6b3e4d7e30d0a')
+    })
 
     test('an MSYS program that cannot start gets a note, also behind a pipe', async () => {
       const text = await textOf(`'C:/Program Files/Git/usr/bin/bash.exe' --version 2>&1 | tail -3`)

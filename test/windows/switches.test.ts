@@ -117,6 +117,31 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
       expect(await outputOf(`${start} '中 文'; echo $?`)).toBe(`/api | 中 文\n${path} 5\n3`)
   })
 
+  test.each([
+    '$dir/deploy',
+    'env A=1 $dir/deploy.sh',
+    'command bash -euo pipefail $dir/deploy',
+    'f() { /bin/bash $dir/deploy; }; f',
+    'for each in $dir/dep*.sh; do "$each"; done',
+    'eval "$(cat $dir/deploy)"',
+  ])('so is the code that %s runs', async (command) => {
+    for (const name of ['deploy', 'deploy.sh'])
+      writeFileSync(join(dsh.folder, name), '#!/usr/bin/env bash\nnode argv.js /api 2>nul\n', { mode: 0o755 })
+    expect(await outputOf(`dir=..; ${command}`)).toBe('/api')
+  })
+
+  test('a sourced file runs as it is, with a note if MSYS2 will spoil one of its words', async () => {
+    writeFileSync(join(dsh.folder, 'quiet.sh'), 'echo $? "$BASH_SOURCE" "$1" 2> /dev/null; declare kept=/app')
+    expect(await outputOf('false; . ../quiet.sh 好; echo $kept')).toBe('1 ../quiet.sh 好\n/app')
+    writeFileSync(join(dsh.folder, 'route.sh'), 'node argv.js /api')
+    expect(await outputOf('source "$(echo ..)/route.sh" 2>/dev/null')).toMatch(/Git\/api\n\[note: .*`\/api`.*\]$/)
+  })
+
+  test('a script that is too long to be read gets a note', async () => {
+    writeFileSync(join(dsh.folder, 'long.sh'), `echo ran\n${'# 注释\n'.repeat(50_000)}`)
+    expect(await outputOf('bash ../long.sh')).toMatch(/^ran\n\[note: .*long.sh could not be read first.*\]$/)
+  })
+
   test('builtins and functions that are named at run time act as in bash', async () => {
     expect(await outputOf(`c=break; for i in 1; do $c; echo no; done; d=declare; $d x=1; echo $x`)).toBe('1')
     expect(await outputOf(`(run() { "$@"; }; set -e; run eval 'false; echo no'); echo $?`)).toBe('1')
