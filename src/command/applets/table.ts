@@ -48,6 +48,12 @@ const GZIP: Tool = {
   lacks: 'lNrS',
 }
 const ENCODER: Tool = { has: 'd|decode i|ignore-garbage w:|wrap' }
+const LINE_END_CONVERTER: Tool = {
+  has: '',
+  idle: 'q|quiet o|oldfile v|verbose',
+  lacks: '7bcefFiklmnOrRsu',
+  advice: { '-i': "`grep -c $'\\r' FILE` counts CRLFs", '-n': 'Redirect: `<IN >OUT`' },
+}
 const EXCLUDE_BY_FIND = 'Pick the files with `find`'
 
 export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.create(null), {
@@ -92,6 +98,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     advice: { '-y': 'Use `diff -u`', '-x': 'Use `git diff --no-index`', '--exclude': 'Use `git diff --no-index`' },
   },
   dirname: { has: '', lacks: 'z', texts: 'all' },
+  dos2unix: LINE_END_CONVERTER,
   du: {
     has: 'a|all b|bytes c|total d:|max-depth H h|human-readable k L|dereference l|count-links m s|summarize x|one-file-system',
     lacks: '0BDPStX',
@@ -207,6 +214,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     has: 'c|count d|repeated f:|skip-fields i|ignore-case s:|skip-chars u|unique w:|check-chars z|zero-terminated',
     lacks: 'D',
   },
+  unix2dos: LINE_END_CONVERTER,
   wc: {
     has: 'c|bytes l|lines m|chars w|words',
     lacks: 'L',
@@ -235,7 +243,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
 
 /** BusyBox's other tools whose operands are files. */
 export const OTHER_FILE_TOOLS = new Set(
-  `bunzip2 bzcat bzip2 cksum dos2unix hd hexdump install less rev sha384sum shred strings unexpand unix2dos unlink unxz
+  `bunzip2 bzcat bzip2 cksum hd hexdump install less rev sha384sum shred strings unexpand unlink unxz
   unzip xxd xz xzcat`.split(/\s+/),
 )
 
