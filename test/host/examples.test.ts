@@ -22,6 +22,7 @@ test("the consumer is served even where DSH's own tool is chosen", async () => {
 })
 
 test('it hears when the choice changes, and not when another setting does', async () => {
+  onTestFinished(async () => void (await dsh.updateSettings({ bashPath: '' })))
   await dsh.updateSettings({ sleepGuard: true })
   await dsh.updateSettings({ bashPath: join(dsh.folder, 'missing') })
   await expect.poll(shells).toMatch(/missing does not exist.*\nChanges since load: 1$/)

@@ -23,6 +23,7 @@ export function playShell(spawn: Spawn, onCommand: (command: PlayedCommand) => v
   let unread = ''
   let setUp: string | undefined
 
+  if (spawn.argv.some((argument) => argument.startsWith('echo; '))) script.stdout.write('\n')
   script.stdin.on('data', (chunk) => {
     unread += chunk
     for (let end = 8 + Number(unread.slice(0, 8)); unread.length >= end; end = 8 + Number(unread.slice(0, 8))) {
