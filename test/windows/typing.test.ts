@@ -60,7 +60,7 @@ describe.each(SHELLS)('$name', ({ persistent, codePage, isMsys }) => {
       await dsh.updateSettings({ dialect: 'busybox', busyboxPath: dsh.machine.path(join(dsh.folder, 'busybox.exe')) })
     }
     agent = await dsh.createAgent()
-    if (isMsys) temp = await run('cygpath -m /tmp')
+    temp = await run('cygpath -m /tmp')
   })
   afterAll(() => dsh?.stop())
   const COLON = isMsys ? ':' : ';'
@@ -122,7 +122,7 @@ describe.each(SHELLS)('$name', ({ persistent, codePage, isMsys }) => {
       [`node argv.js --base=/app/ /api/v1 '/^a/' / --base=/ /t`, '--base=/app/ | /api/v1 | /^a/ | / | --base=/ | /t'],
       [
         'node argv.js /c/p /tmp/x --out=/c/p -I/c/p /api //c',
-        isMsys ? 'C:/p | TEMP/x | --out=C:/p | -IC:/p | /api | /c' : '/c/p | /tmp/x | --out=/c/p | -I/c/p | /api | //c',
+        `C:/p | TEMP/x | --out=C:/p | -IC:/p | /api | ${isMsys ? '/c' : '//c'}`,
       ],
       [`node -e 'f=console.log;f("/tmp/x")'`, '/tmp/x'],
       [`node -e $'// a/b\\\\c\\nconsole.log("ran")'`, 'ran'],
@@ -137,7 +137,7 @@ describe.each(SHELLS)('$name', ({ persistent, codePage, isMsys }) => {
     const print = 'node -p "[process.env.BASE, process.env.INHERITED].join()"'
     const { got, wanted } = await play([
       [`BASE=/app ${print}`, '/app,/from/dsh'],
-      [`BASE=/c/p ${print}`, isMsys ? 'C:/p,/from/dsh' : '/c/p,/from/dsh'],
+      [`BASE=/c/p ${print}`, 'C:/p,/from/dsh'],
       [`env BASE=/ ${print}`, '/,/from/dsh'],
       [`echo BASE=/file >.env; (set -a; . ./.env; ${print})`, '/file,/from/dsh'],
       [`export BASE=/kept; ${print}`, '/kept,/from/dsh'],
@@ -149,10 +149,7 @@ describe.each(SHELLS)('$name', ({ persistent, codePage, isMsys }) => {
   test('a batch file is found by its bare name, and gets its arguments', async () => {
     const { got, wanted } = await play([
       [`(${TOOLS} mvn -v`, '-v'],
-      [
-        `mvn "a b" 'u?a=1&b=2' '%OS%' '{"a":"<b>"}' ${isMsys ? '/c/p' : 'C:/p'} /x`,
-        'a b | u?a=1&b=2 | %OS% | {"a":"<b>"} | C:/p | /x',
-      ],
+      [`mvn "a b" 'u?a=1&b=2' '%OS%' '{"a":"<b>"}' /c/p /x`, 'a b | u?a=1&b=2 | %OS% | {"a":"<b>"} | C:/p | /x'],
       ['env A=1 mvn -q', '-q'],
       ['gradle', isMsys ? 'script' : 'batch'],
       ['for found in "$(command -v mvn)" "$(which mvn)"; do echo "${found##*/}"; done)', 'mvn.cmd\nmvn.cmd'],

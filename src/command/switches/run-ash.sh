@@ -36,7 +36,7 @@ function __dsh_fit {
     *.[cC][mM][dD] | *.[bB][aA][tT])
       __dsh_stage=batch __dsh_arg=${__dsh_file//\//\\} __dsh_arg=${__dsh_arg//\%/%_dp%}
       __dsh_quote_for_program
-      __dsh_word=${COMSPEC:-cmd.exe} __dsh_more='97>&-'
+      __dsh_word=${COMSPEC:-cmd.exe} __dsh_more="$__dsh_more 97>&-"
       __dsh_append "${__dsh_word//\//\\}" /d /c "$__dsh_arg"
       ;;
     *) __dsh_append "$__dsh_file"; __dsh_call="shift; $__dsh_call $__dsh_more \"\$@\""; return 0 ;;
