@@ -13,6 +13,9 @@ counting() {
     if (m < 1) m = 1
     s = substr(s, __dsh_bytes(s, int(m) - 1) + 1)
     return n == "" ? s : substr(s, 1, __dsh_bytes(s, int(n))) }
+  function __dsh_field(s, left, width, most) {
+    s = most < 0 ? s "" : __dsh_substr(s, 1, most)
+    return sprintf("%" left (width + length(s) - __dsh_length(s)) "s", s) }
   function __dsh_matched(found) {
     if (!found) return 0
     RLENGTH = __dsh_length(substr(__dsh_text, RSTART, RLENGTH))

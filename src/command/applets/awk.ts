@@ -19,16 +19,23 @@ import { readRegex, withHighBytes } from './regex-reader.ts'
 import { writeRegex } from './regex-writer.ts'
 import { NAMES_CR } from './sed.ts'
 
-/** One call or bracket that is open. */
+/** One call or bracket that is open, or the arguments of a `printf` without brackets. */
 interface Frame {
   name: string
   commas: number
+  isBare?: boolean
+  /** For each argument after a format, its conversion if that counts characters. */
+  fields?: (string | undefined)[]
 }
 
 const TOKEN = /"(?:\\[^]|[^"\\\n])*"|#.*|[A-Za-z_]\w*|\+\+|--|[ \t]+|[^]/y
 const PATTERN_PIECE = /\\[^]|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\\n]){0,500}\]|[^/\\\n]/y
 /** After these a slash divides. */
 const ENDS_VALUE = /^(?!(?:print|printf|return|else|do|in)$)(?:[\w")\]]|\+\+|--|\/.)/
+const CONVERSION = /%[-+ #0']*[\d.]*[^]/g
+const COUNTED_FIELD = /^%(-?)(\d*)(?:\.(\d*))?s$/
+/** What ends the arguments of a `printf` without brackets. */
+const ENDS_STATEMENT = /^[;}>|\n]$/
 const GAWK_ONLY: Record<string, string | undefined> = Object.assign(Object.create(null), {
   asort: 'Pipe the output through sort',
   asorti: 'Pipe the output through sort',
@@ -73,7 +80,7 @@ export function awk(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   return { options, operands, around: keepsCr ? (head) => `${reader} ${shellWord(head)} "$@"` : undefined }
 }
 
-/** Makes patterns match characters, and length, substr, index and match count them. */
+/** Makes patterns match characters, and length, substr, index, match and printf count them. */
 function rewrite(source: string, isOnWindows: boolean): string {
   const frames: Frame[] = []
   let [text, previous, beforePrevious, counts] = ['', '', '', false]
@@ -83,6 +90,10 @@ function rewrite(source: string, isOnWindows: boolean): string {
     const token = pattern ? `/${pattern}/` : (TOKEN.exec(source)?.[0] ?? '')
     index += token.length
     const next = source.slice(index, index + 200)
+    const isContinued =
+      (token === '\n' && /^[,\\&|?:]$/.test(previous)) || (token === '|' && /\|/.test(previous + next[0]))
+    if (frames.at(-1)?.isBare && !isContinued && (ENDS_STATEMENT.test(token) || token.startsWith('#')))
+      text += endOfField(frames.pop())
     const frame = frames.at(-1)
     let spelt = token
 
@@ -99,6 +110,15 @@ function rewrite(source: string, isOnWindows: boolean): string {
       else if (isOnWindows && /^[<>]$/.test(previous) && token.startsWith('"/tmp/'))
         spelt = `(ENVIRON["TMPDIR"] "${token.slice(5)})`
       else if (isOnWindows && frame?.name === 'strftime') spelt = withoutMacros(token)
+      else if (
+        /^\s*,/.test(next) &&
+        (previous === 'printf' || (previous === '(' && /^s?printf$/.test(beforePrevious)))
+      ) {
+        const { format, fields } = readFormat(token)
+        if (frame && previous === '(') frame.fields = fields
+        else frames.push({ name: previous, commas: 0, isBare: true, fields })
+        spelt = format
+      }
     } else if (token === '(' || token === '[') {
       frames.push({ name: token === '(' ? previous : '', commas: 0 })
       if (token === '(' && previous === 'match') spelt = '(__dsh_text = ('
@@ -106,8 +126,9 @@ function rewrite(source: string, isOnWindows: boolean): string {
       if (frame.name === 'match' && frame.commas > 0)
         throw new Refusal("here awk's match() fills no array. Use `substr(s, RSTART, RLENGTH)`, or sed -E")
       if (frame.name === 'match') spelt = '),'
+      else spelt = `${endOfField(frame)},${frame.fields?.[frame.commas] ? '__dsh_field(' : ''}`
       frame.commas++
-    } else if (token === ')' || token === ']') spelt = frames.pop()?.name === 'match' ? '))' : token
+    } else if (token === ')' || token === ']') spelt = frame?.name === 'match' ? '))' : endOfField(frame) + token
     else if (token === 'match') spelt = '__dsh_matched(match'
     else if (token === 'substr' || token === 'index') spelt = `__dsh_${token}`
     else if (token === 'length' && !mayBeArray(/^\s*\(\s*(\w+)\s*\)/.exec(next)?.[1], source)) {
@@ -116,11 +137,31 @@ function rewrite(source: string, isOnWindows: boolean): string {
       index += opening.length - Number(!isBare)
       spelt = isBare ? '__dsh_length($0)' : '__dsh_length'
     }
-    counts ||= spelt.startsWith('__dsh_')
+    if (token === ')' || token === ']') frames.pop()
+    counts ||= spelt !== token && spelt.includes('__dsh_')
     text += spelt
     if (!/^[ \t#]/.test(token)) [beforePrevious, previous] = [previous, token]
   }
   return counts ? `${text}\n${COUNTING}` : text
+}
+
+/** Leaves the width and the precision of each `%s` to a function of ours. */
+function readFormat(token: string): { format: string; fields: (string | undefined)[] } {
+  const fields: (string | undefined)[] = []
+  if (/%[-+ #0'\d.]*[*$]/.test(token)) return { format: token, fields }
+  const format = token.replace(CONVERSION, (conversion) => {
+    if (conversion === '%%') return conversion
+    const [, left, width, precision] = COUNTED_FIELD.exec(conversion) ?? []
+    const isCounted = Boolean(width) || precision !== undefined
+    fields.push(isCounted ? `"${left}", ${Number(width)}, ${Number(precision ?? -1)}` : undefined)
+    return isCounted ? '%s' : conversion
+  })
+  return { format, fields }
+}
+
+function endOfField(frame: Frame | undefined): string {
+  const field = frame?.fields?.[frame.commas - 1]
+  return field ? `, ${field})` : ''
 }
 
 function patternAt(source: string, start: number): string | undefined {

@@ -61,13 +61,16 @@ export function date(call: ToolCall, { zone }: Circumstances): Fit | undefined {
     corrections.push(`${script};s/§//g`.replaceAll('§', mark))
     return mark + near
   })
-  const time = timeOf(call)
-  if (format === operand && !time && (!offset || offset === zoneName)) return undefined
+  // A zone may also come from the environment, a sourced file or an earlier call.
+  const tool = zoneName || zone ? 'date' : '__dsh_date'
+  const time = timeOf(call, tool)
+  if (format === operand && !time && (!offset || offset === zoneName)) return tool === 'date' ? undefined : { tool }
   const before = offset ? `local TZ; export TZ=${shellWord(offset)}; ` : ''
   const after = corrections.length > 0 ? ` | sed -E ${shellWord(corrections.join(';'))}` : ''
   const options = time ? except(call, 'd') : call.options
-  if (!before && !after && !time) return { options: [...options, option('', format)], operands: [] }
+  if (!before && !after && !time) return { tool, options: [...options, option('', format)], operands: [] }
   return {
+    tool,
     options,
     operands: [],
     around: (head) => `${before}${head} ${time ?? ''} ${format && shellWord(format)}${after}`,
@@ -76,7 +79,7 @@ export function date(call: ToolCall, { zone }: Circumstances): Fit | undefined {
 
 /** touch reads -d as date does. */
 export function touch(call: ToolCall): Fit | undefined {
-  const time = timeOf(call)
+  const time = timeOf(call, '__dsh_date')
   return time ? { options: except(call, 'd'), around: (head) => `${head} ${time} -- "$@"` } : undefined
 }
 
@@ -85,7 +88,7 @@ export function withoutMacros(format: string): string {
 }
 
 /** Shell code for the option -d, unless BusyBox understands it as it is. */
-function timeOf(call: ToolCall): string | undefined {
+function timeOf(call: ToolCall, dateTool: string): string | undefined {
   const text = textOf(given(call, 'd').at(-1)?.value).trim()
   if (OWN_TIME.test(text)) return undefined
   let [rest, seconds] = [text.slice(0, 200), 0]
@@ -101,7 +104,7 @@ function timeOf(call: ToolCall): string | undefined {
       'here -d takes `2024-01-31 12:00`, `@SECONDS`, and shifts of up to weeks, such as `30 days ago`. For more, use node or python',
     )
   const start = Number.isNaN(instant)
-    ? `$(date ${has(call, 'u') ? '-u ' : ''}${base && `-d ${shellWord(base)} `}+%s)`
+    ? `$(${dateTool} ${has(call, 'u') ? '-u ' : ''}${base && `-d ${shellWord(base)} `}+%s)`
     : Math.floor(instant)
   return `-d "@$((${start} + ${seconds}))"`
 }

@@ -49,6 +49,9 @@ function __dsh_python {
   printf %s "$__dsh_file"
 }
 
+# Windows takes a zone's name for UTC, so the plugin has to put its offset in.
+function __dsh_date { case ${TZ:+$(printenv TZ)} in */*) __dsh_late date "$@" ;; *) date "$@" ;; esac; }
+
 # No name on Windows has a question mark.
 function __dsh_list_zip {
   local __dsh_list
