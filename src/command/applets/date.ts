@@ -63,9 +63,9 @@ export function date(call: ToolCall, { zone }: Circumstances): Fit | undefined {
   })
   // A zone may also come from the environment, a sourced file or an earlier call.
   const tool = zoneName || zone ? 'date' : '__dsh_date'
-  const time = timeOf(call, tool)
+  const before = offset ? `TZ=${shellWord(offset)} ` : ''
+  const time = timeOf(call, before + tool)
   if (format === operand && !time && (!offset || offset === zoneName)) return tool === 'date' ? undefined : { tool }
-  const before = offset ? `local TZ; export TZ=${shellWord(offset)}; ` : ''
   const after = corrections.length > 0 ? ` | sed -E ${shellWord(corrections.join(';'))}` : ''
   const options = time ? except(call, 'd') : call.options
   if (!before && !after && !time) return { tool, options: [...options, option('', format)], operands: [] }
@@ -73,7 +73,7 @@ export function date(call: ToolCall, { zone }: Circumstances): Fit | undefined {
     tool,
     options,
     operands: [],
-    around: (head) => `${before}${head} ${time ?? ''} ${format && shellWord(format)}${after}`,
+    around: (head) => `${before}${head} ${time ?? ''} ${format && shellWord(format)} "$@"${after}`,
   }
 }
 

@@ -1,4 +1,5 @@
 // Which tool has which fitter, and those that are short.
+import { column, numfmt } from './absent.ts'
 import { awk } from './awk.ts'
 import {
   except,
@@ -22,20 +23,28 @@ import { sed } from './sed.ts'
 export const FITTERS: Record<string, Fitter | undefined> = {
   awk: withScriptFile(awk),
   cat: (call, circumstances) => (has(call, 'n b') ? keepingCr(call, circumstances) : undefined),
+  column,
   comm: losingCr,
   cut,
   date,
   diff,
+  // The C library's may read UTF-8 in the code page, and then answers `.`.
+  dirname: () => ({ tool: '__dsh_dirname' }),
   egrep: withScriptFile(grep),
   expr,
   fgrep: grep,
   grep: withScriptFile(grep),
   head,
   join: losingCr,
+  md5sum: checksum,
   nl: keepingCr,
+  numfmt,
   paste: losingCr,
   patch,
   sed: withScriptFile(sed),
+  sha1sum: checksum,
+  sha256sum: checksum,
+  sha512sum: checksum,
   shuf: (call, circumstances) => (has(call, 'e i') ? undefined : keepingCr(call, circumstances)),
   sort: keepingCr,
   tar,
@@ -100,14 +109,27 @@ function head({ options, operands }: ToolCall): Fit | undefined {
   return options.some(({ value }) => (value?.word?.pos ?? 0) > firstOperand) ? {} : undefined
 }
 
-/** BusyBox's ignores a CR, and prints only the unified format. */
+function checksum(call: ToolCall): Fit | undefined {
+  if (!has(call, 'quiet')) return undefined
+  return { options: except(call, 'quiet'), around: (code) => `${code} -- "$@" | sed '/: OK$/d'` }
+}
+
+/** BusyBox's ignores a CR, prints only the unified format, and cannot leave files out. */
 function diff(call: ToolCall): Fit {
   const context = given(call, 'unified').map(({ value }) => (value ? option('U', textOf(value)) : option('u')))
-  const options = [...except(call, 'unified strip-trailing-cr binary'), ...context]
+  const options = [...except(call, 'unified strip-trailing-cr binary x'), ...context]
   if (!has(call, 'strip-trailing-cr')) options.push(option('binary'))
-  if (has(call, 'u U q unified')) return { options }
-  const names = has(call, 'r') ? "'diff -r'" : "''"
-  return { options: [...options, option('U', '0')], around: (code) => `${code} -- "$@" | __dsh_normal_diff ${names}` }
+  const isNormal = !has(call, 'u U q unified')
+  if (isNormal) options.push(option('U', '0'))
+  const excluded = given(call, 'x').map(({ value }) => textOf(value))
+  if (!isNormal && excluded.length === 0) return { options }
+  if (excluded.length > 0 && !has(call, 'r')) throw new Refusal('here `diff -x` needs -r')
+  const heading = has(call, 'r') ? ['diff -r', ...excluded.map((name) => `-x ${shellWord(name)}`)].join(' ') : ''
+  const forPair = (code: string): string =>
+    `${code} -- "$@"${isNormal ? ` | __dsh_normal_diff ${shellWord(heading)}` : ''}`
+  const settings = [excluded.join('\n'), has(call, 'N') ? 'new' : ''].map(shellWord).join(' ')
+  const forTrees = (code: string): string => `__dsh_diff_trees ${settings} ${shellWord(forPair(code))} "$@"`
+  return { options, around: excluded.length > 0 ? forTrees : forPair }
 }
 
 function patch(call: ToolCall): Fit | undefined {

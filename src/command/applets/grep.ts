@@ -105,7 +105,8 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
     has(call, 'I') || given(call, 'binary-files').some(({ value }) => textOf(value) === 'without-match')
   const overFiles = (code: string): string =>
     `__dsh_over_files ${shellWord(findFor(call, files))} ${shellWord(skipsBinary ? `set -- $(__dsh_text_files "$@"); [ $# != 0 ] && ${code}` : code)} "$@"${filter}`
-  if (namesCr && !isOneInput) return { ...fit, around: () => overFiles(crReport(call, regexes)) }
+  const report = namesCr && !isOneInput && crReport(call, regexes)
+  if (report) return { ...fit, around: () => overFiles(report) }
   if (needsList)
     return { ...fit, around: (head) => overFiles(has(call, 'h') ? `${head} -- "$@"` : `${head} $__dsh_names -- "$@"`) }
   if (namesCr || keepsCr) return { ...fit, around: (head) => `__dsh_with_cr ${shellWord(head)} "$@"${filter}` }
@@ -190,7 +191,7 @@ function crReport(call: ToolCall, [regex, ...others]: Regex[]): string {
   const [mode] = given(call, 'q l L c')
   if (!isCr || others.length > 0 || !mode || (has(call, 'v') && mode.name !== 'c'))
     throw new Refusal(
-      "here grep finds a CR in several files only as `grep -l $'\\r'` or `grep -c $'\\r'`. For more, pipe one file into it",
+      "here grep finds a CR in several files only as `grep -l $'\\r'` or `grep -c $'\\r'`. For more, use `grep -P`",
     )
   return `__dsh_report_cr ${mode.name}${has(call, 'v') ? 'v' : ''} ${has(call, 'h') ? "''" : '"$__dsh_names"'} "$@"`
 }

@@ -42,7 +42,7 @@ const GREP: Tool = {
   texts: 'script',
   number: 'C',
 }
-const CHECKSUM: Tool = { has: 'b|binary c|check t|text w|warn s|status', lacks: 'z' }
+const CHECKSUM: Tool = { has: 'b|binary c|check t|text w|warn s|status', fitted: 'quiet', lacks: 'z' }
 const GZIP: Tool = {
   has: 'c|stdout|to-stdout d|decompress|uncompress f|force k|keep n|no-name q|quiet t|test v|verbose',
   lacks: 'lNrS',
@@ -74,6 +74,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   },
   chmod: { has: 'R|recursive c|changes v|verbose f|silent|quiet' },
   cmp: { has: 'l|verbose s|quiet|silent n:|bytes', lacks: 'bi' },
+  column: { has: '', fitted: 't|table s:|separator o:|output-separator', lacks: 'cdeEhHiJlLnNOpRrTWx' },
   comm: { has: '1 2 3', idle: 'nocheck-order', lacks: 'z' },
   cp: {
     has: `a|archive d f|force i|interactive H l|link L|dereference n|no-clobber P|no-dereference p|preserve R r|recursive
@@ -93,9 +94,9 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     has: `a|text b|ignore-space-change B|ignore-blank-lines d|minimal i|ignore-case L:|label N|new-file q|brief r|recursive
       s|report-identical-files S:|starting-file t|expand-tabs T|initial-tab u U: w|ignore-all-space binary`,
     idle: 'color:: normal no-dereference',
-    fitted: 'unified:: strip-trailing-cr',
-    lacks: 'cCenyWpFlxXEZID',
-    advice: { '-y': 'Use `diff -u`', '-x': 'Use `git diff --no-index`', '--exclude': 'Use `git diff --no-index`' },
+    fitted: 'unified:: strip-trailing-cr x:|exclude',
+    lacks: 'cCenyWpFlXEZID',
+    advice: { '-y': 'Use `diff -u`' },
   },
   dirname: { has: '', lacks: 'z', texts: 'all' },
   dos2unix: LINE_END_CONVERTER,
@@ -151,6 +152,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     has: 'b:|body-numbering i:|line-increment p|no-renumber s:|number-separator v:|starting-line-number w:|number-width',
     lacks: 'dfhln',
   },
+  numfmt: { has: '', fitted: 'to: field: suffix:', lacks: 'dMz', texts: 'all' },
   od: {
     has: 'A:|address-radix j:|skip-bytes N:|read-bytes S: t:|format v|output-duplicates w::|width a b c d f i l o s x',
   },

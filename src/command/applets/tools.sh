@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2086,SC2154,SC2034
+# shellcheck shell=bash disable=SC2016,SC2086,SC2154,SC2034,SC2254
 # What follows common.sh in BusyBox's ash.
 
 # Under the sandbox TEMP is the conversation's own folder.
@@ -140,6 +140,37 @@ function __dsh_normal_diff {
       print lines(substr($2, 2)) (parted ? "c" : old ? "d" : "a") lines(substr($3, 2)); next }
     { print }'
   __dsh_with_cr 'awk -v head="$__dsh_head" "$__dsh_awk"'
+}
+
+# __dsh_diff_trees PATTERNS new|'' CODE OLD NEW runs the code on each pair of files whose name matches none of the patterns.
+function __dsh_diff_trees {
+  local - IFS=$'\n' __dsh_name __dsh_pattern __dsh_folders='' __dsh_worst=0 __dsh_code="$3"
+  set -f
+  [ ! -d "$4" ] || __dsh_folders=old
+  [ ! -d "$5" ] || __dsh_folders=${__dsh_folders}new
+  [ -z "$__dsh_folders" ] || [ -z "$2" ] || [ -f "$4" ] || [ -f "$5" ] || __dsh_folders=oldnew
+  [ "$__dsh_folders" = oldnew ] || { shift 3; eval "$__dsh_code"; return; }
+  for __dsh_name in $({ ls -A -- "$4"; ls -A -- "$5"; } 2>/dev/null | sort -u); do
+    for __dsh_pattern in $1; do case $__dsh_name in $__dsh_pattern) continue 2 ;; esac; done
+    if [ -z "$2" ] && [ ! -e "$5/$__dsh_name" ]; then echo "Only in $4: $__dsh_name"; false
+    elif [ -z "$2" ] && [ ! -e "$4/$__dsh_name" ]; then echo "Only in $5: $__dsh_name"; false
+    else __dsh_diff_trees "$1" "$2" "$3" "${4%/}/$__dsh_name" "${5%/}/$__dsh_name"; fi
+    __dsh_worst=$(($? > __dsh_worst ? $? : __dsh_worst))
+  done
+  return $__dsh_worst
+}
+
+function __dsh_dirname {
+  local __dsh_word __dsh_folder
+  [ "${1-}" != -- ] || shift
+  [ $# != 0 ] || { echo 'dirname: missing operand' >&2; return 1; }
+  for __dsh_word; do
+    __dsh_folder=${__dsh_word%"${__dsh_word##*[!/\\]}"}
+    __dsh_folder=${__dsh_folder%"${__dsh_folder##*[/\\]}"}
+    __dsh_folder=${__dsh_folder%"${__dsh_folder##*[!/\\]}"}
+    case $__dsh_folder:$__dsh_word in :[/\\]*) __dsh_folder=/ ;; :*) __dsh_folder=. ;; [A-Za-z]::*) __dsh_folder=$__dsh_folder/ ;; esac
+    printf '%s\n' "$__dsh_folder"
+  done
 }
 
 # __dsh_count_words COLUMNS FILE... To wc, each byte outside ASCII becomes a letter, and a wide space three narrow ones.

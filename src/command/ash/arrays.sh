@@ -135,7 +135,11 @@ function __dsh_by_name {
 }
 
 # These are steps.
-function __dsh_element { if __dsh_locate "$1" && eval "[ \"\${$__dsh_slot+set}\" ]"; then eval "__dsh_out=\$$__dsh_slot"; else unset __dsh_out; fi; }
+function __dsh_element {
+  unset __dsh_out
+  __dsh_locate "$1" || case $__dsh_options in *e*) __dsh_stop "'$1' is a bad subscript of $__dsh_array." ;; *) return ;; esac
+  eval "[ -z \"\${$__dsh_slot+set}\" ] || __dsh_out=\$$__dsh_slot"
+}
 function __dsh_position { if [ "$__dsh_kind" = A ]; then __dsh_out=$1; else __dsh_out=$((${1:-0})); fi; }
 function __dsh_count_elements {
   eval "[ \"\${__dsh_count$__dsh_keys-}\" ] || { set -- \$$__dsh_keys; __dsh_count$__dsh_keys=\$#; }"

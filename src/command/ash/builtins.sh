@@ -101,8 +101,9 @@ function __dsh_echo {
 }
 function __dsh_printf {
   local - __dsh_out __dsh_word __dsh_format __dsh_all
-  set +x
+  set +ax
   [ "${1-}" != -- ] || shift
+  case ${1-} in *%q* | *%[-0-9]*q*) __dsh_quote_for_format "$@"; eval "set -- $__dsh_all" ;; esac
   case $* in *\\[uUE\"\'?]* | *%\'*) ;; *) __dsh_name_all "$#"; eval "printf -- $__dsh_all"; return ;; esac
   __dsh_respell format "$1"
   __dsh_format=${__dsh_out//%\'d/%d}
@@ -112,6 +113,43 @@ function __dsh_printf {
     for __dsh_word; do __dsh_respell argument "$__dsh_word"; shift; set -- "$@" "$__dsh_out"; done ;;
   esac
   printf -- "$__dsh_format" "$@"
+}
+# __dsh_quote_for_format FORMAT WORD... sets __dsh_all to code for the same words, with %s and a quoted word for each %q.
+function __dsh_quote_for_format {
+  local __dsh_rest="$1" __dsh_flags __dsh_kinds='' __dsh_count=0
+  __dsh_format='' __dsh_all='"$__dsh_format"'
+  shift
+  while :; do
+    case $__dsh_rest in *%*) ;; *) break ;; esac
+    __dsh_format=$__dsh_format${__dsh_rest%%\%*}% __dsh_rest=${__dsh_rest#*%}
+    __dsh_flags=${__dsh_rest%%[!-+ #0-9.*]*} __dsh_rest=${__dsh_rest:${#__dsh_flags}} __dsh_word=${__dsh_rest:0:1}
+    __dsh_format=$__dsh_format$__dsh_flags${__dsh_word/q/s} __dsh_rest=${__dsh_rest:1}
+    __dsh_kinds=$__dsh_kinds${__dsh_flags//[!*]/}${__dsh_word#%}
+  done
+  __dsh_format=$__dsh_format$__dsh_rest __dsh_rest=$__dsh_kinds
+  # A missing word is quoted too.
+  while case $#:$__dsh_rest in 0:*q* | [!0]*) [ -n "$__dsh_kinds" ] ;; *) false ;; esac; do
+    __dsh_rest=${__dsh_rest:-$__dsh_kinds} __dsh_out=${1-} __dsh_count=$((__dsh_count + 1))
+    case $__dsh_rest in q*) __dsh_quote_word ;; esac
+    eval "__dsh_word$__dsh_count=\$__dsh_out"
+    __dsh_all="$__dsh_all \"\$__dsh_word$__dsh_count\"" __dsh_rest=${__dsh_rest:1}
+    [ $# = 0 ] || shift
+  done
+}
+function __dsh_quote_word {
+  case $__dsh_out in
+    '') __dsh_out="''" ;;
+    *[$'\x01'-$'\x1f\x7f']*)
+      for __dsh_word in '\\' "''" $'\nn' $'\tt' $'\rr' $'\x1bE'; do __dsh_out=${__dsh_out//"${__dsh_word:0:1}"/\\"${__dsh_word:1}"}; done
+      case $__dsh_out in *[$'\x01'-$'\x1f\x7f']*) __dsh_stop 'here %q cannot quote that control character. Use od -c.' ;; esac
+      __dsh_out="\$'$__dsh_out'"
+      ;;
+    *)
+      for __dsh_word in \\ ' ' ! \" \$ \& \' \( \) \* ',' \; \< \> \? \[ \] ^ \` \{ \| \}; do __dsh_out=${__dsh_out//"$__dsh_word"/\\"$__dsh_word"}; done
+      __dsh_out=${__dsh_out//=~/=\\~} __dsh_out=${__dsh_out//:~/:\\~}
+      case $__dsh_out in [#~]*) __dsh_out=\\$__dsh_out ;; esac
+      ;;
+  esac
 }
 # The dot keeps line breaks at the end.
 function __dsh_printf_to {

@@ -26,7 +26,7 @@ const RENAMED = new Map(
 const DECLARES = /^(?:declare|typeset|local|readonly)$/
 const JUMP_LIMITS = /^(?:Function|For|ArithmeticFor|While)$/
 /** For echo also the octal numbers, which only ash takes without a zero. */
-const ODD_ESCAPES = { echo: /\\[uUE1-7]/, printf: /\\[uUE"'?]|%[-+ #0]*'/ }
+const ODD_ESCAPES = { echo: /\\[uUE1-7]/, printf: /\\[uUE"'?]|%[-+ #0]*'|(?<!%)(?:%%)*%[-\d]*q/ }
 
 export function translateBuiltin(translation: Translation, command: Command): void {
   const { name: word, args } = command
@@ -160,8 +160,7 @@ function translatePrintf(translation: Translation, command: Command, values: str
   if (values[at] === '--') at++
   const [format, ...rest] = args.slice(at)
   const directives = values[at]?.replaceAll('%%', '') ?? ''
-  if (/%[-\d]*[q(]/.test(directives))
-    return translation.refuse(command, 'there is no `%q` or `%(…)T`; use `date` for the time')
+  if (/%[-\d]*\(/.test(directives)) return translation.refuse(command, 'there is no `%(…)T`; use `date` for the time')
   const isOdd =
     (format && mayHave(ODD_ESCAPES.printf, format)) ||
     (/%[-\d]*b/.test(directives) && rest.some((arg) => mayHave(/\\[uUE]/, arg)))

@@ -3,7 +3,7 @@
 
 # __dsh_step VARIABLE FUNCTION ARGUMENT...
 function __dsh_step {
-  local __dsh_status=$? - __dsh_name="$1" __dsh_out='' __dsh_all
+  local __dsh_status=$? - __dsh_options="$-" __dsh_name="$1" __dsh_out='' __dsh_all
   set +aeux
   shift
   __dsh_name_all "$#"

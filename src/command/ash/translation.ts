@@ -18,7 +18,8 @@ export class Translation {
   private readonly firstLines = new Set<string>()
   private readonly closings = new Map<SyntaxNode, string>()
   private readonly afterwards = new Map<SyntaxNode, string>()
-  private readonly spliced = new Set<SyntaxNode>()
+  /** With the redirects that go after each one's eval. */
+  private readonly spliced = new Map<SyntaxNode, string>()
   private readonly wanted = new Set<string>()
   private count = 0
 
@@ -99,11 +100,15 @@ export class Translation {
 
   /** Puts the shell code in a step's variable in a place of a command or a loop, which then runs in an eval. */
   splice(host: SyntaxNode, place: Range, variable: string): void {
-    const isCut = this.analysis.redirects.some(
+    // A heredoc whose body comes later goes after the eval, and so is opened before the other redirects.
+    const heredocs = this.analysis.redirects.filter(
       (each) => each.type === 'HereDoc' && host.pos <= each.pos && each.pos < host.end && each.body.pos >= host.end,
     )
-    if (isCut) this.refuse(place, 'here a list of words and a heredoc cannot be in one command; use `<<<`, or a file')
-    this.spliced.add(host)
+    const inputs = host.type === 'Command' ? host.redirects.filter((each) => /^\d*</.test(this.textOf(each))) : []
+    if (heredocs.some((each) => inputs.length !== 1 || inputs[0] !== each))
+      this.refuse(place, 'here a list of words cannot be in one command with that heredoc; use `<<<`, or a file')
+    if (!this.spliced.has(host)) for (const heredoc of heredocs) this.replace(heredoc, '')
+    this.spliced.set(host, heredocs.map((each) => ` ${this.textOf(each)}`).join(''))
     this.replace(place, `\0${variable}\0`)
   }
 
@@ -197,10 +202,10 @@ export class Translation {
 }
 
 /** The status is passed on by hand, or `set -e` would see a failure that bash lets pass. */
-function inEval(host: SyntaxNode): Edit {
+function inEval([host, redirects]: [SyntaxNode, string]): Edit {
   const spell = (code: string): string => singleQuote(code).replace(/\0(\w+)\0/g, `'"$$$1"'`)
   const end = `$'\\n''__dsh_status=$?'; __dsh_return "$__dsh_status" && :; }`
-  return replace(host, '{ eval ', { ...rangeOf(host), spell }, end)
+  return replace(host, '{ eval ', { ...rangeOf(host), spell }, end + redirects)
 }
 
 /** Whether expanding it twice, or early, changes nothing. */

@@ -46,7 +46,10 @@ export function showControls(text: string): string {
   return marked.replaceAll('\r', '␍').replaceAll('\0', '␀')
 }
 
-/** Leaves its CR on a `#!` line, on a line that is also there with LF, and on the changed lines of a diff whose two sides end differently. */
+/**
+ * Leaves its CR on a `#!` line and on the changed lines of a diff whose two sides end differently. If a line is there with
+ * both ends, every line keeps its CR, since one marked line would say that the others have none.
+ */
 function markLineEnds(lines: string[]): string {
   const unfinished = lines.pop() ?? ''
   const withLf = lines.filter((line) => !endsInCrlf(line))
@@ -55,10 +58,9 @@ function markLineEnds(lines: string[]): string {
   const differs = (one: RegExp, other: RegExp): boolean => has(withCrlf, one) && has(withLf, other)
   const isMixedDiff = differs(REMOVED, ADDED) || differs(ADDED, REMOVED) || differs(CHANGED, CHANGED)
   const twins = new Set(withLf.filter((line) => /[\p{L}\d]/u.test(line)).map((line) => line.replace(POSITION, '')))
+  const hasTwins = withCrlf.some((line) => twins.has(line.slice(0, -1).replace(POSITION, '')))
   const isTelling = (line: string): boolean =>
-    line.startsWith('#!') ||
-    twins.has(line.slice(0, -1).replace(POSITION, '')) ||
-    (isMixedDiff && [REMOVED, ADDED, CHANGED].some((kind) => kind.test(line)))
+    hasTwins || line.startsWith('#!') || (isMixedDiff && [REMOVED, ADDED, CHANGED].some((kind) => kind.test(line)))
   return [...lines.map((line) => (endsInCrlf(line) && !isTelling(line) ? line.slice(0, -1) : line)), unfinished].join(
     '\n',
   )

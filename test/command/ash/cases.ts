@@ -7,6 +7,8 @@ const lines = (text: string) =>
 
 /** Each finds a file named `file`. */
 export const TRANSLATED = lines(String.raw`
+printf '%q\n' 'a b' '' "it's" 中文，好 '#a#' '~/a~ b=~:~' '!"$&()*,;<>?[\]^´{|}%+-./:=@_' $'a\n\t\'\\ b\e'; printf '[%q]'; printf '%d %-6q|%%|%s\n' 1 'a b' 'c d' 2
+set -eu; printf -v line '%q ' touch 'a b' '$(c)'; eval "$line"; f='%*s%q\n'; printf "$f" 3 a 'b c'; printf '100%%q %s\n' 'a b'
 mkdir -p d{1,2}/{a,b}; cp file{,.bak}; echo {1..3} {08..11} {-2..2..2} {c..a} {5..1..2} {-01..1} x{a,{b,c}d}y
 x=1 xa=2; echo $x{a,b} "$x"{a,'b c'} {#a,b} {a},b} {a}{b,c} {,a}{,} {1..a}{x,y} {}a,b} fi{l,x}* {1,2}>out
 for n in {1..2} "$(echo a{b,c})"; do echo $n; done; export v={1,2}; echo $v {W..b..3}
@@ -70,6 +72,7 @@ mkdir d; echo 'where() { echo "§{BASH_SOURCE[0]%/*}"; }; declare v=1' >d/lib.sh
 `)
 
 export const ARRAYS = lines(String.raw`
+a=(file 'no such'); x=ab; cat - "§{a[@]}" <<END 2>/dev/null | tr a-z A-Z¶§{x^^} $x §{a[1]}¶END¶echo $? $LINENO; y=$(cat "§{a[@]:0:1}" - <<-'END' >&1¶	§{x^^} '¶	END¶) || exit; echo "$y"; cat <<END - "§{a[@]}" || echo failed¶好¶END
 a=(one 'two 2' '' 三 f* {x,y}); printf '[%s]' "§{a[@]}" §{a[@]} "§{a[*]}" "<§{a[@]}>" $a §{a[1]} "§{a[-1]}" §{#a[@]} §{#a[3]} "§{!a[@]}"; IFS=,; echo "§{a[*]}"
 a=(); set -u; printf '[%s]' x "§{a[@]}" §{a[@]+"§{a[@]}"} "§{a[@]+"§{a[@]}"}" "§{a[@]:-}" "§{a[*]}" "y§{a[@]}" §{#a[@]} "§{a[*]:-none}" "§{a[0]:-unset}" §{a[@]:+some}; "§{a[@]}"
 IFS=$'\n\t'; a=('p q' r); a+=(s) b=(1); a+=x; a[1]+=y; printf '[%s]' §{a[@]+"§{a[@]}"} "§{a[@]:-}" "§{a[@]:1}" "§{a[@]:0:2}" "§{a[@]: -1}" "§{a[*]:1:1}" "§{a[@]:9}" "§{a[@]: -9}" "§{b[@]}"
@@ -105,7 +108,7 @@ a=(1 2); i=0; echo §{a[i++]} $i
 a=(1 2); echo $((a[1]++))
 a=(1 [5]=2); echo §{!a[@]}
 a=(); echo "§{a[@]:-none}"
-a=(1); cat - "§{a[@]:1}" <<END¶text¶END
+a=(1); cat - "§{a[@]:1}" <file <<END¶text¶END
 x=abc; echo §{x@Q}
 x=abc; echo §{x~}
 x=abc; echo §{x/b/&&}
@@ -120,7 +123,7 @@ declare -i n=1+1; echo $n
 mapfile -n 1 list <file; echo $list
 shopt -s nullglob; echo *.none
 read -N 1 word <file; echo $word
-printf '%q\n' 'a b'
+printf '%(%Y)T\n' 0
 type -t cd
 A=1 eval :; echo "[$A]"
 f() { break; }; for i in 1 2; do f; echo $i; done
@@ -135,6 +138,8 @@ echo 一，二亼 | { IFS=， read a b; echo "$a$b"; }
 
 /** The cause shows only at run time. */
 export const STOPPED = lines(String.raw`
+set -e; q=(); echo "§{q[-1]-none}"
+printf %q $'\x01'
 x=é; echo §{x^^}
 x=abc r='&'; echo §{x/b/$r}
 p='??'; [[ 一个 == $p ]]

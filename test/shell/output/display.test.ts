@@ -43,7 +43,7 @@ test.each([
   ['one with a plain side', '-x\n+\x1b[1mx\n+\x1b[1my\n', '-x\n+␛[1mx\n+y\n'],
   ['an assertion on colours', 'Expected: "x"\nReceived: "\x1b[1mx"\n', 'Expected: "x"\nReceived: "␛[1mx"\n'],
   ['a coloured list', '- \x1b[31mx\n- \x1b[32mx\n', '- x\n- x\n'],
-  ['one line with both ends', 'ann\nann\r\nbob\r\n', 'ann\nann␍\nbob\n'],
+  ['one line with both ends', 'ann\nann\r\nbob\r\n', 'ann\nann␍\nbob␍\n'],
 ])('%s loses nothing', async (_name, printed, shown) => {
   const property = fc.property(cuts, (sizes) => {
     const result = resultOf(printed, sizes)
