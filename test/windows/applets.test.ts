@@ -62,6 +62,11 @@ function describeBusybox() {
       expect(await run(`${command.replace('表.csv', 'z.md')} >out; ${command} | wc -l`)).toMatch(/^\d+\n$/)
     })
 
+    test('awk that only deletes a CR gets no note', async () => {
+      const { run } = await open('no line ends')
+      expect(await run(`awk -F, 'FNR == 2 { gsub(/["\\r]/, "", $3); print $3 }' 表.csv`)).toBe('90\n')
+    })
+
     test("a script's own -e takes a path, wget takes a timeout, and an empty name is no denial", async () => {
       const { run } = await open('habits')
       expect(

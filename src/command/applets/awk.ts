@@ -36,8 +36,8 @@ const CONVERSION = /%[-+ #0']*[\d.]*[^]/g
 const COUNTED_FIELD = /^%(-?)(\d*)(?:\.(\d*))?s$/
 /** What ends the arguments of a `printf` without brackets. */
 const ENDS_STATEMENT = /^[;}>|\n]$/
-/** BusyBox has done that already. */
-const STRIPS_CR = /^\s*\{\s*g?sub\(\/\\r\$?\/, *""\)\s*(?=[;}\n])/
+/** A statement that only deletes, which is as good where BusyBox has dropped the CR already. */
+const DELETION = /(?<=[{;)\n] *)g?sub\(\/[^/]*\/, *""/g
 const GAWK_ONLY: Record<string, string | undefined> = Object.assign(Object.create(null), {
   asort: 'Pipe the output through sort',
   asorti: 'Pipe the output through sort',
@@ -72,9 +72,11 @@ export function awk(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   const separators = given(call, 'F').filter(
     ({ value }) => !isBytewise && value?.text && inString(value.text) !== value.text,
   )
-  const keepsCr = endsLikeInput || (isOnWindows && NAMES_CR.test(source.replace(STRIPS_CR, '')) && readsInput(source))
   // The names and the counts of several files would be lost in a pipe.
-  const reader = /\b(?:FILENAME|FNR|ARG[CV]|nextfile)\b/.test(source) ? '__dsh_losing_cr' : '__dsh_with_cr'
+  const opensFiles = /\b(?:FILENAME|FNR|ARG[CV]|nextfile)\b/.test(source)
+  const needsCr = NAMES_CR.test(opensFiles ? source.replace(DELETION, '') : source)
+  const keepsCr = endsLikeInput || (isOnWindows && needsCr && readsInput(source))
+  const reader = opensFiles ? '__dsh_losing_cr' : '__dsh_with_cr'
   if (program === source && separators.length === 0 && !keepsCr) return undefined
   const fitted = (each: Option): Option =>
     separators.includes(each) ? option('F', inString(textOf(each.value))) : each

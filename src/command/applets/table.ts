@@ -205,6 +205,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
       X:|exclude-from exclude: strip-components: overwrite no-recursion numeric-owner no-same-permissions lzma`,
     idle: 'force-local wildcards',
     lacks: 'AdrugGnSUWsFLMbBiHVIKNPlRw',
+    advice: { '--transform': 'Copy the files into a folder of that name, or use `git archive --prefix`' },
     files: 'f C T X',
   },
   tee: { has: 'a|append i|ignore-interrupts', lacks: 'p' },

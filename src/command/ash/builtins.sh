@@ -18,6 +18,9 @@ function __dsh_feed {
   esac
 }
 
+# __dsh_hold REDIRECT FILE
+function __dsh_hold { eval "exec $1"'"$2"'; }
+
 function __dsh_print_time {
   local __dsh_took="$(((${EPOCHREALTIME/./} - ${1/./}) / 1000))"
   printf '\nreal\t%dm%d.%03ds\n' "$((__dsh_took / 60000))" "$((__dsh_took / 1000 % 60))" "$((__dsh_took % 1000))" >&2

@@ -1,5 +1,13 @@
 // Turns bash into what BusyBox's ash runs with the same result, and refuses what cannot be.
-import type { Command, CommandArgument, HereString, Pipeline, Redirect, SyntaxNode } from 'unbash'
+import type {
+  Command,
+  CommandArgument,
+  HereString,
+  Pipeline,
+  ProcessSubstitutionPart,
+  Redirect,
+  SyntaxNode,
+} from 'unbash'
 import { nodesOf } from '../analysis.ts'
 import type { Pass } from '../pass.ts'
 import { translateArithmetic, translateArithmeticCommand, translateArithmeticFor } from './arithmetic.ts'
@@ -18,6 +26,7 @@ const UNREAD = {
 }
 /** Out of the way of the model's descriptors, and below those of the protocol. */
 const FIRST_HERE_STRING_DESCRIPTOR = 80
+const SUBSTITUTION_DESCRIPTORS = [84, 85, 86, 87]
 const SETS_ERREXIT = /\bset\s[^;&|\n]{0,40}(?:-[a-zA-Z]{0,12}e|errexit)/
 
 export const bashToAsh: Pass = (analysis, target) => {
@@ -47,6 +56,8 @@ function translateNode(translation: Translation, node: SyntaxNode): void {
       return translateRedirect(translation, node)
     case 'HereString':
       return translateHereString(translation, node)
+    case 'ProcessSubstitution':
+      return translateProcessSubstitution(translation, node)
     case 'For':
       return node.wordlist?.forEach((word) => translateArgument(translation, word))
     case 'ArrayValue':
@@ -202,4 +213,22 @@ function translateHereString(translation: Translation, node: HereString): void {
     node,
     `${node.descriptor ? translation.textOf(node.descriptor) : ''}<&${descriptor} ${descriptor}<&-`,
   )
+}
+
+/**
+ * Ash closes the pipe only at the end of a simple command. After a loop or a group it would close it in place of undoing
+ * the redirects around that, and later output would go to their file.
+ */
+function translateProcessSubstitution(translation: Translation, node: ProcessSubstitutionPart): void {
+  const host = translation.hostOf(node)
+  if (host.type === 'Command') return
+  const own = nodesOf(host, ({ type }) => type !== 'Script' && type !== 'CompoundList').filter(
+    (inner) => inner.type === 'ProcessSubstitution' && translation.hostOf(inner) === host,
+  )
+  const descriptor = SUBSTITUTION_DESCRIPTORS[own.indexOf(node)]
+  if (!descriptor) return translation.refuse(node, 'a loop or a group takes at most four of these; use files')
+  const direction = node.text.charAt(0)
+  translation.step(node, `__dsh_hold '${descriptor}${direction}' ${direction}`, { pos: node.pos + 1, end: node.end })
+  translation.closeAfter(host, descriptor)
+  translation.replace(node, `/dev/fd/${descriptor}`)
 }

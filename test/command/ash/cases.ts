@@ -7,6 +7,10 @@ const lines = (text: string) =>
 
 /** Each finds a file named `file`. */
 export const TRANSLATED = lines(String.raw`
+{ while read -r x; do echo "$x"; done < <(echo {a,b}); } >out; echo after; false; while read -r x; do echo $x $LINENO; done < <(echo $?)
+for n in 1 2; do while read -r a && read -r b <&3; do while read -r c; do echo $a$b$c; done < <(seq 2); done < <(seq 3) 3< <(seq 4 9); done >out; echo after
+{ for f in <(echo 一) <(echo 二); do cat "$f"; done; ( cat ) < <(echo 三); } >out; echo after; { { echo hi; } > >(tr a-z A-Z); } | cat
+set -e; f() { while read -r x; do return 3; done < <(yes); }; { f || echo $?; { cat; cat <&3; } <<< a 3< <(echo b); } 2>err; echo after >&2
 printf '%q\n' 'a b' '' "it's" 中文，好 '#a#' '~/a~ b=~:~' '!"$&()*,;<>?[\]^´{|}%+-./:=@_' $'a\n\t\'\\ b\e'; printf '[%q]'; printf '%d %-6q|%%|%s\n' 1 'a b' 'c d' 2
 set -eu; printf -v line '%q ' touch 'a b' '$(c)'; eval "$line"; f='%*s%q\n'; printf "$f" 3 a 'b c'; printf '100%%q %s\n' 'a b'
 mkdir -p d{1,2}/{a,b}; cp file{,.bak}; echo {1..3} {08..11} {-2..2..2} {c..a} {5..1..2} {-01..1} x{a,{b,c}d}y

@@ -177,6 +177,7 @@ PARTS.statement = shapes(`
   f() { local -r own=%word%; %list%; }; f x y; echo $?
   ( %list% ) >> out; echo $LINENO
   { %list%; } | cat
+  { while read -r line; do echo "$line"; %list%; done < <(echo %word%); } >> out; echo next
   got=$(%list%); echo "$got"`)
 
 const PROGRAM = filled(
