@@ -73,7 +73,8 @@ export class Player {
     const [result] = await Promise.all([this.call(step), this.causeEvent(step)])
     seen.push(result.text)
     const jobId = result.value?.jobId
-    if (jobId) seen.push(await this.finishJob(step, jobId))
+    // A job that DSH's own tool started during a reload takes no input.
+    if (jobId) seen.push(await this.finishJob(this.isOurs(result) ? step : { ...step, kind: 'background' }, jobId))
 
     const isReadOnly = [modeBefore, this.mode].map((mode) => mode === 'read-only')
     if (isReadOnly.every(Boolean)) this.mustNotHaveSigned.push(step.tag)

@@ -127,6 +127,21 @@ function testInTheLab() {
     expect(ours, text).toEqual(bash)
   })
 
+  test.each(['-e', '-eE', '-E'])('under set %s, an ERR trap sees each failure once', async (options) => {
+    const bench = await openBench()
+    for (const step of [
+      `node -e 'process.exit(3)'`,
+      'bash script.sh',
+      './script.sh',
+      'diff file script.sh >out',
+      'no-such',
+    ]) {
+      const command = `set ${options}; trap 'echo failed $?' ERR; ${step}; echo on`
+      const { bash, ours, text } = await compare(bench, command, '#!/bin/bash\nset -e; (exit 4); echo no\n')
+      expect.soft(ours, `${command}\n${text}`).toEqual(bash)
+    }
+  })
+
   test("a virtual environment is activated by Python's own script", async () => {
     const bench = await openBench()
     const { text } = await bench.run(

@@ -1,6 +1,7 @@
 // The builtins that ash lacks, or reads differently.
 import type { Assignment, Command, CommandArgument } from 'unbash'
 import { ancestorsOf } from '../analysis.ts'
+import { TOOLS } from '../applets/table.ts'
 import { literalOf } from '../words.ts'
 import { arraysIn, callFor, isArrayAssignment, localArray, OWN_COMMAND, translateArrayReader } from './arrays.ts'
 import { hasBraces } from './braces.ts'
@@ -24,6 +25,9 @@ const RENAMED = new Map(
   Object.entries({ pushd: '__dsh_pushd', popd: '__dsh_popd', dirs: '__dsh_dirs', builtin: 'command', disown: ':' }),
 )
 const DECLARES = /^(?:declare|typeset|local|readonly)$/
+/** Beside the tools of the table, the commands for which a function of ours may stand. */
+const STOOD_IN_FOR =
+  /^(?:echo|printf|read|mapfile|readarray|pushd|popd|unset|test|\[|find|kill|zip|unzip|which|(?:b?a)?sh)$/
 const JUMP_LIMITS = /^(?:Function|For|ArithmeticFor|While)$/
 /** For echo also the octal numbers, which only ash takes without a zero. */
 const ODD_ESCAPES = { echo: /\\[uUE1-7]/, printf: /\\[uUE"'?]|%[-+ #0]*'|(?<!%)(?:%%)*%[-\d]*q/ }
@@ -35,6 +39,7 @@ export function translateBuiltin(translation: Translation, command: Command): vo
   const values = args.map((arg) => (arg.type === 'Word' ? arg.value : ''))
   const [option, advice = MISSING.get(name)] = MISSING_OPTIONS.get(name) ?? []
   if (advice && (!option || values.some((value) => option.test(value)))) return translation.refuse(command, advice)
+  keepErrorTrap(translation, command, name)
   const renamed = RENAMED.get(name)
   if (renamed) return translation.replace(word, renamed)
   switch (name) {
@@ -86,6 +91,14 @@ export function translateBuiltin(translation: Translation, command: Command): vo
       return translateRegexRequest(translation, command)
     default:
   }
+}
+
+/** Ash's ERR trap misses what `set -e` ends inside a function: in one of ours, or at a `return`. */
+function keepErrorTrap(translation: Translation, command: Command, name: string): void {
+  if (!translation.trapsErrors) return
+  if (name === 'return') translation.replace(command, '{ ', rangeOf(command), ' && :; }')
+  else if (TOOLS[name] || STOOD_IN_FOR.test(name))
+    translation.replace(command, '{ ', rangeOf(command), ' || (exit $?); }')
 }
 
 export function translateAssignment(translation: Translation, node: Assignment): void {

@@ -45,7 +45,7 @@ function __dsh_leave_source {
   local __dsh_status=$?
   case $__dsh_sources in e*) set -e ;; esac
   __dsh_sources=${__dsh_sources:1}
-  return "$__dsh_status"
+  return "$__dsh_status" && :
 }
 
 # Runs in a subshell, and prints what `.` then reads. A failure is printed as code, so that it obeys the redirects.

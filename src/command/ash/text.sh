@@ -17,7 +17,7 @@ function __dsh_name_all {
   __dsh_all=''
   while [ "$__dsh_count" != 0 ]; do __dsh_all="\"\${$__dsh_count}\" $__dsh_all" __dsh_count=$((__dsh_count - 1)); done
 }
-function __dsh_return { return "$1"; }
+function __dsh_return { return "$1" && :; }
 function __dsh_text { __dsh_out=${1-}; }
 function __dsh_answer { if "$@"; then __dsh_out=yes; fi; }
 

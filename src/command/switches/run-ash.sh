@@ -4,7 +4,8 @@
 
 # ash would expand the aliases in a second definition.
 unalias __dsh_run __dsh_exec 2>/dev/null || :
-function __dsh_run { { __dsh_fit '' "$@"; } >/dev/null 2>&1; eval "$__dsh_call"; }
+# `&& :` leaves a program's failure to the caller's line, since an ERR trap does not reach into a function.
+function __dsh_run { { __dsh_fit '' "$@"; } >/dev/null 2>&1; case $__dsh_call in '"$@"') "$@" ;; *) eval "$__dsh_call" && : ;; esac; }
 function __dsh_exec { { __dsh_fit exec "$@"; } >/dev/null 2>&1; eval "$__dsh_call"; }
 # The space has ash look for an alias in the next word too.
 alias __dsh_run='__dsh_run ' __dsh_exec='__dsh_exec '

@@ -7,6 +7,9 @@ const lines = (text: string) =>
 
 /** Each finds a file named `file`. */
 export const TRANSLATED = lines(String.raw`
+set -e; trap 'echo failed $? $LINENO' ERR; f() { grep -q '[，]' file || return 5; }; if f; then :; fi; ! popd; cat <<END | sed s/一/二/¶一¶END¶f; echo no
+set -e; trap 'echo failed $?' ERR; echo -e '\u4e00'; popd; echo no
+set -E; trap 'echo failed $?' ERR; grep -r --include='*.x' a .; popd; a=($(exit 3)); f() { return 4; }; f; printf %q a; echo $?
 { while read -r x; do echo "$x"; done < <(echo {a,b}); } >out; echo after; false; while read -r x; do echo $x $LINENO; done < <(echo $?)
 for n in 1 2; do while read -r a && read -r b <&3; do while read -r c; do echo $a$b$c; done < <(seq 2); done < <(seq 3) 3< <(seq 4 9); done >out; echo after
 { for f in <(echo 一) <(echo 二); do cat "$f"; done; ( cat ) < <(echo 三); } >out; echo after; { { echo hi; } > >(tr a-z A-Z); } | cat
