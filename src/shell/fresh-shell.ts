@@ -34,7 +34,9 @@ async function runIn(process: ShellProcess, run: Run, machine: Machine, limitMs:
 
   const [acknowledgement, completion] = [new Marker(), new Marker()]
   const frames = freshRequest(language, process.withChannel(request), acknowledgement, plain && completion)
-  const leftNoChild = plain?.startsProgram ? watchNewProcesses(machine) : () => true
+  // Windows' sandbox ends every child with the shell.
+  const mayLeaveChild = plain?.startsProgram && !(machine.isWindows && process.sandbox.confinement)
+  const leftNoChild = mayLeaveChild ? watchNewProcesses(machine) : () => true
   process.isRelayed = Boolean(request.relayed?.length)
   const acknowledged = process.request(launch.rights, frames, acknowledgement, sinks)
   const kill = (): void => void process.kill()
