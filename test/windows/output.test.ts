@@ -147,3 +147,14 @@ function testSandbox(busybox: string) {
     })
   })
 }
+
+test.runIf(USES_WINE)(
+  'a DSH that starts in System32, as from an elevated prompt, still knows the code page',
+  async () => {
+    await using elevated = await startDsh({ platform: 'windows', codePage: 936, permissionMode: 'danger-full-access' })
+    await elevated.unloadPlugin()
+    await elevated.evaluate(() => process.chdir('C:\\windows\\system32'))
+    await elevated.loadPlugin()
+    expect((await (await elevated.createAgent()).bash('cmd /c echo 库存不足')).text).toBe('库存不足\n')
+  },
+)

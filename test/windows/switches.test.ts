@@ -142,6 +142,10 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
     expect(await outputOf('bash ../long.sh')).toMatch(/^ran\n\[note: .*long.sh could not be read first.*\]$/)
   })
 
+  test("a trap's handler, and a function that is named at run time, see the last status", async () => {
+    expect(await outputOf(`(h() { echo $?; }; trap h EXIT; f=h; false; $f; exit 3); :`)).toBe('1\n3')
+  })
+
   test('builtins and functions that are named at run time act as in bash', async () => {
     expect(await outputOf(`c=break; for i in 1; do $c; echo no; done; d=declare; $d x=1; echo $x`)).toBe('1')
     expect(await outputOf(`(run() { "$@"; }; set -e; run eval 'false; echo no'); echo $?`)).toBe('1')

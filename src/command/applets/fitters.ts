@@ -34,6 +34,8 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   expr,
   fgrep: grep,
   grep: withScriptFile(grep),
+  gunzip: gzip,
+  gzip,
   head,
   join: losingCr,
   md5sum: checksum,
@@ -54,6 +56,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   uniq: (call, circumstances) => (call.operands.length > 1 ? undefined : keepingCr(call, circumstances)),
   wc,
   xargs,
+  zcat: gzip,
 }
 
 /** What -f names can be read only at run time. Fixed strings need no fitting. */
@@ -107,6 +110,14 @@ function expr({ operands }: ToolCall): undefined {
 function head({ options, operands }: ToolCall): Fit | undefined {
   const firstOperand = operands[0]?.word?.pos ?? Infinity
   return options.some(({ value }) => (value?.word?.pos ?? 0) > firstOperand) ? {} : undefined
+}
+
+/** BusyBox's gives a new file the present time, and its -f does not let a plain file through. */
+function gzip(call: ToolCall): Fit | undefined {
+  if (call.operands.length === 0 || has(call, 't')) return undefined
+  if (call.tool !== 'zcat' && !has(call, 'c')) return { around: (code) => `__dsh_keeping_time ${shellWord(code)} "$@"` }
+  const unpacks = call.tool !== 'gzip' || has(call, 'd')
+  return unpacks && has(call, 'f') ? { around: () => '__dsh_unpack_or_copy "$@"' } : undefined
 }
 
 function checksum(call: ToolCall): Fit | undefined {

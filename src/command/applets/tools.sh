@@ -29,7 +29,7 @@ function __dsh_late_unless_plain {
 
 # __dsh_named WORD... is for a program whose name is known only now, and which may be a tool, a launcher or a shell.
 function __dsh_named {
-  local __dsh_word
+  local __dsh_before=$? __dsh_word
   for __dsh_word; do
     case $__dsh_word in
       __dsh_run | __dsh_exec) ;;
@@ -37,6 +37,7 @@ function __dsh_named {
       *) break ;;
     esac
   done
+  __dsh_resume $__dsh_before && :
   "$@"
 }
 function __dsh_named_kept { __dsh_kept=1 __dsh_named "$@"; }
@@ -158,6 +159,26 @@ function __dsh_diff_trees {
     __dsh_worst=$(($? > __dsh_worst ? $? : __dsh_worst))
   done
   return $__dsh_worst
+}
+
+# __dsh_keeping_time CODE FILE... gives what gzip or gunzip makes of each file the time of that file.
+function __dsh_keeping_time {
+  local __dsh_packer="$1" __dsh_file __dsh_time __dsh_status=0
+  shift
+  for __dsh_file; do
+    __dsh_time=$(stat -c %Y -- "$__dsh_file" 2>/dev/null)
+    eval "$__dsh_packer"' -- "$__dsh_file"' || { __dsh_status=$?; continue; }
+    case $__dsh_file in *.gz) __dsh_file=${__dsh_file%.gz} ;; *) __dsh_file=$__dsh_file.gz ;; esac
+    [ -z "$__dsh_time" ] || touch -c -d "@$__dsh_time" -- "$__dsh_file"
+  done
+  return $__dsh_status
+}
+function __dsh_unpack_or_copy {
+  local __dsh_file __dsh_status=0
+  for __dsh_file; do
+    if [ "$(od -An -N2 -tx1 -- "$__dsh_file" 2>/dev/null)" = ' 1f 8b' ]; then zcat -- "$__dsh_file"; else cat -- "$__dsh_file"; fi || __dsh_status=1
+  done
+  return $__dsh_status
 }
 
 function __dsh_dirname {

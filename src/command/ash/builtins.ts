@@ -96,7 +96,9 @@ export function translateBuiltin(translation: Translation, command: Command): vo
 /** Ash's ERR trap misses what `set -e` ends inside a function: in one of ours, or at a `return`. */
 function keepErrorTrap(translation: Translation, command: Command, name: string): void {
   if (!translation.trapsErrors) return
-  if (name === 'return') translation.replace(command, '{ ', rangeOf(command), ' && :; }')
+  // After that trap, ash's bare `exit` takes the status that set it off.
+  if (name === 'exit' && command.name && command.args.length === 0) translation.replace(command.name, 'exit $?')
+  else if (name === 'return') translation.replace(command, '{ ', rangeOf(command), ' && :; }')
   else if (TOOLS[name] || STOOD_IN_FOR.test(name))
     translation.replace(command, '{ ', rangeOf(command), ' || (exit $?); }')
 }

@@ -41,7 +41,16 @@ export const bashToAsh: Pass = (analysis, target) => {
   // Parents come first, so of two edits on one range the parent's is the outer.
   for (const node of analysis.nodes) translateNode(translation, node)
   for (const call of analysis.calls) translateCodeRunner(translation, call)
+  if (translation.trapsErrors && target.isFresh) endBeforeOurEval(translation)
   return translation.findings()
+}
+
+/** The eval that runs the text would fail with its last command, and so set off the ERR trap again. */
+function endBeforeOurEval(translation: Translation): void {
+  const { origin, redirects, text } = translation.analysis
+  const endsInHeredoc = redirects.some((each) => each.type === 'HereDoc' && each.body.end >= text.length)
+  if (/^(?:command|script)$/.test(origin) && !endsInHeredoc)
+    translation.replace({ pos: text.length, end: text.length }, '\n\nexit $?')
 }
 
 function translateNode(translation: Translation, node: SyntaxNode): void {

@@ -5,10 +5,14 @@
 # ash would expand the aliases in a second definition.
 unalias __dsh_run __dsh_exec 2>/dev/null || :
 # `&& :` leaves a program's failure to the caller's line, since an ERR trap does not reach into a function.
-function __dsh_run { { __dsh_fit '' "$@"; } >/dev/null 2>&1; case $__dsh_call in '"$@"') "$@" ;; *) eval "$__dsh_call" && : ;; esac; }
-function __dsh_exec { { __dsh_fit exec "$@"; } >/dev/null 2>&1; eval "$__dsh_call"; }
+function __dsh_run { { __dsh_prepare '' "$@" && :; } >/dev/null 2>&1; case $__dsh_call in '"$@"') "$@" ;; *) eval "$__dsh_call" && : ;; esac; }
+function __dsh_exec { { __dsh_prepare exec "$@" && :; } >/dev/null 2>&1; eval "$__dsh_call"; }
 # The space has ash look for an alias in the next word too.
 alias __dsh_run='__dsh_run ' __dsh_exec='__dsh_exec '
+
+# The name may be a function's that reads `$?`, as a trap's handler does.
+function __dsh_prepare { local __dsh_before=$?; __dsh_fit "$@"; return $__dsh_before; }
+function __dsh_resume { return "$1"; }
 
 function __dsh_fit {
   local - __dsh_exec="$1" __dsh_file='' __dsh_more='' __dsh_stage='' __dsh_arg __dsh_word
