@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2034,SC2154,SC2181
+# shellcheck shell=bash disable=SC2016,SC2034,SC2154,SC2181,SC2317
 # Has the plugin fit code that is known only at run time. No file is changed.
 
 # __dsh_fit_words ORIGIN WORD...

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2034,SC2154,SC2295,SC1003
+# shellcheck shell=bash disable=SC2016,SC2034,SC2154,SC2295,SC1003,SC2317
 # What ash cannot do with text in place. A step leaves its result in __dsh_out, and starts no process.
 
 # __dsh_step VARIABLE FUNCTION ARGUMENT...
@@ -17,6 +17,7 @@ function __dsh_name_all {
   __dsh_all=''
   while [ "$__dsh_count" != 0 ]; do __dsh_all="\"\${$__dsh_count}\" $__dsh_all" __dsh_count=$((__dsh_count - 1)); done
 }
+# With `&& :`, `set -e` and an ERR trap see the failure at the caller's line, and not in here.
 function __dsh_return { return "$1" && :; }
 function __dsh_text { __dsh_out=${1-}; }
 function __dsh_answer { if "$@"; then __dsh_out=yes; fi; }

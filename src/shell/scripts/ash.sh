@@ -13,6 +13,13 @@ read_frame() {
   esac || exit
 }
 
+# On Windows each byte of a read costs several system calls. A subshell that becomes dd starts while the shell waits.
+read_frame_at_once() {
+  __dsh_frame=$(IFS= command read -r -n 8 __dsh_frame && command printf %s "$__dsh_frame" && command -p dd bs="$((10#$__dsh_frame))" count=1 iflag=fullblock status=none) || exit
+  command test "$((${#__dsh_frame} - 8))" -eq "${__dsh_frame:0:8}" || exit
+  __dsh_frame=${__dsh_frame:8}
+}
+
 open_frame() {
   unset __dsh_frame
 }
@@ -38,7 +45,11 @@ take_command() {
 fresh_shell() {
   read_frame
   eval "$__dsh_frame"
-  read_frame
+  if command test -n "${SYSTEMROOT-}"; then
+    read_frame_at_once
+  else
+    read_frame
+  fi
   eval "$__dsh_frame"
   eval "$__dsh_command"
 }
