@@ -24,7 +24,7 @@ interface Frame {
   name: string
   commas: number
   isBare?: boolean
-  /** For each argument after a format, its conversion if that counts characters. */
+  /** For each argument after a format, the other arguments of `__dsh_field`, if its conversion counts characters. */
   fields?: (string | undefined)[]
 }
 
@@ -132,8 +132,10 @@ function rewrite(source: string, isOnWindows: boolean): string {
       if (frame.name === 'match') spelt = '),'
       else spelt = `${endOfField(frame)},${frame.fields?.[frame.commas] ? '__dsh_field(' : ''}`
       frame.commas++
-    } else if (token === ')' || token === ']') spelt = frame?.name === 'match' ? '))' : endOfField(frame) + token
-    else if (token === 'match') spelt = '__dsh_matched(match'
+    } else if (token === ')' || token === ']') {
+      frames.pop()
+      spelt = frame?.name === 'match' ? '))' : endOfField(frame) + token
+    } else if (token === 'match') spelt = '__dsh_matched(match'
     else if (token === 'substr' || token === 'index') spelt = `__dsh_${token}`
     else if (token === 'length' && !mayBeArray(/^\s*\(\s*(\w+)\s*\)/.exec(next)?.[1], source)) {
       const [opening = ''] = /^\s*\((?:\s*\))?/.exec(next) ?? []
@@ -141,7 +143,6 @@ function rewrite(source: string, isOnWindows: boolean): string {
       index += opening.length - Number(!isBare)
       spelt = isBare ? '__dsh_length($0)' : '__dsh_length'
     }
-    if (token === ')' || token === ']') frames.pop()
     counts ||= spelt !== token && spelt.includes('__dsh_')
     text += spelt
     if (!/^[ \t#]/.test(token)) [beforePrevious, previous] = [previous, token]

@@ -18,7 +18,7 @@ import { translateTestCommand } from './conditions.ts'
 import { translateAnsiC, translateElement, translateParameter, translateVariable } from './expansions.ts'
 import { checkFileGlob, translateCase } from './patterns.ts'
 import { fileOf, nameFile, translateCodeRunner } from './scripts.ts'
-import { assignsVariable, isPure, rangeOf, Translation } from './translation.ts'
+import { assignsVariable, expandedIn, isPure, rangeOf, Translation } from './translation.ts'
 
 const UNREAD = {
   'syntax-error': 'it has a syntax error',
@@ -231,7 +231,7 @@ function translateHereString(translation: Translation, node: HereString): void {
 function translateProcessSubstitution(translation: Translation, node: ProcessSubstitutionPart): void {
   const host = translation.hostOf(node)
   if (host.type === 'Command') return
-  const own = nodesOf(host, ({ type }) => type !== 'Script' && type !== 'CompoundList').filter(
+  const own = expandedIn(host).filter(
     (inner) => inner.type === 'ProcessSubstitution' && translation.hostOf(inner) === host,
   )
   const descriptor = SUBSTITUTION_DESCRIPTORS[own.indexOf(node)]

@@ -241,6 +241,6 @@ function runsCommand({ type }: SyntaxNode): boolean {
 }
 
 /** Leaves out the commands inside it. */
-function expandedIn(root: SyntaxNode): SyntaxNode[] {
+export function expandedIn(root: SyntaxNode): SyntaxNode[] {
   return nodesOf(root, ({ type }) => type !== 'Script' && type !== 'CompoundList')
 }
