@@ -5,7 +5,7 @@ import childBashFile from './child-bash.sh'
 import { renderer, replace, surround } from './edits.ts'
 import type { Analysis, Edit, Findings, InnerCode, Pass, Range, Target, Wrapper } from './pass.ts'
 import { PASSES } from './passes.ts'
-import { library, quote, singleQuote } from './script.ts'
+import { library, quoteForLauncher, singleQuote } from './script.ts'
 import { exitTrapIn, mayExit, mayUpsetLoops, readPlainCommand, type PlainCommand } from './shell-effects.ts'
 import { notesOnSourced } from './switches/pass.ts'
 import { scriptNameEdits } from './switches/script-name.ts'
@@ -205,11 +205,9 @@ function joined(preludes: string[]): string {
   return [...new Set(preludes)].join('\n')
 }
 
-/** So that the other lines keep their numbers. It has none of the marks that xargs may replace. */
+/** So that the other lines keep their numbers. */
 function onFirstLine(preludes: string[]): string {
-  if (preludes.length === 0) return ''
-  const word = quote(joined(preludes))
-  return `eval ${word.replace(/\{(?=\})|[%@]/g, (mark) => `\\x${mark.charCodeAt(0).toString(16)}`)}; `
+  return preludes.length === 0 ? '' : `eval ${quoteForLauncher(joined(preludes))}; `
 }
 
 function refusalOf(refusals: Fitted['refusals'], result: string): string {

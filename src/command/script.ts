@@ -88,6 +88,11 @@ export function quote(text: string): string {
   return `$'${quoted.toString('latin1', 0, length)}'`
 }
 
+/** `quote`, with none of the marks that xargs and find replace. */
+export function quoteForLauncher(text: string): string {
+  return quote(text).replace(/\{(?=\})|[%@]/g, (mark) => `\\x${mark.charCodeAt(0).toString(16)}`)
+}
+
 /** A shell file as it is sent. A `case` pattern in capitals stands for that list of `patterns`. */
 export function library(file: string, patterns: Record<string, readonly string[]> = {}): string {
   return withoutComments(file)

@@ -1,24 +1,59 @@
 # shellcheck shell=sh disable=SC2016
-# awk.ts adds these functions to a program, so that it counts characters as gawk does. BusyBox's awk counts bytes.
+# awk-program.ts adds those of these awk functions that a program needs, and fills in the words in capitals.
+: '
+function __dsh_length(s) { gsub(/[\x80-\xbf]/, "", s); return length(s) }
+function __dsh_index(s, t,   i) { i = index(s, t); return i ? __dsh_length(substr(s, 1, i)) : 0 }
+function __dsh_bytes(s, n,   i, part) {
+  if (n < 1 || substr(s, 1, n + 1) !~ /[\x80-\xbf]/) return n
+  for (n++; n > 0 && (part = substr(s, i + 1, n)) != ""; n -= __dsh_length(part)) i += n
+  return i - (n == 0) }
+function __dsh_substr(s, m, n) {
+  if (m < 1) m = 1
+  s = substr(s, __dsh_bytes(s, int(m) - 1) + 1)
+  return n == "" ? s : substr(s, 1, __dsh_bytes(s, int(n))) }
+function __dsh_matched(found) {
+  if (!found) return 0
+  RLENGTH = __dsh_length(substr(__dsh_text, RSTART, RLENGTH))
+  return RSTART = __dsh_length(substr(__dsh_text, 1, RSTART - 1)) + 1 }
 
-counting() {
-  awk '
-  function __dsh_length(s) { gsub(/[\x80-\xbf]/, "", s); return length(s) }
-  function __dsh_index(s, t,   i) { i = index(s, t); return i ? __dsh_length(substr(s, 1, i)) : 0 }
-  function __dsh_bytes(s, n,   i, part) {
-    if (n < 1 || substr(s, 1, n + 1) !~ /[\x80-\xbf]/) return n
-    for (n++; n > 0 && (part = substr(s, i + 1, n)) != ""; n -= __dsh_length(part)) i += n
-    return i - (n == 0) }
-  function __dsh_substr(s, m, n) {
-    if (m < 1) m = 1
-    s = substr(s, __dsh_bytes(s, int(m) - 1) + 1)
-    return n == "" ? s : substr(s, 1, __dsh_bytes(s, int(n))) }
-  function __dsh_field(s, left, width, most) {
-    s = most < 0 ? s "" : __dsh_substr(s, 1, most)
-    return sprintf("%" left (width + length(s) - __dsh_length(s)) "s", s) }
-  function __dsh_matched(found) {
-    if (!found) return 0
-    RLENGTH = __dsh_length(substr(__dsh_text, RSTART, RLENGTH))
-    return RSTART = __dsh_length(substr(__dsh_text, 1, RSTART - 1)) + 1 }
-  '
-}
+function __dsh_format(format, VALUES,   list, n, i, at, out, kind, shape, value, size) {
+  if (!(format in __dsh_formats)) __dsh_read_format(format)
+  if (format !~ /[*]|%[-0-9]*c/ && (AS_ONE_TEXT) !~ /[\x80-\xff]/) return sprintf(format, VALUES)
+  INTO_LIST
+  for (n = __dsh_formats[format]; ++i <= n;) {
+    out = out __dsh_formats[format, i, "before"]; kind = __dsh_formats[format, i, "kind"]; shape = __dsh_formats[format, i]
+    while (index(shape, "*")) sub(/[*]/, int(list[++at]), shape)
+    value = kind == "%" ? "" : list[++at]
+    if (kind != "s" && kind != "c") { out = out sprintf("%" shape kind, value); continue }
+    split(shape, size, ".")
+    value = kind == "c" ? __dsh_character(value) : 2 in size ? __dsh_substr(value, 1, size[2] + 0) : value ""
+    gsub(/[^0-9]/, "", size[1])
+    out = out sprintf("%" (shape ~ /-/ ? "-" : "") (size[1] + length(value) - __dsh_length(value)) "s", value) }
+  return out __dsh_formats[format, "rest"] }
+function __dsh_read_format(format,   rest, n, start, size) {
+  start = RSTART; size = RLENGTH
+  for (rest = format; match(rest, /%[-+ #0-9.*\047]*[a-zA-Z%]/); rest = substr(rest, RSTART + RLENGTH)) {
+    __dsh_formats[format, ++n] = substr(rest, RSTART + 1, RLENGTH - 2)
+    __dsh_formats[format, n, "before"] = substr(rest, 1, RSTART - 1)
+    __dsh_formats[format, n, "kind"] = substr(rest, RSTART + RLENGTH - 1, 1) }
+  __dsh_formats[format] = n; __dsh_formats[format, "rest"] = rest; RSTART = start; RLENGTH = size }
+function __dsh_character(code,   tail, limit) {
+  if (code != code + 0 || code !~ /^[0-9]/) return __dsh_substr(code, 1, 1)
+  for (limit = 128; code >= limit; limit = limit == 128 ? 32 : limit / 2) { tail = sprintf("%c", 128 + code % 64) tail; code = int(code / 64) }
+  return sprintf("%c", (256 - 2 * limit) + code) tail }
+
+# A pattern whose only doubt is a lone dot is not worth a question to the plugin.
+function __dsh_pattern(pattern, use,   rest, command, line, answer) {
+  if ((pattern, use) in __dsh_patterns) return __dsh_patterns[pattern, use]
+  answer = rest = pattern ""
+  gsub(/\\[^A-Za-z<>]|[.][*]/, "", rest)
+  if (use == "separator" ? __dsh_length(pattern) == 1 : pattern == "") return pattern
+  if (pattern != "" && rest !~ /[.\\]|[[][:^]|[[].*[\x80-\xff]|[\x80-\xff][*+?{]/) return __dsh_patterns[pattern, use] = answer
+  if (pattern !~ /[[\\]|[.\x80-\xff][*+?{]/ && gsub(/[.]/, "[^\x80-\xbf][\x80-\xbf]*", answer)) return __dsh_patterns[pattern, use] = answer
+  command = "busybox ash -c " __dsh_quoted("ASK_FOR_PATTERN") " awk " __dsh_quoted(__dsh_quoted(pattern)) " " use
+  for (answer = ""; (command | getline line) > 0;) answer = answer "\n" line
+  close(command)
+  if (answer == "") exit 2
+  return __dsh_patterns[pattern, use] = substr(answer, 2) }
+function __dsh_quoted(text) { gsub(/\047/, "\047\"\047\"\047", text); return "\047" text "\047" }
+'

@@ -14,10 +14,11 @@ import {
   type ToolCall,
   type Value,
 } from './call.ts'
-import { complement, includes, only, WORD } from './characters.ts'
+import { includes, only } from './characters.ts'
 import { readRegex, type Reading, type Regex, type Token } from './regex-reader.ts'
-import { writeRegex } from './regex-writer.ts'
+import { writeForPerl, writeRegex } from './regex-writer.ts'
 import { SLASHES } from './ripgrep.ts'
+import { AFTER_WORD, BEFORE_WORD, CLOSE, EdgeRefusal, END, OPEN, START } from './word-edges.ts'
 
 const FILTERS = 'include exclude exclude-dir I binary-files'
 const BY_FILE = `n c m A B C ${FILTERS}`
@@ -32,18 +33,6 @@ const RIPGREP_OPTIONS: Record<string, string | undefined> = {
   exclude: '--glob=!',
   'line-buffered': '--line-buffered',
 }
-const OPEN: Token = { kind: 'open', captures: false }
-const [CLOSE, OR, START, END]: [Token, Token, Token, Token] = [
-  { kind: 'close' },
-  { kind: 'or' },
-  { kind: 'start' },
-  { kind: 'end' },
-]
-const NO_WORD: Token = { kind: 'set', set: complement(WORD) }
-const [BEFORE_WORD, AFTER_WORD] = [
-  [OPEN, START, OR, NO_WORD, CLOSE],
-  [OPEN, NO_WORD, OR, END, CLOSE],
-]
 const OPTIONAL_CR: Token[] = [
   { kind: 'set', set: only(13) },
   { kind: 'repeat', min: 0, max: 1 },
@@ -53,7 +42,8 @@ export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefi
   try {
     return inBusybox(call, circumstances)
   } catch (error) {
-    const fit = error instanceof Refusal && circumstances.isOnWindows && has(call, 'P') && inRipgrep(call)
+    const needsPerl = error instanceof (has(call, 'P') ? Refusal : EdgeRefusal)
+    const fit = needsPerl && circumstances.isOnWindows && inRipgrep(call)
     if (fit) return fit
     throw error
   }
@@ -63,14 +53,20 @@ export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefi
 function inRipgrep(call: ToolCall): Fit | undefined {
   const { texts, files } = scriptOf(call)
   const isRecursive = has(call, 'r R')
-  if (texts.length !== 1 || has(call, `f Z binary-files${isRecursive ? '' : ` ${FILTERS}`}`)) return undefined
-  const options = except(call, `e r I${has(call, 'c') ? ' o' : ''}`).flatMap(({ name, value }) => {
+  if ((has(call, 'P') && texts.length !== 1) || has(call, `f Z binary-files${isRecursive ? '' : ` ${FILTERS}`}`)) return undefined
+  const options = except(call, `e r I E F P${has(call, 'c') ? ' o' : ''}`).flatMap(({ name, value }) => {
     const spelt = RIPGREP_OPTIONS[name] ?? `-${name}`
     return name === 'exclude-dir' ? `--glob=!${textOf(value).replace(/\/*$/, '/')}` : spelt + textOf(value)
   })
-  const pattern = texts.join('').replace(/(?<!\\)\$$/, '(?=\\r?$)')
+  const pattern = has(call, 'P')
+    ? texts.join('').replace(/(?<!\\)\$$/, '(?=\\r?$)')
+    : patternsIn(texts)
+        .flatMap((text) => readRegex(text, { syntax: syntaxOf(call) }) ?? [])
+        .map(writeForPerl)
+        .toSorted((a, b) => b.length - a.length)
+        .join('|')
   const words = [...AS_GREP, has(call, 'I') ? '-uu' : '-uuu', ...(isRecursive ? [] : ['--max-depth=0']), ...options]
-  const search = `rg ${[...words, '-e', pattern].map(shellWord).join(' ')} -- "$@"`
+  const search = `rg ${[...words, '-P', '-e', pattern].map(shellWord).join(' ')} -- "$@"`
   // It prints an empty match, and with no file it may search the folder.
   const code = `${files.length === 0 && !isRecursive ? 'set -- -; ' : ''}${search}${has(call, 'o') ? " | sed -b '/^$/d'" : ''}`
   return { options: [], operands: files, around: () => code }
@@ -79,7 +75,7 @@ function inRipgrep(call: ToolCall): Fit | undefined {
 function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
   const { texts, files } = scriptOf(call)
   const reading: Reading = { syntax: syntaxOf(call), isBytewise, ignoresCase: has(call, 'i') ? 'by-tool' : undefined }
-  const patterns = texts.flatMap((text) => text.split('\n'))
+  const patterns = patternsIn(texts)
   const regexes = patterns.flatMap((pattern) => readRegex(pattern, reading) ?? [])
   const isRecursive = has(call, 'r R')
   const isOneFile = files.length <= 1 && files.every(isOneWord)
@@ -113,6 +109,10 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
   return { ...fit, around: filter ? (head) => `${head} -- "$@"${filter}` : undefined }
 }
 
+function patternsIn(texts: string[]): string[] {
+  return texts.flatMap((text) => text.split('\n'))
+}
+
 function syntaxOf(call: ToolCall): Reading['syntax'] {
   if (has(call, 'P')) return 'perl'
   return has(call, 'F') || call.tool === 'fgrep'
@@ -125,38 +125,26 @@ function syntaxOf(call: ToolCall): Reading['syntax'] {
 /** The options, with the patterns as extended ones over bytes. Undefined if BusyBox reads them rightly as they are. */
 function rewrite(call: ToolCall, regexes: Regex[], endsBeforeCr: boolean): Option[] | undefined {
   const printsMatches = has(call, 'o')
-  // BusyBox takes any byte outside ASCII for the end of a word. Where only the line counts, its neighbour can be matched.
-  const matchesNeighbours =
-    !printsMatches && !has(call, 'x') && !has(call, 'P') && !regexes.some(({ isBytewise }) => isBytewise)
+  const isWord = has(call, 'w') && !has(call, 'x') && !regexes.some(({ hasAsciiWords }) => hasAsciiWords)
+  if (isWord && printsMatches) throw new EdgeRefusal()
   const isWhole = has(call, 'x') && endsBeforeCr
   const changed = regexes.map((regex) => {
     let { tokens } = regex
-    if (matchesNeighbours)
-      tokens = has(call, 'w') ? [...BEFORE_WORD, OPEN, ...tokens, CLOSE, ...AFTER_WORD] : withNeighbours(tokens)
+    if (isWord) tokens = [...BEFORE_WORD, OPEN, ...tokens, CLOSE, ...AFTER_WORD]
     if (isWhole) tokens = [OPEN, ...tokens, CLOSE, END]
     if (endsBeforeCr) tokens = tokens.flatMap((token) => (token.kind === 'end' ? [...OPTIONAL_CR, END] : token))
     return { ...regex, tokens, isForeign: regex.isForeign || tokens.length !== regex.tokens.length }
   })
   // With -o it prints the matches of only one pattern, and a fixed one only once.
   const mustJoin = printsMatches && (regexes.length > 1 || syntaxOf(call) === 'fixed')
-  const written = changed.map((regex) => writeRegex(regex, { isExtended: true }))
+  const written = changed.map((regex) => writeRegex(regex, { isExtended: true, isTest: !printsMatches && !has(call, 'x') }))
   if (!mustJoin && !written.some(({ isNeeded }) => isNeeded)) return undefined
   const texts = written.map(({ text }) => text)
   return [
-    ...except(call, `e E F P${matchesNeighbours ? ' w' : ''}`),
+    ...except(call, `e E F P${isWord ? ' w' : ''}`),
     option('E'),
     ...(mustJoin ? [texts.join('|')] : texts).map((text) => option('e', text)),
   ]
-}
-
-/** For `\bword\b`. */
-function withNeighbours(tokens: Token[]): Token[] {
-  const isWord = (token: Token | undefined): boolean => token?.kind === 'set' && includes(WORD, token.set)
-  return tokens.flatMap((token, index) => {
-    if (token.kind !== 'edge') return token
-    if (index === 0 && /[b<]/.test(token.text) && isWord(tokens[1]) && tokens[2]?.kind !== 'repeat') return BEFORE_WORD
-    return index === tokens.length - 1 && /[b>]/.test(token.text) && isWord(tokens[index - 1]) ? AFTER_WORD : token
-  })
 }
 
 /** A second step takes off what stands before `\K`. */

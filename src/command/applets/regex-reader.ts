@@ -32,6 +32,8 @@ export interface Regex {
   tokens: Token[]
   /** Its sets then hold bytes. */
   isBytewise: boolean
+  /** Whether GNU's tool, too, takes only ASCII for a word. */
+  hasAsciiWords: boolean
   /** Whether it spells a carriage return. */
   namesCr: boolean
   /** Whether it uses a spelling that BusyBox lacks. */
@@ -66,7 +68,8 @@ export function readRegex(text: string, reading: Reading): Regex | undefined {
   })
   const tokens = reader.readAll()
   const isForeign = reader.isForeign || decoded !== text || /perl|emacs/.test(reading.syntax)
-  return tokens && { tokens, isBytewise, namesCr: reader.namesCr, isForeign }
+  const hasAsciiWords = isBytewise || reading.syntax === 'perl'
+  return tokens && { tokens, isBytewise, hasAsciiWords, namesCr: reader.namesCr, isForeign }
 }
 
 /** Decodes `\x80` to `\xff`. */

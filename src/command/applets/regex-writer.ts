@@ -10,10 +10,10 @@ import {
   only,
   union,
   without,
-  WORD,
   type Characters,
 } from './characters.ts'
 import type { Regex, Token } from './regex-reader.ts'
+import { withNeighbours, withoutNeighbours } from './word-edges.ts'
 
 export interface Written {
   text: string
@@ -27,22 +27,23 @@ export interface Writing {
   isExtended: boolean
   /** For a tool whose patterns can hold a line break. */
   escapes?: 'sed' | 'awk'
+  /** Whether it counts only that it matches, and not what. */
+  isTest?: boolean
 }
 
 const ASCII: Characters = [[0, 0x7f]]
+const SURROGATES: Characters = [[0xd800, 0xdfff]]
 const CONTINUATIONS: Characters = [[0x80, 0xbf]]
 /** A longer pattern is rewritten whether it needs it or not, which takes less time to decide. */
 const MAX_STUDIED_TOKENS = 200
 /** Spelling a class such as `\w` takes a millisecond. */
 const SPELLINGS = new WeakMap<Characters, Record<string, string[]>>()
-const EDGE_ADVICE =
-  'here `\\b`, `\\B`, `\\<` and `\\>` know only ASCII words. Leave them out, or match the neighbour: `(^|\\W)`, `(\\W|$)`'
 
 export function writeRegex(regex: Regex, writing: Writing): Written {
   const { isBytewise } = regex
-  const tokens = isBytewise ? regex.tokens : withoutIdleEdges(regex.tokens)
+  const tokens = regex.hasAsciiWords ? regex.tokens : (writing.isTest ? withNeighbours : withoutNeighbours)(regex)
   const sign = (text: string): string => (writing.isExtended ? text : `\\${text}`)
-  const written: Written = { text: '', isNeeded: regex.isForeign, groups: [0] }
+  const written: Written = { text: '', isNeeded: regex.isForeign || tokens.length !== regex.tokens.length, groups: [0] }
   let groupCount = 0
 
   function atom(set: Characters, index: number): string {
@@ -53,7 +54,8 @@ export function writeRegex(regex: Regex, writing: Writing): Written {
     const choices = (known[writing.escapes ?? 'none'] ??= spellings(set, writing))
     SPELLINGS.set(set, known)
     written.isNeeded ||= isRepeated || !isOneCharacter(set)
-    if (choices.length === 1 && !isRepeated) return choices.join('')
+    const isWholeChoice = /^(?:open|or) (?:or|close)$/.test(`${tokens[index - 1]?.kind} ${tokens[index + 1]?.kind}`)
+    if (isWholeChoice || (choices.length === 1 && !isRepeated)) return choices.join(sign('|'))
     groupCount++
     return sign('(') + choices.join(sign('|')) + sign(')')
   }
@@ -81,6 +83,48 @@ export function writeRegex(regex: Regex, writing: Writing): Written {
 
   written.text = tokens.map(spell).join('')
   return written
+}
+
+/** Only for sed does the writer keep a line break in a class, and it spells it `\n`. */
+export function withLineBreaks(text: string): string {
+  return text.replace(/\\[^]/g, (escape) => (escape === '\\n' ? '\n' : escape))
+}
+
+/** For ripgrep, which matches characters. It takes the first choice that fits, so the longest comes first. */
+export function writeForPerl({ tokens, namesCr }: Regex): string {
+  const keepsOrder = tokens.some(({ kind }) => kind === 'reference')
+  const groups: string[][][] = [[[]]]
+  const closed = (): string =>
+    (groups.pop() ?? [])
+      .toSorted((a, b) => (keepsOrder ? 0 : b.length - a.length))
+      .map((choice) => choice.join(''))
+      .join('|')
+  for (const token of tokens) {
+    if (token.kind === 'open') groups.push([[]])
+    else if (token.kind === 'or') groups.at(-1)?.push([])
+    else {
+      const text = token.kind === 'close' ? `(${closed()})` : inPerl(token, namesCr)
+      groups.at(-1)?.at(-1)?.push(text)
+    }
+  }
+  return closed()
+}
+
+function inPerl(token: Token, seesCr: boolean): string {
+  switch (token.kind) {
+    case 'set': {
+      const ranges = without(token.set, union(only(10), seesCr ? [] : only(13), SURROGATES))
+      return `[${ranges.map((range) => range.map((point) => `\\x{${point.toString(16)}}`).join('-')).join('')}]`
+    }
+    case 'repeat':
+      return `{${token.min},${token.max === Infinity ? '' : token.max}}`
+    case 'reference':
+      return `\\g{${token.group}}`
+    case 'edge':
+      return { '<': '\\b(?=\\w)', '>': '\\b(?<=\\w)', '`': '^', "'": '$' }[token.text] ?? `\\${token.text}`
+    default:
+      return token.kind === 'start' ? '^' : '(?=\\r?$)'
+  }
 }
 
 export function referenceTo(group: number, { groups }: Written): string {
@@ -115,33 +159,6 @@ export function isPlain(regex: Regex): boolean {
   const isSpelt = (token: Token): boolean =>
     token.kind !== 'set' || includes(ASCII, token.set) || isOneCharacter(token.set)
   return !regex.isBytewise && regex.tokens.every(isSpelt) && !mayMatchInsideCharacter(regex)
-}
-
-/** `\b\w+\b` means `\w+`. Any other edge is exact only next to ASCII. */
-function withoutIdleEdges(tokens: Token[]): Token[] {
-  const isWordRun = (index: number): boolean => {
-    const [set, repeat] = [tokens[index], tokens[index + 1]]
-    return (
-      set?.kind === 'set' &&
-      includes(set.set, WORD) &&
-      includes(WORD, set.set) &&
-      repeat?.kind === 'repeat' &&
-      repeat.max === Infinity
-    )
-  }
-  const setAt = (index: number, step: number): Characters => {
-    while (/open|close|repeat/.test(tokens[index]?.kind ?? '')) index += step
-    const token = tokens[index]
-    return token?.kind === 'set' ? token.set : []
-  }
-  return tokens.filter((token, index) => {
-    if (token.kind !== 'edge' || !/[bB<>]/.test(token.text)) return true
-    const isIdle = (index === 0 && isWordRun(1)) || (index === tokens.length - 1 && isWordRun(index - 2))
-    const isForeignWord = (set: Characters): boolean => set.length > 0 && includes(without(WORD, ASCII), set)
-    if (token.text === 'B' || [setAt(index - 1, -1), setAt(index + 1, 1)].some(isForeignWord))
-      throw new Refusal(EDGE_ADVICE)
-    return !isIdle
-  })
 }
 
 /** `.*` takes whole characters as it is. So does `.+`, unless what stands next to it can take part of one. */

@@ -14,6 +14,7 @@ import {
 import { RAW_BYTE } from './characters.ts'
 import { readRegex, withHighBytes, type Regex } from './regex-reader.ts'
 import { isPlain, mayMatchInsideCharacter, referenceTo, writeRegex, type Written } from './regex-writer.ts'
+import { betweenNeighbours } from './word-edges.ts'
 
 /** No pattern holds it, so nothing needs escaping. */
 const DELIMITER = '\x02'
@@ -133,7 +134,7 @@ class Script {
     const [flags = ''] = this.take(/[IM]*/y) ?? []
     if (flags.includes('M')) throw new Refusal('here sed has no M flag. Match `\\n` itself')
     this.isChanged ||= flags !== ''
-    return `\\${DELIMITER}${this.pattern(pattern, flags ? 'here' : undefined).written.text}${DELIMITER}`
+    return `\\${DELIMITER}${this.write(this.pattern(pattern, flags ? 'here' : undefined), true).text}${DELIMITER}`
   }
 
   private command(after = ''): string {
@@ -172,22 +173,27 @@ class Script {
     const [pattern, replacement] = [this.upTo(delimiter, true), this.upTo(delimiter, false)]
     const [flags = ''] = this.take(/[\dgpiImMe]*(?:w.*)?/y) ?? []
     if (/^[^w]*[mMe]/.test(flags)) throw new Refusal('here `s` has no M or e flag. Match `\\n` itself, or use awk')
-    const { regex, written } = this.pattern(pattern, /^[^w]*[iI]/.test(flags) ? 'by-tool' : undefined)
+    const regex = this.pattern(pattern, /^[^w]*[iI]/.test(flags) ? 'by-tool' : undefined)
+    const widened = regex.hasAsciiWords ? undefined : betweenNeighbours(regex)
+    const written = this.write(widened ? { ...regex, tokens: widened, isForeign: true } : regex, false)
+    const reference = (group: number): string => referenceTo(widened ? group + 2 : group, written)
     if (replacement && /^[^w]*[g2-9]/.test(flags) && mayMatchInsideCharacter(regex))
       throw new Refusal(
         'here a pattern that can match nothing would match inside a character. Write `+` or `\\+` for `*`',
       )
     const decoded = withHighBytes(replacement)
-    const text = decoded.replace(/\\(?:x([\da-fA-F]{1,2})|([^]))/g, (all, hex?: string, sign = '') => {
+    const text = decoded.replace(/&|\\(?:x([\da-fA-F]{1,2})|([^]))/g, (all, hex?: string, sign = '') => {
+      if (widened && (all === '&' || sign === '0')) return reference(0)
       if (/[ULul]/.test(sign))
         throw new Refusal("here sed cannot change case. Use awk's toupper() and tolower(), or tr")
       this.isChanged ||= hex !== undefined || sign === 'E'
       if (hex) return escaped(String.fromCharCode(parseInt(hex, 16)))
-      return /[1-9]/.test(sign) ? referenceTo(Number(sign), written) : sign === 'E' ? '' : all
+      return /[1-9]/.test(sign) ? reference(Number(sign)) : sign === 'E' ? '' : all
     })
     this.isChanged ||= decoded !== replacement
     this.isPlain &&= !RAW_BYTE.test(text)
-    return ['s', written.text, text, this.withPath(flags)].join(DELIMITER)
+    const whole = widened ? reference(-1) + text + referenceTo(written.groups.length - 1, written) : text
+    return ['s', written.text, whole, this.withPath(flags)].join(DELIMITER)
   }
 
   /** BusyBox's goes byte by byte. */
@@ -209,17 +215,21 @@ class Script {
   }
 
   /** An empty pattern stands for the last one, and is spelt out because its groups may have new numbers. */
-  private pattern(text: string, ignoresCase?: 'here' | 'by-tool'): { regex: Regex; written: Written } {
+  private pattern(text: string, ignoresCase?: 'here' | 'by-tool'): Regex {
     const { isExtended, isBytewise } = this
     const syntax = isExtended ? 'extended' : 'basic'
     const regex = text ? readRegex(text, { syntax, escapes: 'sed', isBytewise, ignoresCase }) : this.lastRegex
     if (!regex) throw new SyntaxError()
-    const written = writeRegex(regex, { isExtended, escapes: 'sed' })
     this.lastRegex = regex
-    this.isChanged ||= written.isNeeded
     this.isPlain &&= isPlain(regex)
     this.hasEnd ||= regex.tokens.some(({ kind }) => kind === 'end')
-    return { regex, written }
+    return regex
+  }
+
+  private write(regex: Regex, isTest: boolean): Written {
+    const written = writeRegex(regex, { isExtended: this.isExtended, escapes: 'sed', isTest })
+    this.isChanged ||= written.isNeeded
+    return written
   }
 
   /** The text before the next delimiter, in which an escaped one is itself. */

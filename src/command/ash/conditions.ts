@@ -8,6 +8,8 @@ import type {
   TestUnaryExpression,
 } from 'unbash'
 import type { Range } from '../pass.ts'
+import { asValue, type Use } from '../applets/awk-program.ts'
+import { shellWord } from '../applets/call.ts'
 import { quote } from '../script.ts'
 import { literalOf } from '../words.ts'
 import { checkOfBytes, escapedInRegex, readGlob, regexForBytes, unitsOf } from './patterns.ts'
@@ -88,9 +90,12 @@ export function translateTestCall(translation: Translation, command: Command): v
     translation.refuse(command, 'write this test in `[[ ]]`')
 }
 
-/** The plugin's answer to `__dsh_matches`, for an expression that is known only at run time. */
+/** The plugin's answer to `__dsh_matches`, or to awk, for an expression that is known only at run time. */
 export function translateRegexRequest(translation: Translation, command: Command): void {
-  const { word, groups } = regexForBytes(translation, command, literalOf(command.args[0]) ?? '')
+  const [text = '', use = ''] = command.args.map(literalOf)
+  const { word, groups } = use.startsWith('__dsh_')
+    ? regexForBytes(translation, command, text, use === '__dsh_test')
+    : { word: shellWord(translation.attempt(command, () => asValue(text, use as Use)) ?? text), groups: [] }
   translation.replace(command, `__dsh_regex=${word} __dsh_groups=${groupsWord(groups)}`)
 }
 
@@ -131,7 +136,7 @@ function regexTest(translation: Translation, { left, right }: TestBinaryExpressi
   const captures = translation.wholeText.includes('BASH_REMATCH')
   const matcher = captures ? '__dsh_capture' : '__dsh_test'
   if (parts.every((part) => typeof part === 'string')) {
-    const { word, groups } = regexForBytes(translation, right, parts.join(''))
+    const { word, groups } = regexForBytes(translation, right, parts.join(''), !captures)
     if (captures && groups?.some((group) => group > MAX_GROUPS))
       translation.refuse(right, 'to capture, use fewer groups, or ASCII classes such as `[A-Za-z0-9_]` and `[ \\t]`')
     return ['__dsh_a=', rangeOf(left), `; ${matcher} ${word} "$__dsh_a" ${captures ? groupsWord(groups) : ''}`]

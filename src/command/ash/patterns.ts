@@ -1,8 +1,8 @@
 // ash's patterns match bytes. Where that can show, a pattern becomes a regular expression for whole characters.
 import type { Case, SyntaxNode, Word } from 'unbash'
-import { shellWord, Refusal } from '../applets/call.ts'
+import { shellWord } from '../applets/call.ts'
 import { readRegex } from '../applets/regex-reader.ts'
-import { writeRegex } from '../applets/regex-writer.ts'
+import { withLineBreaks, writeRegex } from '../applets/regex-writer.ts'
 import type { Range } from '../pass.ts'
 import { atomsOf } from './atoms.ts'
 import { isPure, rangeOf, type Translation } from './translation.ts'
@@ -78,18 +78,11 @@ export function regexForBytes(
   translation: Translation,
   place: Range,
   text: string,
+  isTest = false,
 ): { word: string; groups?: number[] } {
   const regex = readRegex(text, { syntax: 'extended' })
-  try {
-    const written = regex && writeRegex(regex, { isExtended: true, escapes: 'sed' })
-    // Only for sed does the writer keep a line break in a class, and it spells it `\n`.
-    const withBreaks = written?.text.replace(/\\[^]/g, (escape) => (escape === '\\n' ? '\n' : escape)) ?? ''
-    if (written?.isNeeded) return { word: shellWord(withBreaks), groups: written.groups }
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error
-    translation.refuse(place, error.message)
-  }
-  return { word: shellWord(text) }
+  const written = regex && translation.attempt(place, () => writeRegex(regex, { isExtended: true, escapes: 'sed', isTest }))
+  return written?.isNeeded ? { word: shellWord(withLineBreaks(written.text)), groups: written.groups } : { word: shellWord(text) }
 }
 
 /**

@@ -3,16 +3,13 @@ import { createHash } from 'node:crypto'
 import type { CommandArgument } from 'unbash'
 import channelFile from '../channel.sh'
 import type { Analysis, Range, SimpleCall } from '../pass.ts'
-import { library, quote } from '../script.ts'
+import { library, quote, quoteForLauncher } from '../script.ts'
 import { exactly, literalOf } from '../words.ts'
 import { functionsFor } from './library.ts'
 import { isPure, rangeOf, type Pieces, type Translation } from './translation.ts'
 
-/** What a new shell is started with, to run the script `$0`. It has none of the marks that xargs and find replace. */
-const BOOT = quote([library(channelFile), ...functionsFor('__dsh_load_script')].join('\n')).replace(
-  /\{(?=\})|[%@]/g,
-  (mark) => `\\x${mark.charCodeAt(0).toString(16)}`,
-)
+/** What a new shell is started with, to run the script `$0`. */
+const BOOT = quoteForLauncher([library(channelFile), ...functionsFor('__dsh_load_script')].join('\n'))
 /** The line break makes the script's first line number 1. */
 const DEFINE_BOOT = `__dsh_boot=${quote(`eval ${BOOT}; __dsh_load_script || exit; eval $'\\n''eval "$__dsh_code"'`)}`
 const NATIVE_PROGRAM = /\.(?:exe|com|bat|cmd)["']?$/i

@@ -192,12 +192,12 @@ function __dsh_escape_regex {
 # __dsh_matches MATCHER REGEX TEXT. Beyond ASCII, the plugin writes the expression for bytes.
 function __dsh_matches {
   if __dsh_is_ascii "$2$3"; then "$1" "$2" "$3" 0123456789; return; fi
-  if [ "${__dsh_asked-}" != "x$2" ]; then
+  if [ "${__dsh_asked-}" != "$1$2" ]; then
     local __dsh_out __dsh_code
     __dsh_quote "$2"
-    __dsh_fitted eval "__dsh_regex_for $__dsh_out" || __dsh_stop 'its regular expression cannot be used here.'
+    __dsh_fitted eval "__dsh_regex_for $__dsh_out $1" || __dsh_stop 'its regular expression cannot be used here.'
     eval "$__dsh_code"
-    __dsh_asked=x$2
+    __dsh_asked=$1$2
   fi
   "$1" "$__dsh_regex" "$3" "$__dsh_groups"
 }

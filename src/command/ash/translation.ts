@@ -1,6 +1,7 @@
 // Collects what the translation of one text needs: edits, steps to run before a command, refusals and library code.
 import type { SyntaxNode } from 'unbash'
 import { ancestorsOf, nodesOf } from '../analysis.ts'
+import { Refusal } from '../applets/call.ts'
 import { replace } from '../edits.ts'
 import type { Analysis, Edit, Findings, Range, Target } from '../pass.ts'
 import { singleQuote } from '../script.ts'
@@ -64,6 +65,16 @@ export class Translation {
 
   refuse(range: Range, advice: string): void {
     if (range.pos < (this.refusals.get(advice)?.pos ?? Infinity)) this.refusals.set(advice, range)
+  }
+
+  /** Undefined if the work was refused. */
+  attempt<Result>(range: Range, work: () => Result): Result | undefined {
+    try {
+      return work()
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      return void this.refuse(range, error.message)
+    }
   }
 
   /** Code to run before the whole text. */

@@ -69,7 +69,8 @@ test.each([
   ['find . -exec grep -z x {} +', /rg -U/],
   ['timeout 5 env A=1 tr ， , <a', /Write `sed/],
   ["sed 's/[0-9]*/-/g' a", /inside a character/],
-  ["sed 's/\\b中文\\b/x/' a", /only ASCII words/],
+  ["sed 's/\\b[a-z.]*/x/' a", /only ASCII words/],
+  ["awk -F '' '{ print NF }' a", /split into bytes/],
   ['TZ=America/New_York date', /summer time/],
   ["find . -exec sed -i 's/x/{}/' {} \\;", /while read/],
 ])('is refused: %s', async (command, advice) => {
@@ -121,6 +122,29 @@ describe.skipIf(process.platform !== 'linux')("beside GNU's tools", () => {
     expect(unlisted).toEqual([])
   })
 
+  /** The commands that give another output in BusyBox than with GNU's tools, and the share of those that are not refused. */
+  async function compareOnLines(uses: string[], pattern: fc.Arbitrary<string>, units: string[]) {
+    const samples = await fc.sample(fc.tuple(fc.constantFrom(...uses), pattern), {
+      seed: 23,
+      numRuns: Number(process.env.DSH_TEST_PROGRAMS ?? 300),
+    })
+    const line = fc.string({ unit: fc.constantFrom(...units), maxLength: 7 })
+    const { run } = scratch({ lines: `${(await fc.sample(line, { seed: 1, numRuns: 40 })).join('\n')}\n` })
+    const pairs: string[][] = []
+    for (const [shape, regex] of samples) {
+      const command = `${shape.replace('§', () => regex)} lines`
+      await codeFor(command, 'ash').then(
+        (code) => pairs.push([command, code]),
+        () => {},
+      )
+    }
+    const outputs = (shell: string, side: number, head = '') =>
+      run(shell, head + pairs.map((pair) => `${pair[side]}; echo §`).join('\n')).stdout.split('§')
+    const [gnu, ours] = [outputs('bash', 0), outputs('busybox', 1, "alias sed='busybox sed' grep='busybox grep'\n")]
+    const differing = pairs.filter((_, index) => gnu[index] !== ours[index]).map(([command]) => command)
+    return { differing, share: pairs.length / samples.length }
+  }
+
   test(
     "seeded patterns match the same characters in BusyBox's sed and grep as in GNU's",
     { timeout: 300_000 },
@@ -145,35 +169,24 @@ describe.skipIf(process.platform !== 'linux')("beside GNU's tools", () => {
       const pattern = fc
         .tuple(fc.constantFrom('(§)§', '^(§)§', '§(§)$', '(§|§)', '(§)(§)'), run, run)
         .map(([shape, ...runs]) => shape.replace(/§/g, () => runs.pop()))
-      const use = fc.constantFrom(
-        "sed -E 's/§/<\\1>/'",
-        "sed -E 's/§/<&>/g'",
-        "grep -oE '§'",
-        "grep -cE '§'",
-        "grep -nxE '§'",
-      )
-      const samples = await fc.sample(fc.tuple(use, pattern), {
-        seed: 23,
-        numRuns: Number(process.env.DSH_TEST_PROGRAMS ?? 300),
-      })
-      const line = fc.string({ unit: fc.constantFrom(...'aa,，一丁é😀. \u3000^]—'), maxLength: 7 })
-      const { run: runIn } = scratch({ lines: `${(await fc.sample(line, { seed: 1, numRuns: 40 })).join('\n')}\n` })
-
-      const pairs: string[][] = []
-      for (const [shape, regex] of samples) {
-        const command = `${shape.replace('§', () => regex)} lines`
-        await codeFor(command, 'ash').then(
-          (code) => pairs.push([command, code]),
-          () => {},
-        )
-      }
-      const outputs = (shell: string, side: number, head = '') =>
-        runIn(shell, head + pairs.map((pair) => `${pair[side]}; echo §`).join('\n')).stdout.split('§')
-      const [gnu, ours] = [outputs('bash', 0), outputs('busybox', 1, "alias sed='busybox sed' grep='busybox grep'\n")]
-      expect(pairs.length).toBeGreaterThan(samples.length * 0.9)
-      expect(pairs.filter((_, index) => gnu[index] !== ours[index]).map(([command]) => command)).toEqual([])
+      const uses = ["sed -E 's/§/<\\1>/'", "sed -E 's/§/<&>/g'", "grep -oE '§'", "grep -cE '§'", "grep -nxE '§'"]
+      const { differing, share } = await compareOnLines(uses, pattern, [...'aa,，一丁é😀. \u3000^]—'])
+      expect(differing).toEqual([])
+      expect(share).toBeGreaterThan(0.9)
     },
   )
+
+  test("seeded patterns find the same ends of words as GNU's, or are refused", { timeout: 300_000 }, async () => {
+    const word = fc.constantFrom('a', 'ab', '一', '[ab]+', '\\w+', '\\w{2}', '(a|b一)', 'a\\w*', 'a b', '(a)+')
+    const shape = fc.constantFrom(
+      ...String.raw`\b§\b \<§\> \b§ §\> \b§\b.* .*\b§ \b§\b.*\b§\b \b§\b|\b§\b (\b§\b) \b§|§ §\b\s*§ ,\b§ \b§\b[^,]*, §\b§`.split(' '),
+    )
+    const pattern = fc.tuple(shape, word, word).map(([text, ...words]) => text.replace(/§/g, () => words.pop()))
+    const uses = ["sed -E 's/§/<&>/'", "sed -E 's/§/<&>/g'", "sed -E 's/§/<&>/2'", "sed -nE '/§/p'", "grep -nE '§'"]
+    const { differing, share } = await compareOnLines(uses, pattern, [...'aaab一一 ,，', 'a b', 'ab'])
+    expect(differing).toEqual([])
+    expect(share).toBeGreaterThan(0.7)
+  })
 
   test("Git Bash's sed -i keeps each file's line ends, also behind find", async () => {
     const { run, read, cwd } = scratch({ 'a b': '一;\r\n二;', lf: '一;\n', mixed: '一;\r\n二;\n' })
