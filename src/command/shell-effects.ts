@@ -137,3 +137,10 @@ function outlastsItsStatement(node: SyntaxNode): boolean {
   if (node.type === 'Statement') return node.background === true
   return node.type === 'Function' || node.type === 'Coproc' || node.type === 'ProcessSubstitution'
 }
+
+/** Whether an ERR trap may be set. A script shares it with the files that it sources. */
+export function mayTrapErrors({ calls, origin }: Analysis): boolean {
+  const sources = origin === 'script' && calls.some(({ name }) => /^(?:source|\.)$/.test(name.text))
+  const traps = calls.some(({ program, args }) => program === 'trap' && args.some(({ text }) => text === 'ERR'))
+  return traps || sources || origin === 'sourced'
+}

@@ -77,6 +77,9 @@ test("gives Windows' advice only where it is true", async () => {
   expect(await onWindows(String.raw`powershell -c "ps | % { \$_.Name }"`, '')).toBeUndefined()
   expect(await onWindows(`powershell -c 'echo "$_"'`, '')).toBeUndefined()
   expect(await onWindows(`echo 'a\rb' >f`, '')).toContain('dropped the carriage returns')
+  expect(await onWindows(`echo 'a\rb' >f`, '', { windows: 'native' })).toContain('dropped the carriage returns')
+  expect(await onWindows('sed -Ei s/a/b/ *.js', '', { exitCode: null })).toContain('stopped midway')
+  expect(await onWindows('sed -Ei s/a/b/ *.js', '')).toBeUndefined()
 })
 
 test.each([

@@ -199,6 +199,8 @@ describe.runIf(process.platform === 'linux')('the wrappers in real bash', () => 
     'echo "declare x=1" >e.sh; s=source; $s ./e.sh; echo $x',
     'echo "declare x=\\$?-\\$1-\\$A-\\$BASH_SOURCE; return 4" >s.sh; false; A=a . ./s.sh b >/dev/null || echo $? $x',
     'echo false >f.sh; set -e; source ./f.sh || echo handled; ! . ./f.sh; . ./f.sh; echo no',
+    'echo "x=\\$?" >s.sh; f() { false; . ./s.sh; eval "$1"; echo $x $y; }; f y=2; export -f f; bash --norc -c "f y=3"',
+    'false; source <(echo "echo \\$1; return 3") a; echo $?',
     'source no-such.sh; echo $?; eval "$(echo x=1)" "y=$((n = 2))"; eval "$(echo z=3)"; echo $x $y $z $n',
     'printf "#!/bin/sh\\necho \\$0 \\$A" >tool; chmod +x tool; f() { timeout 9 env A=1 ./tool; }; f; ./no-such',
     'c=break; for i in 1 2; do $c; echo no; done; e=exec; $e 7>&1; echo kept >&7',

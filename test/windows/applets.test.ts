@@ -80,6 +80,18 @@ function describeBusybox() {
       )
     })
 
+    test('wget encodes a URL, and nc -z tells an open port from a closed one', async () => {
+      const { run, folder } = await open('server')
+      const code = `const server = require('http').createServer((q, r) => r.end(q.url + '\\n'))
+        server.listen(0, '127.0.0.1', () => require('fs').writeFileSync('port', String(server.address().port)))`
+      writeFileSync(join(folder, 'server.js'), code)
+      const probe = 'nc -z 127.0.0.1 $port; echo $?'
+      expect(
+        await run(`node server.js & until [ -s port ]; do sleep 0.2; done; port=$(cat port)
+          wget -qO- "http://127.0.0.1:$port/?q=好 a%20"; ${probe}; kill $!; wait; ${probe}`),
+      ).toBe('/?q=%E5%A5%BD%20a%20\n0\n1\n')
+    })
+
     test('the program has every tool and option that the table says it has', async () => {
       const { run } = await open('options')
       const spellings = (tool: string) =>
@@ -101,7 +113,7 @@ function describeBusybox() {
       const tools = (await run('busybox --list')).split('\n')
       expect(
         [...Object.keys(TOOLS), ...OTHER_FILE_TOOLS, ...OTHER_TEXT_TOOLS].filter((tool) => !tools.includes(tool)),
-      ).toEqual(['column', 'numfmt'])
+      ).toEqual(['column', 'envsubst', 'numfmt'])
       const primaries = [
         ...PRIMARIES.bare.slice(2),
         ...PRIMARIES.valued.map((name) => `${name} ${{ '-type': 'f', '-newer': '.', '-samefile': '.' }[name] ?? 1}`),

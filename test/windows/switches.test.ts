@@ -135,7 +135,14 @@ describe.each(['standard', 'minimal'])('in the %s preset', (preset) => {
     expect(await outputOf('false; . ../quiet.sh 好; echo $kept')).toBe('1 ../quiet.sh 好\n/app')
     writeFileSync(join(dsh.folder, 'route.sh'), 'node argv.js /api')
     expect(await outputOf('source "$(echo ..)/route.sh" 2>/dev/null')).toMatch(/Git\/api\n\[note: .*`\/api`.*\]$/)
+    for (const command of ['f() { . ../route.sh; }; f', 'PATH=$PATH:..; source route.sh'])
+      expect(await outputOf(command)).toMatch(/Git\/api\n\[note: .*`\/api`.*\]$/)
   })
+
+  test.each(['source <(echo node argv.js /api)', 'f() { eval "$1"; }; f "node argv.js /api"'])(
+    '%s keeps its words',
+    async (command) => expect(await outputOf(command)).toBe('/api'),
+  )
 
   test('a script that is too long to be read gets a note', async () => {
     writeFileSync(join(dsh.folder, 'long.sh'), `echo ran\n${'# 注释\n'.repeat(50_000)}`)

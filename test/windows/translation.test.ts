@@ -99,6 +99,13 @@ function testInTheLab() {
     ])
     for (const reader of ['while IFS= read -r line; do :; done', 'mapfile -t lines'])
       expect(await run(`${reader} <tool`)).toContain('tool has CRLF line ends')
+    const copying = 'while read line; do echo "$line"; done'
+    for (const command of [`${copying} <tool`, `cat tool | ${copying}`, `${copying} < <(grep -v x tool)`]) {
+      expect(await run(`${command} >copy`)).toContain('tool has CRLF line ends')
+      expect(await run(command)).not.toContain('note')
+    }
+    expect(await run('f() { printf %s "$@" >copy; }; f "$(cat tool)"')).toContain('turned the CRLF in an argument')
+    expect(await run(`node -p 'JSON.stringify(process.argv[1])' $'a\\r\\nb'`)).toBe('"a\\r\\nb"\n')
   })
 
   test("a release script works with /tmp, BusyBox's tools and Windows programs", async () => {

@@ -35,6 +35,8 @@ const ENDS_ASSIGNMENT = /^[;,\n]$/
 const ENDS_OPERAND = /^(?:[;,{?:>|~\n]|&&|\|\||in)$/
 /** A conversion that counts characters, or takes its width from an argument. */
 const COUNTS = /%[-+ #0']*(?:[\d.]+s|[\d.]*\*)/
+/** It rounds a number, or ends in `%%`, after which sprintf leaves stray bytes. */
+const WRONG_ON_WINDOWS = /%[-+ #0'\d.]*[efgEG]|%%"$/
 const GAWK_ONLY: Record<string, string | undefined> = Object.assign(Object.create(null), {
   asort: 'Pipe the output through sort',
   asorti: 'Pipe the output through sort',
@@ -50,7 +52,7 @@ const GAWK_ONLY: Record<string, string | undefined> = Object.assign(Object.creat
 
 /** A new shell runs this for a pattern that is known only at run time. */
 const ASK_FOR_PATTERN = quoteForLauncher(
-  `${library(channelFile)}__dsh_fitted eval "__dsh_regex_for $1 $2" && eval "$__dsh_code" && printf '%s\\n' "$__dsh_regex"`,
+  `${library(channelFile)}__dsh_fitted eval "__dsh_regex_for $1 $2" && eval "$__dsh_code" && { printf '%s\\n' "$__dsh_regex" >"$3" || __dsh_tell note 'awk stopped, since it needs a temp file for a pattern in a variable. Write the pattern out'; }`,
 )
 const FUNCTIONS = definitionsIn(
   withHighBytes(functionsFile.slice(0, functionsFile.lastIndexOf("'"))).replace('"ASK_FOR_PATTERN"', () =>
@@ -110,7 +112,8 @@ class Program {
       case '~':
         return this.pattern([index + 1, this.endOf(index + 1, ENDS_OPERAND)], 'test')
       case 'FS':
-        if (this.textAt(index + 1) === '=') this.pattern([index + 2, this.endOf(index + 2, ENDS_ASSIGNMENT)], 'separator')
+        if (this.textAt(index + 1) === '=')
+          this.pattern([index + 2, this.endOf(index + 2, ENDS_ASSIGNMENT)], 'separator')
         return
       case 'split':
         return third && this.pattern(third, 'separator')
@@ -174,7 +177,13 @@ class Program {
     const isLiteral = format[1] === format[0] + 1 && text.startsWith('"')
     // No text can hold the NUL that `%c` prints.
     const takesCharacter = /%[-\d]*c/.test(text) && !values.some(([start]) => this.textAt(start) === '0')
-    if (isLiteral && !COUNTS.test(text) && !takesCharacter) return
+    if (
+      isLiteral &&
+      !COUNTS.test(text) &&
+      !takesCharacter &&
+      !(this.isOnWindows && WRONG_ON_WINDOWS.test(this.textAt(format[0])))
+    )
+      return
     this.mostValues = Math.max(this.mostValues, values.length)
     this.surround([format[0], last[1]], ' "%s", __dsh_format(', ')')
   }

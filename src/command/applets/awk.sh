@@ -18,14 +18,15 @@ function __dsh_matched(found) {
 
 function __dsh_format(format, VALUES,   list, n, i, at, out, kind, shape, value, size) {
   if (!(format in __dsh_formats)) __dsh_read_format(format)
-  if (format !~ /[*]|%[-0-9]*c/ && (AS_ONE_TEXT) !~ /[\x80-\xff]/) return sprintf(format, VALUES)
+  if (!((format, "slow") in __dsh_formats) && (AS_ONE_TEXT) !~ /[\x80-\xff]/) return sprintf(format, VALUES)
   INTO_LIST
   for (n = __dsh_formats[format]; ++i <= n;) {
     out = out __dsh_formats[format, i, "before"]; kind = __dsh_formats[format, i, "kind"]; shape = __dsh_formats[format, i]
     while (index(shape, "*")) sub(/[*]/, int(list[++at]), shape)
-    value = kind == "%" ? "" : list[++at]
-    if (kind != "s" && kind != "c") { out = out sprintf("%" shape kind, value); continue }
+    if (kind == "%") { out = out "%"; continue }
+    value = list[++at]
     split(shape, size, ".")
+    if (kind != "s" && kind != "c") { out = out __dsh_number(shape, kind, value, 2 in size ? size[2] + 0 : 6); continue }
     value = kind == "c" ? __dsh_character(value) : 2 in size ? __dsh_substr(value, 1, size[2] + 0) : value ""
     gsub(/[^0-9]/, "", size[1])
     out = out sprintf("%" (shape ~ /-/ ? "-" : "") (size[1] + length(value) - __dsh_length(value)) "s", value) }
@@ -36,23 +37,42 @@ function __dsh_read_format(format,   rest, n, start, size) {
     __dsh_formats[format, ++n] = substr(rest, RSTART + 1, RLENGTH - 2)
     __dsh_formats[format, n, "before"] = substr(rest, 1, RSTART - 1)
     __dsh_formats[format, n, "kind"] = substr(rest, RSTART + RLENGTH - 1, 1) }
+  if (format ~ /[*]|%[-+ #0-9.]*[cefgEG]|%$/) __dsh_formats[format, "slow"]
   __dsh_formats[format] = n; __dsh_formats[format, "rest"] = rest; RSTART = start; RLENGTH = size }
+# The C library of Windows writes three digits of exponent.
+function __dsh_number(shape, kind, value, digits,   text) {
+  text = sprintf("%" shape kind, kind == "f" ? __dsh_rounded(value, digits) : value)
+  if (text !~ /[eE][-+]0[0-9][0-9]/) return text
+  text = gensub(/([eE][-+])0/, "\\1", 1, text)
+  return shape !~ /^[-+ #0]*[1-9]/ || text !~ /^ | $/ ? text : shape ~ /-/ ? text " " : " " text }
+# It also rounds a half up, where that of GNU takes the even digit. The fraction is cut in two, so that both products are exact.
+function __dsh_rounded(value, digits,   size, scale, high, whole, over) {
+  size = value < 0 ? -value : value + 0; scale = substr("10000000", 1, digits + 1) + 0
+  if (digits > 7 || size * scale > 1e15) return value
+  high = int((size - int(size)) * 67108864) / 67108864
+  whole = int(size) * scale + int(high * scale)
+  over = high * scale - int(high * scale) - 0.5 + (size - int(size) - high) * scale
+  if (over < -0.1 || over > 0.1) return value
+  whole += (over > 0 || (over == 0 && whole % 2)) ? 0.75 : 0.25
+  return (value < 0 ? -whole : whole) / scale }
 function __dsh_character(code,   tail, limit) {
   if (code != code + 0 || code !~ /^[0-9]/) return __dsh_substr(code, 1, 1)
   for (limit = 128; code >= limit; limit = limit == 128 ? 32 : limit / 2) { tail = sprintf("%c", 128 + code % 64) tail; code = int(code / 64) }
   return sprintf("%c", (256 - 2 * limit) + code) tail }
 
 # A pattern whose only doubt is a lone dot is not worth a question to the plugin.
-function __dsh_pattern(pattern, use,   rest, command, line, answer) {
+function __dsh_pattern(pattern, use,   rest, file, line, answer) {
   if ((pattern, use) in __dsh_patterns) return __dsh_patterns[pattern, use]
   answer = rest = pattern ""
   gsub(/\\[^A-Za-z<>]|[.][*]/, "", rest)
   if (use == "separator" ? __dsh_length(pattern) == 1 : pattern == "") return pattern
   if (pattern != "" && rest !~ /[.\\]|[[][:^]|[[].*[\x80-\xff]|[\x80-\xff][*+?{]/) return __dsh_patterns[pattern, use] = answer
   if (pattern !~ /[[\\]|[.\x80-\xff][*+?{]/ && gsub(/[.]/, "[^\x80-\xbf][\x80-\xbf]*", answer)) return __dsh_patterns[pattern, use] = answer
-  command = "busybox ash -c " __dsh_quoted("ASK_FOR_PATTERN") " awk " __dsh_quoted(__dsh_quoted(pattern)) " " use
-  for (answer = ""; (command | getline line) > 0;) answer = answer "\n" line
-  close(command)
+  # On Windows only system() hands on the descriptor of the channel, so the answer comes in a file.
+  "busybox mktemp" | getline file; close("busybox mktemp")
+  system("busybox ash -c " __dsh_quoted("ASK_FOR_PATTERN") " awk " __dsh_quoted(__dsh_quoted(pattern)) " " use " " __dsh_quoted(file))
+  for (answer = ""; file && (getline line < file) > 0;) answer = answer "\n" line
+  close(file); system("busybox rm -f " __dsh_quoted(file))
   if (answer == "") exit 2
   return __dsh_patterns[pattern, use] = substr(answer, 2) }
 function __dsh_quoted(text) { gsub(/\047/, "\047\"\047\"\047", text); return "\047" text "\047" }

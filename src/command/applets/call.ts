@@ -10,6 +10,8 @@ const MAX_SCRIPT_LENGTH = 20_000
 
 /** The call cannot give GNU's result. The message says what to write instead. */
 export class Refusal extends Error {}
+/** A refusal of a search that ripgrep could do. */
+export class BeyondBusybox extends Refusal {}
 /** A word that matters is known only at run time. */
 export class NotYetKnown extends Error {
   constructor(readonly value: Value) {

@@ -28,6 +28,14 @@ const CORRECTED: Record<string, [string, string] | undefined> = {
   '%C': ['%Y', 's/§(..)../\\1/g'],
   '%:z': ['%z', 's/§(...)/\\1:/g'],
 }
+/** What awk makes of the year, the day of the year and the day of the week. A week belongs to the year of its Thursday. */
+const ISO_WEEKS = `function days(y) { return 365 + (y % 4 == 0 && (y % 100 || y % 400 == 0)) }
+  { while (match($0, /\x1c[^\x1c]*\x1c/)) {
+    split(substr($0, RSTART + 1, RLENGTH - 2), part, " "); year = part[2]; day = part[3] + 4 - (part[4] + 6) % 7 - 1
+    if (day < 1) day += days(--year); else if (day > days(year)) day -= days(year++)
+    value = part[1] == "G" ? year : sprintf(part[1] == "-V" ? "%d" : "%02d", part[1] == "g" ? year % 100 : (day + 6) / 7)
+    $0 = substr($0, 1, RSTART - 1) value substr($0, RSTART + RLENGTH) }
+  print }`
 const CONVERSION = /%[-_0^#:]*\d*[^]/g
 const SECONDS_IN: Record<string, number | undefined> = {
   sec: 1,
@@ -38,8 +46,9 @@ const SECONDS_IN: Record<string, number | undefined> = {
   day: 86_400,
   week: 604_800,
 }
+const MONTHS_IN: Record<string, number | undefined> = { month: 1, year: 12 }
 const SHIFT =
-  /\s*(?:(yesterday)|(tomorrow)|today|now|(?:(last)|next|([+-]?\s*\d+))\s*(sec|second|min|minute|hour|day|week)s?( ago)?)$/i
+  /\s*(?:(yesterday)|(tomorrow)|today|now|(?:(last)|next|([+-]?\s*\d+))\s*(sec|second|min|minute|hour|day|week|month|year)s?( ago)?)$/i
 const OWN_TIME = /^(?:@-?\d+|(?:\d{4}-\d\d?-\d\d? ?)?(?:\d\d?:\d\d(?::\d\d)?)?)$/
 
 export function date(call: ToolCall, { zone }: Circumstances): Fit | undefined {
@@ -55,6 +64,7 @@ export function date(call: ToolCall, { zone }: Circumstances): Fit | undefined {
     if (conversion === '%Z' && zoneName)
       return /^(?:UTC|GMT)$/.test(zoneName) ? zoneName : zoneName === 'Asia/Shanghai' ? 'CST' : '%z'
     if (KNOWN.test(conversion)) return conversion
+    if (/^%(?:-?V|G|g)$/.test(conversion)) return `\x1c${conversion.slice(1)} %Y %j %w\x1c`
     const [near, script] = CORRECTED[conversion] ?? []
     if (!script) throw new Refusal(`this shell's date is BusyBox's, which has no ${conversion}. Use node or python`)
     const mark = String.fromCharCode(14 + corrections.length)
@@ -66,7 +76,9 @@ export function date(call: ToolCall, { zone }: Circumstances): Fit | undefined {
   const before = offset ? `TZ=${shellWord(offset)} ` : ''
   const time = timeOf(call, before + tool)
   if (format === operand && !time && (!offset || offset === zoneName)) return tool === 'date' ? undefined : { tool }
-  const after = corrections.length > 0 ? ` | sed -E ${shellWord(corrections.join(';'))}` : ''
+  const after =
+    (corrections.length > 0 ? ` | sed -E ${shellWord(corrections.join(';'))}` : '') +
+    (format.includes('\x1c') ? ` | awk ${shellWord(ISO_WEEKS)}` : '')
   const options = time ? except(call, 'd') : call.options
   if (!before && !after && !time) return { tool, options: [...options, option('', format)], operands: [] }
   return {
@@ -91,22 +103,26 @@ export function withoutMacros(format: string): string {
 function timeOf(call: ToolCall, dateTool: string): string | undefined {
   const text = textOf(given(call, 'd').at(-1)?.value).trim()
   if (OWN_TIME.test(text)) return undefined
-  let [rest, seconds] = [text.slice(0, 200), 0]
+  let [rest, seconds, months] = [text.slice(0, 200), 0, 0]
   for (let shift; (shift = SHIFT.exec(rest)); rest = rest.slice(0, shift.index)) {
-    const [, yesterday, tomorrow, last, count = last ? '-1' : '1', unit, ago] = shift
-    if (unit) seconds += Number(count.replace(/\s/g, '')) * (SECONDS_IN[unit.toLowerCase()] ?? NaN) * (ago ? -1 : 1)
-    else seconds += yesterday ? -86_400 : tomorrow ? 86_400 : 0
+    const [, yesterday, tomorrow, last, count = last ? '-1' : '1', unit = '', ago] = shift
+    const times = Number(count.replace(/\s/g, '')) * (ago ? -1 : 1)
+    seconds += yesterday ? -86_400 : tomorrow ? 86_400 : times * (SECONDS_IN[unit.toLowerCase()] ?? 0)
+    months += times * (MONTHS_IN[unit.toLowerCase()] ?? 0)
   }
   const base = rest.replace(/^(\d{4})\/?(\d\d)\/?(\d\d)\b/, '$1-$2-$3').replace(/(?<=\d)T/, ' ')
   const instant = /^\d{4}-\d\d-\d\d [\d:.]+ ?(?:Z|UTC|[+-]\d\d:?\d\d)$/.test(base) ? Date.parse(base) / 1000 : NaN
-  if (Number.isNaN(seconds) || (Number.isNaN(instant) && !OWN_TIME.test(base)))
+  if (Number.isNaN(instant) && !OWN_TIME.test(base))
     throw new Refusal(
-      'here -d takes `2024-01-31 12:00`, `@SECONDS`, and shifts of up to weeks, such as `30 days ago`. For more, use node or python',
+      'here -d takes `2024-01-31 12:00`, `@SECONDS`, and shifts such as `30 days ago` or `+1 month`. For more, use node or python',
     )
-  const start = Number.isNaN(instant)
-    ? `$(${dateTool} ${has(call, 'u') ? '-u ' : ''}${base && `-d ${shellWord(base)} `}+%s)`
-    : Math.floor(instant)
-  return `-d "@$((${start} + ${seconds}))"`
+  const tool = `${dateTool}${has(call, 'u') ? ' -u' : ''}`
+  const start = Number.isNaN(instant) ? base : `@${Math.floor(instant)}`
+  const from = `${tool}${start && ` -d ${shellWord(start)}`}`
+  const shifted = months
+    ? `__dsh_add_months ${months} ${shellWord(tool)} $(${from} '+%Y %m %d %H:%M:%S')`
+    : `${from} +%s`
+  return `-d "@$(($(${shifted}) + ${seconds}))"`
 }
 
 /** Windows' C library has no names of zones. One with no summer time is the same as its offset. */

@@ -11,7 +11,7 @@ export const PRIMARIES = {
   valued: `-name -iname -path -wholename -ipath -regex -type -perm -mtime -atime -ctime -mmin -amin -cmin -newer -inum
     -samefile -size -links -mindepth -maxdepth`.split(/\s+/),
 }
-const FITTED = ['-printf', '-iregex', '-regextype', '-iwholename']
+const FITTED = ['-printf', '-iregex', '-regextype', '-iwholename', '-newermt']
 const SYNONYMS: Record<string, string | undefined> = {
   '-iwholename': '-ipath',
   '-mount': '-xdev',
@@ -20,7 +20,6 @@ const SYNONYMS: Record<string, string | undefined> = {
   '-false': "-name ''",
 }
 const ADVICE: Record<string, string | undefined> = {
-  '-newermt': 'Use -mmin or -mtime',
   '-ls': 'Write `-exec ls -ld {} +`',
   '-execdir': 'Use -exec',
 }
@@ -85,6 +84,7 @@ export function find({ roots, steps }: FindCall): Fit | undefined {
     }
     if (SYNONYMS[name]) respelt.set(primary, SYNONYMS[name])
     else if (name === '-size') respell(sizeInBytes(textOf(value)))
+    else if (name === '-newermt') respell(`-newer "$(__dsh_file_from ${shellWord(textOf(value))})"`)
     else if (name === '-type' && value?.text?.includes(','))
       respell(`\\( -type ${value.text.split(',').map(shellWord).join(' -o -type ')} \\)`)
     else if (/^-i?regex$/.test(name)) respell(regexTest(textOf(value), syntax, name === '-iregex'))

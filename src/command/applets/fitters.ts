@@ -1,5 +1,4 @@
 // Which tool has which fitter, and those that are short.
-import { column, numfmt } from './absent.ts'
 import { awk } from './awk.ts'
 import {
   except,
@@ -13,16 +12,19 @@ import {
   type Circumstances,
   type Fit,
   type Fitter,
+  type Option,
   type ToolCall,
 } from './call.ts'
+import { complement, LAST_CHARACTER, only, union } from './characters.ts'
 import { date, touch } from './date.ts'
 import { grep } from './grep.ts'
 import { pathWord } from './paths.ts'
 import { sed } from './sed.ts'
+import { isFileOption, optionsOf } from './table.ts'
 
 export const FITTERS: Record<string, Fitter | undefined> = {
   awk: withScriptFile(awk),
-  cat: (call, circumstances) => (has(call, 'n b') ? keepingCr(call, circumstances) : undefined),
+  cat: (call, circumstances) => withStandIn(call) ?? (has(call, 'n b') ? keepingCr(call, circumstances) : undefined),
   column,
   comm: losingCr,
   cut,
@@ -30,7 +32,9 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   diff,
   // The C library's may read UTF-8 in the code page, and then answers `.`.
   dirname: () => ({ tool: '__dsh_dirname' }),
+  du: withStandIn,
   egrep: withScriptFile(grep),
+  envsubst: standIn,
   expr,
   fgrep: grep,
   grep: withScriptFile(grep),
@@ -39,24 +43,71 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   head,
   join: losingCr,
   md5sum: checksum,
+  mktemp: withStandIn,
+  nc,
   nl: keepingCr,
   numfmt,
   paste: losingCr,
   patch,
+  ps: withStandIn,
+  readlink: withStandIn,
+  // BusyBox's takes `--` for a file.
+  realpath: standIn,
   sed: withScriptFile(sed),
+  seq: withStandIn,
   sha1sum: checksum,
   sha256sum: checksum,
   sha512sum: checksum,
   shuf: (call, circumstances) => (has(call, 'e i') ? undefined : keepingCr(call, circumstances)),
   sort: keepingCr,
+  split: withStandIn,
+  stat: withStandIn,
   tar,
   timeout: () => ({ wrapper: '__dsh_tree' }),
   touch,
   tr,
-  uniq: (call, circumstances) => (call.operands.length > 1 ? undefined : keepingCr(call, circumstances)),
+  uniq: (call, circumstances) =>
+    withStandIn(call) ?? (call.operands.length > 1 ? undefined : keepingCr(call, circumstances)),
   wc,
+  wget: (call) => (call.operands.every(({ text }) => /^[!-~]+$/.test(text ?? '')) ? undefined : standIn(call)),
   xargs,
   zcat: gzip,
+}
+
+/** Hands the call to its tool's function in stand-ins.sh, with each option in a variable. */
+function standIn(call: ToolCall): Fit {
+  const own = call.options.filter((each) => !isFitted(call, each))
+  const settings = [...Map.groupBy(call.options, ({ name }) => name)].map(([name, options]) => {
+    const text = options.map(({ value }) => (value ? textOf(value) : '1')).join('\n')
+    return `__dsh_opt_${name.replaceAll('-', '_')}=${(isFileOption(call.tool, name) ? pathWord : shellWord)(text)} `
+  })
+  return { options: own, around: (code) => `${settings.join('')}__dsh_for_${call.tool} ${shellWord(code)} "$@"` }
+}
+
+/** Only for a call with an option that BusyBox lacks. */
+function withStandIn(call: ToolCall): Fit | undefined {
+  return call.options.some((each) => isFitted(call, each)) ? standIn(call) : undefined
+}
+
+function isFitted({ tool }: ToolCall, { name }: Option): boolean {
+  return optionsOf(tool).get(name.length > 1 ? `--${name}` : `-${name}`)?.support === 'fitted'
+}
+
+function column(call: ToolCall): Fit {
+  if (!has(call, 't')) throw new Refusal('here column makes only tables. Add -t, or write `paste - - -`')
+  return standIn(call)
+}
+
+function numfmt(call: ToolCall): Fit {
+  const [unit, field] = ['to', 'field'].map((name) => textOf(given(call, name).at(-1)?.value))
+  if (!/^(?:si|iec|iec-i):(?:[1-9]\d*)?$/.test(`${unit}:${field}`))
+    throw new Refusal('here numfmt has only --to=si, iec or iec-i, for one field. For more, use awk')
+  return standIn(call)
+}
+
+function nc(call: ToolCall): Fit | undefined {
+  if (has(call, 'w') && !has(call, 'z')) throw new Refusal('here nc has -w only with -z. Write `timeout 3 nc …`')
+  return withStandIn(call)
 }
 
 /** What -f names can be read only at run time. Fixed strings need no fitting. */
@@ -90,7 +141,23 @@ function cut(call: ToolCall, circumstances: Circumstances): Fit | undefined {
   const separator = given(call, 'd').at(-1)?.value?.text ?? ''
   if (/\P{ASCII}/u.test(separator))
     throw new Refusal(`cut takes one byte for -d. Write \`awk -F'${separator}' '{ print $1 }'\``)
-  return keepingCr(call, circumstances)
+  if (!has(call, 'complement')) return keepingCr(call, circumstances)
+  const options = except(call, 'complement').map((each) =>
+    /^[bcf]$/.test(each.name) ? option(each.name, otherNumbers(textOf(each.value))) : each,
+  )
+  return { options, ...keepingCr(call, circumstances) }
+}
+
+/** `1,4-` for `2-3`. */
+function otherNumbers(list: string): string {
+  const ranges = list.split(',').map((range) => {
+    const [first = '', last = first] = range.split('-')
+    return [Number(first || 1), Number(last || LAST_CHARACTER)] as const
+  })
+  const others = complement(union(only(0), ranges))
+  return (
+    others.map(([first, last]) => `${first}-${last === LAST_CHARACTER ? '' : last}`).join(',') || `${LAST_CHARACTER}`
+  )
 }
 
 function tr({ operands }: ToolCall): undefined {
@@ -115,8 +182,9 @@ function head({ options, operands }: ToolCall): Fit | undefined {
 /** BusyBox's gives a new file the present time, and its -f does not let a plain file through. */
 function gzip(call: ToolCall): Fit | undefined {
   if (call.operands.length === 0 || has(call, 't')) return undefined
-  if (call.tool !== 'zcat' && !has(call, 'c')) return { around: (code) => `__dsh_keeping_time ${shellWord(code)} "$@"` }
   const unpacks = call.tool !== 'gzip' || has(call, 'd')
+  if (call.tool !== 'zcat' && !has(call, 'c'))
+    return { around: (code) => `__dsh_keeping_time ${unpacks ? 'unpack' : 'pack'} ${shellWord(code)} "$@"` }
   return unpacks && has(call, 'f') ? { around: () => '__dsh_unpack_or_copy "$@"' } : undefined
 }
 
@@ -163,7 +231,8 @@ function tar(call: ToolCall): Fit | undefined {
 
 /** BusyBox's counts no word that has only characters outside ASCII. */
 function wc(call: ToolCall): Fit | undefined {
-  if (call.options.length > 0 && !has(call, 'w')) return undefined
+  if (has(call, 'L') && call.options.length > 1) throw new Refusal('here `wc -L` takes no other option')
+  if (call.options.length > 0 && !has(call, 'w')) return withStandIn(call)
   if (has(call, 'm')) throw new Refusal('here wc cannot count words and characters at once. Run `wc -w` and `wc -m`')
   const columns = ['l', 'w', 'c'].filter((name) => call.options.length === 0 || has(call, name))
   return { tool: `__dsh_count_words ${columns.join('')}`, options: [] }

@@ -1,4 +1,5 @@
 import {
+  BeyondBusybox,
   except,
   given,
   has,
@@ -18,10 +19,10 @@ import { includes, only } from './characters.ts'
 import { readRegex, type Reading, type Regex, type Token } from './regex-reader.ts'
 import { writeForPerl, writeRegex } from './regex-writer.ts'
 import { SLASHES } from './ripgrep.ts'
-import { AFTER_WORD, BEFORE_WORD, CLOSE, EdgeRefusal, END, OPEN, START } from './word-edges.ts'
+import { AFTER_WORD, BEFORE_WORD, CLOSE, END, OPEN, START } from './word-edges.ts'
 
 const FILTERS = 'include exclude exclude-dir I binary-files'
-const BY_FILE = `n c m A B C ${FILTERS}`
+const BY_FILE = 'n c m A B C'
 const AS_GREP = ['--no-config', '--encoding=none', '--include-zero', '--no-heading', '--threads=1', SLASHES]
 /** The other letters are the same. */
 const RIPGREP_OPTIONS: Record<string, string | undefined> = {
@@ -42,7 +43,7 @@ export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefi
   try {
     return inBusybox(call, circumstances)
   } catch (error) {
-    const needsPerl = error instanceof (has(call, 'P') ? Refusal : EdgeRefusal)
+    const needsPerl = error instanceof (has(call, 'P') ? Refusal : BeyondBusybox)
     const fit = needsPerl && circumstances.isOnWindows && inRipgrep(call)
     if (fit) return fit
     throw error
@@ -53,7 +54,8 @@ export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefi
 function inRipgrep(call: ToolCall): Fit | undefined {
   const { texts, files } = scriptOf(call)
   const isRecursive = has(call, 'r R')
-  if ((has(call, 'P') && texts.length !== 1) || has(call, `f Z binary-files${isRecursive ? '' : ` ${FILTERS}`}`)) return undefined
+  if ((has(call, 'P') && texts.length !== 1) || has(call, `f Z binary-files${isRecursive ? '' : ` ${FILTERS}`}`))
+    return undefined
   const options = except(call, `e r I E F P${has(call, 'c') ? ' o' : ''}`).flatMap(({ name, value }) => {
     const spelt = RIPGREP_OPTIONS[name] ?? `-${name}`
     return name === 'exclude-dir' ? `--glob=!${textOf(value).replace(/\/*$/, '/')}` : spelt + textOf(value)
@@ -73,6 +75,7 @@ function inRipgrep(call: ToolCall): Fit | undefined {
 }
 
 function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
+  if (has(call, 'b')) throw new BeyondBusybox('here grep has no -b. Use `rg -b`')
   const { texts, files } = scriptOf(call)
   const reading: Reading = { syntax: syntaxOf(call), isBytewise, ignoresCase: has(call, 'i') ? 'by-tool' : undefined }
   const patterns = patternsIn(texts)
@@ -80,14 +83,17 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
   const isRecursive = has(call, 'r R')
   const isOneFile = files.length <= 1 && files.every(isOneWord)
   // With -h and nothing that counts by the file, several files give what one long one would.
-  const isOneInput = !isRecursive && !has(call, 'H l L') && (isOneFile || (has(call, 'h') && !has(call, BY_FILE)))
+  const isOneText = !has(call, 'H l L') && ((isOneFile && !isRecursive) || (has(call, 'h') && !has(call, BY_FILE)))
+  const isOneInput = isOneText && !isRecursive && (isOneFile || !has(call, FILTERS))
   const namesCr = isOnWindows && regexes.some((regex) => regex.namesCr)
-  const keepsCr = isOnWindows && isKept && isOneInput && !has(call, 'c q o')
+  const keepsCr = isOnWindows && isKept && isOneText && !has(call, 'c q o')
 
   const canRewrite = regexes.length === patterns.length && !has(call, 'f')
   if (has(call, 'P') && !canRewrite) throw new Refusal('here `grep -P` needs one well-formed pattern. Use `grep -E`')
   const rewritten = canRewrite ? rewrite(call, regexes, keepsCr && !namesCr) : undefined
-  const needsList = isRecursive ? files.length === 0 || has(call, FILTERS) : files.length > 0 && has(call, FILTERS)
+  const needsList = isRecursive
+    ? files.length === 0 || keepsCr || has(call, FILTERS)
+    : files.length > 0 && has(call, FILTERS)
   const kept = regexes.find(({ tokens }) => has(call, 'o') && tokens.some(({ kind }) => kind === 'keep'))
   if (!rewritten && !needsList && !namesCr && !keepsCr && !has(call, `${FILTERS} Z line-buffered`)) return undefined
   if (has(call, 'Z') && !has(call, 'l L')) throw new Refusal('here `grep -Z` works only with -l or -L')
@@ -101,6 +107,7 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
     has(call, 'I') || given(call, 'binary-files').some(({ value }) => textOf(value) === 'without-match')
   const overFiles = (code: string): string =>
     `__dsh_over_files ${shellWord(findFor(call, files))} ${shellWord(skipsBinary ? `set -- $(__dsh_text_files "$@"); [ $# != 0 ] && ${code}` : code)} "$@"${filter}`
+  if (needsList && keepsCr) return { ...fit, around: (head) => overFiles(`__dsh_with_cr ${shellWord(head)} "$@"`) }
   const report = namesCr && !isOneInput && crReport(call, regexes)
   if (report) return { ...fit, around: () => overFiles(report) }
   if (needsList)
@@ -126,7 +133,7 @@ function syntaxOf(call: ToolCall): Reading['syntax'] {
 function rewrite(call: ToolCall, regexes: Regex[], endsBeforeCr: boolean): Option[] | undefined {
   const printsMatches = has(call, 'o')
   const isWord = has(call, 'w') && !has(call, 'x') && !regexes.some(({ hasAsciiWords }) => hasAsciiWords)
-  if (isWord && printsMatches) throw new EdgeRefusal()
+  if (isWord && printsMatches) throw new BeyondBusybox('here `grep -ow` knows only ASCII words. Use `rg -ow`')
   const isWhole = has(call, 'x') && endsBeforeCr
   const changed = regexes.map((regex) => {
     let { tokens } = regex
@@ -137,7 +144,9 @@ function rewrite(call: ToolCall, regexes: Regex[], endsBeforeCr: boolean): Optio
   })
   // With -o it prints the matches of only one pattern, and a fixed one only once.
   const mustJoin = printsMatches && (regexes.length > 1 || syntaxOf(call) === 'fixed')
-  const written = changed.map((regex) => writeRegex(regex, { isExtended: true, isTest: !printsMatches && !has(call, 'x') }))
+  const written = changed.map((regex) =>
+    writeRegex(regex, { isExtended: true, isTest: !printsMatches && !has(call, 'x') }),
+  )
   if (!mustJoin && !written.some(({ isNeeded }) => isNeeded)) return undefined
   const texts = written.map(({ text }) => text)
   return [

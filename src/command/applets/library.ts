@@ -4,20 +4,31 @@ import { definitionsIn, reachedFrom } from '../script.ts'
 import { ASH_LIBRARY } from '../switches/prelude.ts'
 import commonFile from './common.sh'
 import { FITTERS } from './fitters.ts'
+import standInsFile from './stand-ins.sh'
 import toolsFile from './tools.sh'
 
 const CHANNEL = definitionsIn(channelFile)
 const FOR_BASH = definitionsIn(commonFile)
-const FOR_ASH = definitionsIn(commonFile + toolsFile, {
+const STAND_INS = definitionsIn(standInsFile)
+const IN_SET_UP = definitionsIn(commonFile + toolsFile, {
   FITTED_TOOLS: [...Object.keys(FITTERS), 'find', 'env', 'bash', 'sh'],
 })
 
 /** For the set-up of BusyBox for Windows: ash reads a request a byte at a time, and a waiting shell has the time. */
-export const TOOLS_LIBRARY = ASH_LIBRARY + [...FOR_ASH.values()].join('')
+export const TOOLS_LIBRARY = ASH_LIBRARY + [...IN_SET_UP.values()].join('')
+
+const IN_NEW_ASH = new Map([
+  ...IN_SET_UP,
+  ...STAND_INS,
+  ...['__dsh_run', '__dsh_exec', '__dsh_return'].map((name) => [name, ASH_LIBRARY] as const),
+])
 
 /** What `code` needs defined, without the channel's functions and with them. */
 export function definitionsFor(code: string, isAsh: boolean): { own: string[]; channel: string[] } {
-  const known = isAsh ? new Map([...FOR_ASH, ['__dsh_run', ASH_LIBRARY], ['__dsh_exec', ASH_LIBRARY]]) : FOR_BASH
-  const own = reachedFrom(code, known)
+  const own = reachedFrom(code, isAsh ? IN_NEW_ASH : FOR_BASH)
   return { own, channel: reachedFrom(code + own.join(''), CHANNEL) }
+}
+
+export function isInSetUp(definition: string): boolean {
+  return TOOLS_LIBRARY.includes(definition)
 }

@@ -5,6 +5,7 @@ import { replace } from '../edits.ts'
 import { launchedAt } from '../launchers.ts'
 import type { Analysis, Edit, Findings, Pass, SimpleCall, Target } from '../pass.ts'
 import { quote } from '../script.ts'
+import { mayTrapErrors } from '../shell-effects.ts'
 import { lastInTheirProcess } from '../switches/pass.ts'
 import { isBuiltin, literalOf, programIn, wordsOf } from '../words.ts'
 import {
@@ -26,10 +27,10 @@ import {
 import { RAW_BYTE } from './characters.ts'
 import { find, readFind } from './find.ts'
 import { FITTERS } from './fitters.ts'
-import { definitionsFor } from './library.ts'
+import { definitionsFor, isInSetUp } from './library.ts'
 import { mapPaths, pathWord, programFiles, testedFiles, type Site } from './paths.ts'
 import { gnuSedInPlace } from './sed.ts'
-import { optionsOf, OTHER_FILE_TOOLS, OTHER_TEXT_TOOLS, OWN_ON_LINUX, TOOLS } from './table.ts'
+import { isFileOption, optionsOf, OTHER_FILE_TOOLS, OTHER_TEXT_TOOLS, OWN_ON_LINUX, TOOLS } from './table.ts'
 import { keepLineEnds, MAY_DROP_CR } from './text-mode.ts'
 
 /** Windows has nothing for them to do, and BusyBox lacks them. */
@@ -49,6 +50,10 @@ export const applets: Pass = (analysis, target) => {
   const found: Required<Pick<Findings, 'edits' | 'wrappers' | 'refusals'>> = { edits: [], wrappers: [], refusals: [] }
   const sites: Site[] = []
   const last = lastInTheirProcess(analysis, false)
+  // An ERR trap would not see a function from another file fail inside ours.
+  const trapsErrors = mayTrapErrors(analysis)
+  const runnerFor = ({ name }: SimpleCall): string =>
+    trapsErrors && /^\w+$/.test(name.text) ? `\${__dsh_function_${name.text}-"__dsh_run"}` : '__dsh_run'
   for (const call of analysis.calls) {
     const fitting = new CallFitting(call, analysis, target)
     sites.push(...fitting.sites)
@@ -59,7 +64,7 @@ export const applets: Pass = (analysis, target) => {
     if (target.windows === 'native' && call.program === undefined && !fitting.lateWrapper)
       found.wrappers.push({ call, name: isKept(analysis, call.node) ? '__dsh_named_kept' : '__dsh_named' })
     // Any name may turn out to be a batch file.
-    if (fitting.startsProgram) found.wrappers.push({ call, name: last.has(call.node) ? '__dsh_exec' : '__dsh_run' })
+    if (fitting.startsProgram) found.wrappers.push({ call, name: last.has(call.node) ? '__dsh_exec' : runnerFor(call) })
   }
   const paths = target.windows === 'native' ? mapPaths(analysis, sites) : {}
   const edits = [...found.edits, ...(paths.edits ?? [])]
@@ -72,7 +77,7 @@ export const applets: Pass = (analysis, target) => {
     edits,
     wrappers: found.wrappers,
     refusals: [...found.refusals, ...(paths.refusals ?? [])],
-    prelude: target.windows === 'native' && isInOwnShell(analysis) ? [] : own,
+    prelude: target.windows === 'native' && isInOwnShell(analysis) ? own.filter((each) => !isInSetUp(each)) : own,
     needsChannel: channel.length > 0,
   }
 }
@@ -241,7 +246,7 @@ class CallFitting {
     isLaunched: boolean,
   ): void {
     const { tool = call.tool, options = call.options, operands = call.operands, around, wrapper } = fit
-    const isFile = (each: Option): boolean => this.target.windows === 'native' && isFileOption(call.tool, each)
+    const isFile = (each: Option): boolean => this.target.windows === 'native' && isFileOption(call.tool, each.name)
     const head = [wrapper ?? [], tool, options.map((each) => spellOption(call.tool, each, isFile(each)))]
       .flat()
       .join(' ')
@@ -281,7 +286,7 @@ class CallFitting {
   }
 }
 
-/** On Windows that shell has every function from its set-up. Code that is fitted at run time may come from another. */
+/** On Windows that shell has the everyday functions from its set-up. Code that is fitted at run time may come from another. */
 function isInOwnShell({ origin, outer }: Analysis): boolean {
   return outer ? origin !== 'child-shell' && isInOwnShell(outer) : origin === 'command'
 }
@@ -319,14 +324,10 @@ function spellOption(tool: string, { name, value }: Option, isFile: boolean): st
   return value ? `-${name}${optionsOf(tool).get(`-${name}`)?.value === 'optional' ? '' : ' '}${text}` : `-${name}`
 }
 
-function isFileOption(tool: string, { name }: Option): boolean {
-  return TOOLS[tool]?.files?.split(' ').includes(name) ?? false
-}
-
 function filesOf({ tool, options, operands }: ToolCall): Value[] {
   const { texts } = TOOLS[tool] ?? {}
   const hasScript = texts === 'script' && !options.some(({ name }) => /^[ef]$/.test(name))
-  const values = options.flatMap((each) => (isFileOption(tool, each) && each.value) || [])
+  const values = options.flatMap((each) => (isFileOption(tool, each.name) && each.value) || [])
   return [...values, ...(texts === 'all' ? [] : operands.slice(Number(hasScript)))]
 }
 
@@ -345,7 +346,7 @@ function settingsFor({ calls }: Analysis, call: SimpleCall): { name: string; val
 }
 
 /** Whether a command's output may reach a file, or a tool that would show a CR. */
-function isKept(analysis: Analysis, command: Command): boolean {
+export function isKept(analysis: Analysis, command: Command): boolean {
   const isSaved = (redirect: Redirection): boolean =>
     redirect.type === 'Redirect' &&
     /^&?>[>|]?$/.test(redirect.operator) &&

@@ -9,7 +9,7 @@ export interface Tool {
   has: string
   /** They change nothing here, and are left out. */
   idle?: string
-  /** The tool's fitter stands in for them. */
+  /** The tool's fitter sees to them, often through its function in stand-ins.sh. */
   fitted?: string
   /** The letters of GNU's other options, which are refused. A letter that GNU lacks too is left to fail. */
   lacks?: string
@@ -35,9 +35,9 @@ const GREP: Tool = {
     r|recursive R|dereference-recursive L|files-without-match l|files-with-matches c|count A:|after-context
     B:|before-context C:|context`,
   idle: 'G|basic-regexp U|binary color::|colour',
-  fitted: 'I binary-files: P|perl-regexp include: exclude: exclude-dir: Z|null line-buffered',
-  lacks: 'zbdDT',
-  advice: { '-z': 'To match across lines, use `rg -U`', '-b': 'Use `rg -b`' },
+  fitted: 'I binary-files: P|perl-regexp include: exclude: exclude-dir: Z|null line-buffered b|byte-offset',
+  lacks: 'zdDT',
+  advice: { '-z': 'To match across lines, use `rg -U`' },
   files: 'f',
   texts: 'script',
   number: 'C',
@@ -54,6 +54,8 @@ const LINE_END_CONVERTER: Tool = {
   lacks: '7bcefFiklmnOrRsu',
   advice: { '-i': "`grep -c $'\\r' FILE` counts CRLFs", '-n': 'Redirect: `<IN >OUT`' },
 }
+const NO_COMMAND_LINES = "It cannot see other programs' arguments. Keep `$!` after `&`, or use `netstat -ano`"
+const FIXED_HEADERS = "Leave out --sort, --owner, --group and --mtime, or use `git archive` or Python's tarfile"
 const EXCLUDE_BY_FIND = 'Pick the files with `find`'
 
 export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.create(null), {
@@ -69,7 +71,8 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   basename: { has: 'a|multiple s:|suffix', lacks: 'z', texts: 'all', stopsAtOperand: true },
   cat: {
     has: 'A|show-all b|number-nonblank e n|number t u v|show-nonprinting',
-    lacks: 'sET',
+    fitted: 's|squeeze-blank',
+    lacks: 'ET',
     advice: { '-E': 'Use -e', '-T': 'Use -t' },
   },
   chmod: { has: 'R|recursive c|changes v|verbose f|silent|quiet' },
@@ -85,8 +88,8 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   },
   cut: {
     has: 'b:|bytes c:|characters d:|delimiter f:|fields n s|only-delimited output-delimiter:',
+    fitted: 'complement',
     lacks: 'z',
-    advice: { '--complement': 'List the other fields' },
   },
   date: { has: 'd:|date I::|iso-8601 R|rfc-email r:|reference u|utc|universal', lacks: 'fs', files: 'r', texts: 'all' },
   df: { has: 'a|all B:|block-size h|human-readable k m P|portability T|print-type t:|type', lacks: 'Hilxv' },
@@ -102,8 +105,9 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   dos2unix: LINE_END_CONVERTER,
   du: {
     has: 'a|all b|bytes c|total d:|max-depth H h|human-readable k L|dereference l|count-links m s|summarize x|one-file-system',
+    fitted: 'exclude:',
     lacks: '0BDPStX',
-    advice: { '--exclude': EXCLUDE_BY_FIND, '--apparent-size': 'Use -b' },
+    advice: { '--apparent-size': 'Use -b' },
   },
   egrep: GREP,
   env: {
@@ -113,6 +117,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     texts: 'all',
     stopsAtOperand: true,
   },
+  envsubst: { has: '', lacks: 'v', texts: 'all' },
   expand: { has: 'i|initial t:|tabs' },
   expr: { has: '', texts: 'all', stopsAtOperand: true },
   fgrep: GREP,
@@ -141,13 +146,14 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   mktemp: {
     has: 'd|directory q|quiet u|dry-run p: t tmpdir::',
     files: 'p tmpdir',
-    advice: { '--suffix': 'Write `"$(mktemp -d)/name.ext"`' },
+    fitted: 'suffix:',
   },
   mv: {
     has: 'f|force i|interactive n|no-clobber t:|target-directory T|no-target-directory v|verbose',
     lacks: 'bSuZ',
     files: 't',
   },
+  nc: { has: 'l p:', idle: 'v n', fitted: 'z w:', lacks: '46kNqu', texts: 'all' },
   nl: {
     has: 'b:|body-numbering i:|line-increment p|no-renumber s:|number-separator v:|starting-line-number w:|number-width',
     lacks: 'dfhln',
@@ -164,8 +170,26 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     advice: { '-d': 'Write `(cd DIR && patch …)`' },
     files: 'i',
   },
-  readlink: { has: 'f|canonicalize n|no-newline q|quiet s|silent v|verbose', lacks: 'emz' },
-  realpath: { has: '', idle: 'P|physical', lacks: 'emLqsz' },
+  pgrep: {
+    has: 'l v x P:',
+    lacks: 'aAcdfFgGiLnoOrstuUw',
+    advice: { '-f': NO_COMMAND_LINES, '-a': NO_COMMAND_LINES },
+    texts: 'all',
+  },
+  ps: { has: 'o:', idle: 'a A e f l w x W', fitted: 'p:|pid', lacks: 'CuU', texts: 'all' },
+  readlink: {
+    has: 'f|canonicalize n|no-newline',
+    idle: 'q|quiet s|silent v|verbose',
+    fitted: 'e|canonicalize-existing m|canonicalize-missing',
+    lacks: 'z',
+  },
+  realpath: {
+    has: '',
+    idle: 'P|physical',
+    fitted: 'e|canonicalize-existing m|canonicalize-missing s|strip|no-symlinks relative-to:',
+    lacks: 'Lqz',
+    files: 'relative-to',
+  },
   rm: { has: 'f|force i r|recursive R v|verbose', idle: 'preserve-root', lacks: 'Id', advice: { '-d': 'Use rmdir' } },
   rmdir: { has: 'p|parents v|verbose ignore-fail-on-non-empty' },
   sed: {
@@ -177,8 +201,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   },
   seq: {
     has: 's:|separator w|equal-width',
-    lacks: 'f',
-    advice: { '-f': "Write `printf '%03d\\n' $(seq …)`" },
+    fitted: 'f:|format',
     texts: 'all',
     stopsAtOperand: true,
   },
@@ -195,8 +218,12 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     advice: { '-R': 'Use shuf' },
     files: 'o',
   },
-  split: { has: 'a:|suffix-length b:|bytes l:|lines', lacks: 'Cdxentu' },
-  stat: { has: 'c:|format f|file-system L|dereference t|terse', advice: { '--printf': 'Use -c' } },
+  split: {
+    has: 'a:|suffix-length b:|bytes l:|lines',
+    fitted: 'd|numeric-suffixes additional-suffix:',
+    lacks: 'Cxentu',
+  },
+  stat: { has: 'c:|format f|file-system L|dereference t|terse', fitted: 'printf:' },
   tac: { has: '', lacks: 'brs' },
   tail: { has: 'c:|bytes f|follow F n:|lines q|quiet|silent s:|sleep-interval v|verbose', lacks: 'z', number: 'n' },
   tar: {
@@ -205,7 +232,13 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
       X:|exclude-from exclude: strip-components: overwrite no-recursion numeric-owner no-same-permissions lzma`,
     idle: 'force-local wildcards',
     lacks: 'AdrugGnSUWsFLMbBiHVIKNPlRw',
-    advice: { '--transform': 'Copy the files into a folder of that name, or use `git archive --prefix`' },
+    advice: {
+      '--transform': 'Copy the files into a folder of that name, or use `git archive --prefix`',
+      '--sort': FIXED_HEADERS,
+      '--owner': FIXED_HEADERS,
+      '--group': FIXED_HEADERS,
+      '--mtime': FIXED_HEADERS,
+    },
     files: 'f C T X',
   },
   tee: { has: 'a|append i|ignore-interrupts', lacks: 'p' },
@@ -215,13 +248,12 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   truncate: { has: 'c|no-create s:|size', lacks: 'or' },
   uniq: {
     has: 'c|count d|repeated f:|skip-fields i|ignore-case s:|skip-chars u|unique w:|check-chars z|zero-terminated',
-    lacks: 'D',
+    fitted: 'D|all-repeated',
   },
   unix2dos: LINE_END_CONVERTER,
   wc: {
     has: 'c|bytes l|lines m|chars w|words',
-    lacks: 'L',
-    advice: { '-L': "Write `awk 'length > n { n = length } END { print n }'`" },
+    fitted: 'L|max-line-length',
   },
   // BusyBox for Windows crashes on -T. The call's own timeout still holds.
   wget: {
@@ -251,11 +283,15 @@ export const OTHER_FILE_TOOLS = new Set(
 )
 
 /** And those whose operands are not. */
-export const OTHER_TEXT_TOOLS = new Set('bc cal killall pgrep pidof pkill printenv ps sleep uname yes'.split(' '))
+export const OTHER_TEXT_TOOLS = new Set('bc cal killall pidof pkill printenv sleep uname yes'.split(' '))
 /** On Linux the shell takes these from BusyBox, and the rest from PATH. */
 export const OWN_ON_LINUX = ['grep', 'sed', 'awk', 'find']
 
 const specs = new Map<string, Map<string, OptionSpec>>()
+
+export function isFileOption(tool: string, name: string): boolean {
+  return TOOLS[tool]?.files?.split(' ').includes(name) ?? false
+}
 
 /** By each spelling, such as `-i` and `--ignore-case`. */
 export function optionsOf(tool: string): Map<string, OptionSpec> {

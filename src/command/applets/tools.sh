@@ -37,7 +37,7 @@ function __dsh_named {
       *) break ;;
     esac
   done
-  __dsh_resume $__dsh_before && :
+  __dsh_return $__dsh_before && :
   "$@"
 }
 function __dsh_named_kept { __dsh_kept=1 __dsh_named "$@"; }
@@ -143,44 +143,6 @@ function __dsh_normal_diff {
   __dsh_with_cr 'awk -v head="$__dsh_head" "$__dsh_awk"'
 }
 
-# __dsh_diff_trees PATTERNS new|'' CODE OLD NEW runs the code on each pair of files whose name matches none of the patterns.
-function __dsh_diff_trees {
-  local - IFS=$'\n' __dsh_name __dsh_pattern __dsh_folders='' __dsh_worst=0 __dsh_code="$3"
-  set -f
-  [ ! -d "$4" ] || __dsh_folders=old
-  [ ! -d "$5" ] || __dsh_folders=${__dsh_folders}new
-  [ -z "$__dsh_folders" ] || [ -z "$2" ] || [ -f "$4" ] || [ -f "$5" ] || __dsh_folders=oldnew
-  [ "$__dsh_folders" = oldnew ] || { shift 3; eval "$__dsh_code"; return; }
-  for __dsh_name in $({ ls -A -- "$4"; ls -A -- "$5"; } 2>/dev/null | sort -u); do
-    for __dsh_pattern in $1; do case $__dsh_name in $__dsh_pattern) continue 2 ;; esac; done
-    if [ -z "$2" ] && [ ! -e "$5/$__dsh_name" ]; then echo "Only in $4: $__dsh_name"; false
-    elif [ -z "$2" ] && [ ! -e "$4/$__dsh_name" ]; then echo "Only in $5: $__dsh_name"; false
-    else __dsh_diff_trees "$1" "$2" "$3" "${4%/}/$__dsh_name" "${5%/}/$__dsh_name"; fi
-    __dsh_worst=$(($? > __dsh_worst ? $? : __dsh_worst))
-  done
-  return $__dsh_worst
-}
-
-# __dsh_keeping_time CODE FILE... gives what gzip or gunzip makes of each file the time of that file.
-function __dsh_keeping_time {
-  local __dsh_packer="$1" __dsh_file __dsh_time __dsh_status=0
-  shift
-  for __dsh_file; do
-    __dsh_time=$(stat -c %Y -- "$__dsh_file" 2>/dev/null)
-    eval "$__dsh_packer"' -- "$__dsh_file"' || { __dsh_status=$?; continue; }
-    case $__dsh_file in *.gz) __dsh_file=${__dsh_file%.gz} ;; *) __dsh_file=$__dsh_file.gz ;; esac
-    [ -z "$__dsh_time" ] || touch -c -d "@$__dsh_time" -- "$__dsh_file"
-  done
-  return $__dsh_status
-}
-function __dsh_unpack_or_copy {
-  local __dsh_file __dsh_status=0
-  for __dsh_file; do
-    if [ "$(od -An -N2 -tx1 -- "$__dsh_file" 2>/dev/null)" = ' 1f 8b' ]; then zcat -- "$__dsh_file"; else cat -- "$__dsh_file"; fi || __dsh_status=1
-  done
-  return $__dsh_status
-}
-
 function __dsh_dirname {
   local __dsh_word __dsh_folder
   [ "${1-}" != -- ] || shift
@@ -261,22 +223,3 @@ function __dsh_timeout {
 }
 
 function __dsh_by_lines { tr -d '\r' | tr '\n' '\0' | "$@"; }
-
-# Windows' own tar reads and writes zip files.
-function __dsh_windows_tar {
-  if [ -f "${SYSTEMROOT-}/System32/tar.exe" ]; then "$SYSTEMROOT/System32/tar.exe" "$@"; return; fi
-  __dsh_fail "BusyBox cannot write a zip file, and Windows' own tar.exe is missing. Use python -m zipfile -c a.zip DIR, or unzip to read one"
-}
-
-function __dsh_zip {
-  local __dsh_depth=--no-recursion __dsh_archive __dsh_word
-  if command -v zip >/dev/null; then __dsh_run zip "$@"; return; fi
-  while :; do
-    case ${1-} in -*[!rq0-9]*) break ;; -*r*) __dsh_depth='' ;; -?*) ;; *) break ;; esac
-    shift
-  done
-  case ${1-} in *.zip) __dsh_archive=$1 ;; *.*) __dsh_archive='' ;; *) __dsh_archive=${1-}.zip ;; esac
-  for __dsh_word; do case $__dsh_word in -*) __dsh_archive='' ;; esac; done
-  if [ $# -gt 1 ] && [ -n "$__dsh_archive" ] && [ ! -e "$__dsh_archive" ]; then shift; __dsh_windows_tar -a -c $__dsh_depth -f "$__dsh_archive" "$@"; return; fi
-  __dsh_fail 'here zip only makes a new .zip file, with no option but -r and -q. For more: tar -a -cf a.zip --exclude=PATTERN DIR'
-}

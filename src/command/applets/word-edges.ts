@@ -1,5 +1,5 @@
 // `\b`, `\<` and `\>`. BusyBox takes any byte outside ASCII for a gap, so it sees the end of a word in `调用foo`.
-import { Refusal } from './call.ts'
+import { BeyondBusybox } from './call.ts'
 import { complement, includes, LAST_CHARACTER, only, union, without, WORD, type Characters } from './characters.ts'
 import type { Regex, Token } from './regex-reader.ts'
 
@@ -25,14 +25,8 @@ export const [BEFORE_WORD, AFTER_WORD] = [
 /** Each edge is studied with a walk over the pattern. */
 const MAX_EDGES = 200
 
-/** BusyBox's matcher cannot be told where this pattern's words end. */
-export class EdgeRefusal extends Refusal {
-  constructor() {
-    super(
-      'here `\\b`, `\\B`, `\\<` and `\\>` know only ASCII words, in this place. Leave them out, or match the neighbour: `(^|\\W)`, `(\\W|$)`',
-    )
-  }
-}
+const ADVICE =
+  'here `\\b`, `\\B`, `\\<` and `\\>` know only ASCII words, in this place. Leave them out, or match the neighbour: `(^|\\W)`, `(\\W|$)`'
 
 /** Backwards or forwards. */
 type Way = -1 | 1
@@ -50,7 +44,7 @@ export function withNeighbours({ tokens }: Regex): Token[] {
 
 export function withoutNeighbours({ tokens }: Regex): Token[] {
   return exactEdges(tokens, () => {
-    throw new EdgeRefusal()
+    throw new BeyondBusybox(ADVICE)
   })
 }
 
@@ -63,7 +57,7 @@ export function betweenNeighbours({ tokens }: Regex): Token[] | undefined {
     // Every choice must have the edge, for one neighbour to serve them all.
     const closed = marked.map((token) => (token === marks[way] ? NOTHING : token))
     const past = sideOf([OPEN, ...closed, CLOSE], way < 0 ? 0 : closed.length + 1, way < 0 ? 1 : -1)
-    if (past.isOpen || past.set.length > 0) throw new EdgeRefusal()
+    if (past.isOpen || past.set.length > 0) throw new BeyondBusybox(ADVICE)
     return true
   })
   if (!hasBefore && !hasAfter) return undefined
@@ -71,23 +65,25 @@ export function betweenNeighbours({ tokens }: Regex): Token[] | undefined {
     if (token.kind === 'keep') return []
     return token.kind === 'reference' ? { ...token, group: token.group + 2 } : token
   })
-  return [hasBefore ? [hasAfter ? START_OF_REST : START, OR, GAP] : [], original, hasAfter ? [GAP, OR, END] : []].flatMap(
-    (part) => [CAPTURE, ...part, CLOSE],
-  )
+  return [
+    hasBefore ? [hasAfter ? START_OF_REST : START, OR, GAP] : [],
+    original,
+    hasAfter ? [GAP, OR, END] : [],
+  ].flatMap((part) => [CAPTURE, ...part, CLOSE])
 }
 
 function exactEdges(tokens: Token[], neighbour: (way: Way) => Token[]): Token[] {
   const edges = [...tokens.entries()].flatMap(([index, token]) =>
     token.kind === 'edge' && /[bB<>]/.test(token.text) ? { index, text: token.text } : [],
   )
-  if (edges.length > MAX_EDGES) throw new EdgeRefusal()
+  if (edges.length > MAX_EDGES) throw new BeyondBusybox(ADVICE)
   const parts = tokens.map((token) => [token])
   for (const { index, text } of edges) {
     const sides = { [-1]: sideOf(tokens, index - 1, -1), 1: sideOf(tokens, index + 1, 1) }
     if (isNarrow(sides[-1]) && isNarrow(sides[1])) continue
     // The way from the edge to its gap, which is away from its word.
     const way = isWord(sides[1]) && /[b<]/.test(text) ? -1 : isWord(sides[-1]) && /[b>]/.test(text) ? 1 : undefined
-    if (!way) throw new EdgeRefusal()
+    if (!way) throw new BeyondBusybox(ADVICE)
     const { set, isOpen } = sides[way]
     const [word, other] = [runAt(tokens, index, way < 0 ? 1 : -1), runAt(tokens, index, way)]
     const takesWholeWord = word?.max === Infinity && includes(word.set, WORD) && (way > 0 || !mayEndInWord(tokens))
@@ -95,7 +91,7 @@ function exactEdges(tokens: Token[], neighbour: (way: Way) => Token[]): Token[] 
     else if (isOpen && set.length === 0) parts[index] = neighbour(way)
     else if (other && isNarrow(sides[way < 0 ? 1 : -1]) && other.max === Infinity && other.min === 0)
       parts.splice(other.index, 2, runFromGap(tokens, other, way, parts), [])
-    else throw new EdgeRefusal()
+    else throw new BeyondBusybox(ADVICE)
   }
   return parts.flat()
 }
@@ -129,7 +125,7 @@ function runFromGap(tokens: Token[], { index, set }: Run, way: Way, parts: Token
   const gap: Token = { kind: 'set', set: without(set, WORD) }
   const filled = way < 0 ? [...run, gap] : [gap, ...run]
   if (isNarrow(beyond)) return [OPEN, ...filled, CLOSE, OPTIONAL]
-  if (beyond.set.length > 0 || !includes(union(set, only(10)), ANYTHING)) throw new EdgeRefusal()
+  if (beyond.set.length > 0 || !includes(union(set, only(10)), ANYTHING)) throw new BeyondBusybox(ADVICE)
   return [OPEN, ...filled, OR, way < 0 ? START : END, CLOSE]
 }
 

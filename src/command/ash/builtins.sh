@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2034,SC2154,SC2059,SC1003,SC2119,SC2120
+# shellcheck shell=bash disable=SC2016,SC2034,SC2154,SC2059,SC1003,SC2119,SC2120,SC2317
 # Stand-ins for bash's builtins, tests and redirects.
 
 function __dsh_is_set {
@@ -106,7 +106,7 @@ function __dsh_printf {
   local - __dsh_out __dsh_word __dsh_format __dsh_all
   set +ax
   [ "${1-}" != -- ] || shift
-  case ${1-} in *%q* | *%[-0-9]*q*) __dsh_quote_for_format "$@"; eval "set -- $__dsh_all" ;; esac
+  case ${1-} in *%*[qfT]*) __dsh_convert_words "$@"; eval "set -- $__dsh_all" ;; esac
   case $* in *\\[uUE\"\'?]* | *%\'*) ;; *) __dsh_name_all "$#"; eval "printf -- $__dsh_all"; return ;; esac
   __dsh_respell format "$1"
   __dsh_format=${__dsh_out//%\'d/%d}
@@ -117,28 +117,65 @@ function __dsh_printf {
   esac
   printf -- "$__dsh_format" "$@"
 }
-# __dsh_quote_for_format FORMAT WORD... sets __dsh_all to code for the same words, with %s and a quoted word for each %q.
-function __dsh_quote_for_format {
-  local __dsh_rest="$1" __dsh_flags __dsh_kinds='' __dsh_count=0
+# __dsh_convert_words FORMAT WORD... sets __dsh_all to code for the same words, after the work of %q, %(…)T and rounding.
+function __dsh_convert_words {
+  local __dsh_rest="$1" __dsh_flags __dsh_kinds='' __dsh_kind __dsh_count=0 __dsh_gap=$'\001' __dsh_out=''
   __dsh_format='' __dsh_all='"$__dsh_format"'
   shift
+  # Each word gets a letter and what else its conversion says, with a gap before them.
   while :; do
     case $__dsh_rest in *%*) ;; *) break ;; esac
     __dsh_format=$__dsh_format${__dsh_rest%%\%*}% __dsh_rest=${__dsh_rest#*%}
-    __dsh_flags=${__dsh_rest%%[!-+ #0-9.*]*} __dsh_rest=${__dsh_rest:${#__dsh_flags}} __dsh_word=${__dsh_rest:0:1}
-    __dsh_format=$__dsh_format$__dsh_flags${__dsh_word/q/s} __dsh_rest=${__dsh_rest:1}
-    __dsh_kinds=$__dsh_kinds${__dsh_flags//[!*]/}${__dsh_word#%}
+    __dsh_flags=${__dsh_rest%%[!-+ #0-9.*\']*} __dsh_rest=${__dsh_rest:${#__dsh_flags}} __dsh_word=${__dsh_rest:0:1}
+    __dsh_rest=${__dsh_rest:1} __dsh_kind=${__dsh_flags//[!*]/} __dsh_kinds=$__dsh_kinds${__dsh_kind//\*/${__dsh_gap}d}
+    case $__dsh_word in
+      %) ;;
+      \() __dsh_kinds=$__dsh_kinds${__dsh_gap}T${__dsh_rest%%\)T*} __dsh_rest=${__dsh_rest#*\)T} ;;
+      *) __dsh_kinds=$__dsh_kinds$__dsh_gap$__dsh_word$__dsh_flags ;;
+    esac
+    __dsh_format=$__dsh_format$__dsh_flags${__dsh_word/[q\(]/s}
   done
   __dsh_format=$__dsh_format$__dsh_rest __dsh_rest=$__dsh_kinds
-  # A missing word is quoted too.
-  while case $#:$__dsh_rest in 0:*q* | [!0]*) [ -n "$__dsh_kinds" ] ;; *) false ;; esac; do
-    __dsh_rest=${__dsh_rest:-$__dsh_kinds} __dsh_out=${1-} __dsh_count=$((__dsh_count + 1))
-    case $__dsh_rest in q*) __dsh_quote_word ;; esac
+  # A missing word is converted too.
+  while case $#:$__dsh_rest in 0:*"$__dsh_gap"[qT]* | [!0]*) [ -n "$__dsh_kinds" ] ;; *) false ;; esac; do
+    __dsh_rest=${__dsh_rest:-$__dsh_kinds} __dsh_rest=${__dsh_rest:1} __dsh_kind=${__dsh_rest%%"$__dsh_gap"*}
+    __dsh_rest=${__dsh_rest#"$__dsh_kind"} __dsh_word=$__dsh_out __dsh_out=${1-} __dsh_count=$((__dsh_count + 1))
+    case $__dsh_kind in
+      q*) __dsh_quote_word ;;
+      T*) __dsh_format_time "${__dsh_kind:1}" ;;
+      f*.\*) __dsh_round "$__dsh_word" ;;
+      f*.*) __dsh_round "$((10#0${__dsh_kind#*.}))" ;;
+      f*) __dsh_round 6 ;;
+    esac
     eval "__dsh_word$__dsh_count=\$__dsh_out"
-    __dsh_all="$__dsh_all \"\$__dsh_word$__dsh_count\"" __dsh_rest=${__dsh_rest:1}
+    __dsh_all="$__dsh_all \"\$__dsh_word$__dsh_count\""
     [ $# = 0 ] || shift
   done
 }
+function __dsh_format_time {
+  local __dsh_code __dsh_time=''
+  case $__dsh_out in '' | -1) ;; *[!0-9]*) __dsh_stop '%(…)T takes only seconds or -1 here.' ;; *) __dsh_time="-d @$__dsh_out" ;; esac
+  __dsh_quote "+${1:-%X}"
+  __dsh_fitted eval "date $__dsh_time $__dsh_out" || __dsh_stop 'its %(…)T cannot be used here.'
+  __dsh_out=$(eval "$__dsh_code")
+}
+# __dsh_round DIGITS moves a number that ends in a half to the side where bash finds it. Bash keeps 64 bits of it, and
+# takes the even digit if those are exact. Windows' C library would always round up.
+function __dsh_round {
+  local __dsh_part="${__dsh_out#*.}" __dsh_number="${__dsh_out%.*}" __dsh_scale __dsh_left __dsh_bits=0
+  case $1:$__dsh_out in *[!0-9]*:* | :* | *:*[!-+0-9.]* | *.*.* | *:?*[-+]*) return 0 ;; *.*) ;; *) return 0 ;; esac
+  case ${__dsh_part:$1} in 5*[1-9]*) return 0 ;; 5*) ;; *) return 0 ;; esac
+  __dsh_number=${__dsh_number#[-+]}${__dsh_part:0:$1}5
+  [ ${#__dsh_number} -lt 16 ] || return 0
+  __dsh_number=$((10#$__dsh_number)) __dsh_scale=$((10 ** ($1 + 1))) __dsh_left=$((__dsh_number % __dsh_scale))
+  while [ $((__dsh_number / __dsh_scale >> __dsh_bits)) != 0 ]; do __dsh_bits=$((__dsh_bits + 1)); done
+  while [ $__dsh_bits != 64 ]; do
+    __dsh_bits=$((__dsh_bits + (__dsh_bits || 2 * __dsh_left >= __dsh_scale))) __dsh_left=$((2 * __dsh_left % __dsh_scale))
+  done
+  __dsh_out=${__dsh_out%.*}.${__dsh_part:0:$1}$(((__dsh_left ? 2 * __dsh_left > __dsh_scale : __dsh_number / 10 % 2) ? 9 : 1))
+}
+# For ${x@Q}.
+function __dsh_quote_value { __dsh_out=$1; case $1 in *[$'\x01'-$'\x1f\x7f']*) __dsh_quote_word ;; *) __dsh_quote "$1" ;; esac; }
 function __dsh_quote_word {
   case $__dsh_out in
     '') __dsh_out="''" ;;
@@ -176,9 +213,29 @@ function __dsh_read_counted {
   eval "__dsh_is_ascii \"\${$__dsh_word-}\"" || __dsh_stop 'read -n counts bytes here, and the input is not ASCII. Read the line, and take ${line:0:1}.'
   return "$__dsh_result"
 }
-function __dsh_note_lost_returns {
-  [ -f "$1" ] && IFS='' read -r -n 500 -d $'\r' __dsh_out <"$1" || return 0
-  [ -n "${__dsh_out:499}" ] || __dsh_tell note "$1 has CRLF line ends, and read drops the CR in this shell. If the lines are written back, end them with \\r\\n."
+# __dsh_read_at_character READ... NAME has the line split at a byte that stands in for the character in IFS.
+function __dsh_read_at_character {
+  local __dsh_character="$IFS" IFS=$'\037' __dsh_whole __dsh_ended=0 __dsh_word
+  IFS='' read -r __dsh_whole || __dsh_ended=$?
+  __dsh_whole=${__dsh_whole//"$__dsh_character"/$IFS}
+  "$@" <<END
+$__dsh_whole
+END
+  for __dsh_word; do :; done
+  [ "$1" != read ] || eval "$__dsh_word=\${$__dsh_word//\$IFS/\$__dsh_character}"
+  return "$__dsh_ended" && :
+}
+
+function __dsh_note_lost_in_files {
+  local __dsh_file
+  for __dsh_file; do
+    { [ -f "$__dsh_file" ] && IFS='' read -r -n 500 -d $'\r' __dsh_out <"$__dsh_file" && [ -z "${__dsh_out:499}" ]; } || continue
+    __dsh_tell note "$__dsh_file has CRLF line ends, and read drops the CR in this shell. If the lines are written back, end them with \\r\\n."
+    return
+  done
+}
+function __dsh_note_lost_in_arguments {
+  case $1 in *$'\r\n'*) __dsh_tell note 'in this shell "$@" turned the CRLF in an argument into LF. "$1" and "$*" keep it.' ;; esac
 }
 
 # Here a path for the shell is a Windows path with slashes.

@@ -1,11 +1,11 @@
 // The builtins that ash lacks, or reads differently.
 import type { Assignment, Command, CommandArgument } from 'unbash'
 import { ancestorsOf } from '../analysis.ts'
-import { TOOLS } from '../applets/table.ts'
 import { literalOf } from '../words.ts'
 import { arraysIn, callFor, isArrayAssignment, localArray, OWN_COMMAND, translateArrayReader } from './arrays.ts'
 import { hasBraces } from './braces.ts'
 import { translateRegexRequest, translateTestCall } from './conditions.ts'
+import { noteLostInLines } from './line-ends.ts'
 import { rangeOf, type Pieces, type Translation } from './translation.ts'
 
 const MISSING = new Map(
@@ -25,12 +25,9 @@ const RENAMED = new Map(
   Object.entries({ pushd: '__dsh_pushd', popd: '__dsh_popd', dirs: '__dsh_dirs', builtin: 'command', disown: ':' }),
 )
 const DECLARES = /^(?:declare|typeset|local|readonly)$/
-/** Beside the tools of the table, the commands for which a function of ours may stand. */
-const STOOD_IN_FOR =
-  /^(?:echo|printf|read|mapfile|readarray|pushd|popd|unset|test|\[|find|kill|zip|unzip|which|(?:b?a)?sh)$/
 const JUMP_LIMITS = /^(?:Function|For|ArithmeticFor|While)$/
 /** For echo also the octal numbers, which only ash takes without a zero. */
-const ODD_ESCAPES = { echo: /\\[uUE1-7]/, printf: /\\[uUE"'?]|%[-+ #0]*'|(?<!%)(?:%%)*%[-\d]*q/ }
+const ODD_ESCAPES = { echo: /\\[uUE1-7]/, printf: /\\[uUE"'?]|%[-+ #0]*'|(?<!%)(?:%%)*%[-+ #\d.*]*[q(f]/ }
 
 export function translateBuiltin(translation: Translation, command: Command): void {
   const { name: word, args } = command
@@ -39,7 +36,6 @@ export function translateBuiltin(translation: Translation, command: Command): vo
   const values = args.map((arg) => (arg.type === 'Word' ? arg.value : ''))
   const [option, advice = MISSING.get(name)] = MISSING_OPTIONS.get(name) ?? []
   if (advice && (!option || values.some((value) => option.test(value)))) return translation.refuse(command, advice)
-  keepErrorTrap(translation, command, name)
   const renamed = RENAMED.get(name)
   if (renamed) return translation.replace(word, renamed)
   switch (name) {
@@ -58,15 +54,15 @@ export function translateBuiltin(translation: Translation, command: Command): vo
     case 'printf':
       return translatePrintf(translation, command, values)
     case 'read':
-      // With an empty IFS, a loop means to keep each line as it is.
-      if (command.prefix.some((part) => translation.textOf(part) === 'IFS=')) noteLostReturns(translation, command)
+      noteLostInLines(translation, command)
+      splitAtCharacter(translation, command)
       if (values.some((value) => /^-[rs]*a/.test(value))) return translateArrayReader(translation, command, name)
       return values.some((value) => /^-[rs]*n/.test(value))
         ? translation.replace(word, '__dsh_read_counted')
         : undefined
     case 'mapfile':
     case 'readarray':
-      noteLostReturns(translation, command)
+      noteLostInLines(translation, command)
       return translateArrayReader(translation, command, name)
     case '.':
     case 'source':
@@ -79,6 +75,10 @@ export function translateBuiltin(translation: Translation, command: Command): vo
       if (ancestorsOf(translation.analysis, command).find(({ type }) => JUMP_LIMITS.test(type))?.type === 'Function')
         translation.refuse(command, "here it would leave the caller's loop, which bash does not; write `return`")
       return
+    case 'alias':
+    case 'unalias':
+      // Bash expands none in a script, and ash has no way to turn them off.
+      return translation.replace(command, '( ', rangeOf(command), ' )')
     case 'unset':
       return mayUnsetArray(translation, values) ? translation.replace(word, '__dsh_unset') : undefined
     case 'set':
@@ -93,16 +93,6 @@ export function translateBuiltin(translation: Translation, command: Command): vo
   }
 }
 
-/** Ash's ERR trap misses what `set -e` ends inside a function: in one of ours, or at a `return`. */
-function keepErrorTrap(translation: Translation, command: Command, name: string): void {
-  if (!translation.trapsErrors) return
-  // After that trap, ash's bare `exit` takes the status that set it off.
-  if (name === 'exit' && command.name && command.args.length === 0) translation.replace(command.name, 'exit $?')
-  else if (name === 'return') translation.replace(command, '{ ', rangeOf(command), ' && :; }')
-  else if (TOOLS[name] || STOOD_IN_FOR.test(name))
-    translation.replace(command, '{ ', rangeOf(command), ' || (exit $?); }')
-}
-
 export function translateAssignment(translation: Translation, node: Assignment): void {
   const { name, value } = node
   const command = translation.analysis.parentOf(node)
@@ -110,14 +100,34 @@ export function translateAssignment(translation: Translation, node: Assignment):
     const isWord = command?.type === 'Command' && command.args.includes(node)
     return isWord && !DECLARES.test(literalOf(command.name) ?? '') ? translation.refuse(node, OWN_COMMAND) : undefined
   }
-  if (name === 'IFS' && /\P{ASCII}/u.test(literalOf(value) ?? ''))
-    translation.refuse(node, 'IFS takes only ASCII here; replace the separator first, as in `${line//，/,}`')
+  if (
+    name === 'IFS' &&
+    /\P{ASCII}/u.test(literalOf(value) ?? '') &&
+    !(command?.type === 'Command' && separatorOf(command))
+  )
+    translation.refuse(
+      node,
+      'here IFS takes text outside ASCII only as one character for `read -r`; replace the separator first, as in `${line//，/,}`',
+    )
   if (name === 'SECONDS' && command?.type === 'Command')
     translation.replace(command, '{ ', rangeOf(command), '; __dsh_began=$((EPOCHSECONDS - SECONDS)); }')
   if (!node.append) return
   const isLocal = command?.type === 'Command' && command.args.includes(node) && command.name?.text !== 'export'
   if (isLocal || value.text.startsWith('~')) return translation.refuse(node, `write \`${name}="\${${name}}more"\``)
   translation.replace({ pos: node.pos, end: value.pos }, `${name}=\${${name}-}`)
+}
+
+/** Ash would split at each byte of the character. */
+function splitAtCharacter(translation: Translation, command: Command): void {
+  if (command.name && separatorOf(command))
+    translation.replace(command.name, '__dsh_read_at_character ', rangeOf(command.name))
+}
+
+function separatorOf({ name, prefix, args }: Command): string | undefined {
+  const setting = prefix.findLast((part) => part.type === 'Assignment' && part.name === 'IFS')
+  const text = setting?.type === 'Assignment' && setting.value.type === 'Word' ? literalOf(setting.value) : undefined
+  const isPlainRead = name?.text === 'read' && /^-r(?:a| -a)?(?: \w+)+$/.test(args.map((word) => word.text).join(' '))
+  return isPlainRead && /^\P{ASCII}$/u.test(text ?? '') ? text : undefined
 }
 
 function translateDeclaration(translation: Translation, command: Command, builtin: string): void {
@@ -137,12 +147,13 @@ function translateDeclaration(translation: Translation, command: Command, builti
   if (/[fF]/.test(letters))
     return translation.refuse(command, 'to see whether a function exists, write `command -v name`')
   const scalars: CommandArgument[] = operands.filter((word) => !isArrayAssignment(word))
-  const reads = ({ text }: CommandArgument, name?: string): boolean => new RegExp(`\\$[^]*\\b${name}\\b`).test(text)
+  const reads = ({ text }: CommandArgument, name?: string): boolean =>
+    new RegExp(`${letters.includes('i') ? '=' : '\\$'}[^]*\\b${name}\\b`).test(text)
   const readsEarlier = operands.some((word, index) =>
     names.slice(0, index + Number(!scalars.includes(word))).some((name) => reads(word, name)),
   )
   if (
-    !/^[rxgaA]*$/.test(letters) ||
+    !/^(?:[rxgaA]*|[rxgi]*)$/.test(letters) ||
     names.length === 0 ||
     names.includes(undefined) ||
     readsEarlier ||
@@ -175,21 +186,10 @@ function translatePrintf(translation: Translation, command: Command, values: str
   if (values[at] === '--') at++
   const [format, ...rest] = args.slice(at)
   const directives = values[at]?.replaceAll('%%', '') ?? ''
-  if (/%[-\d]*\(/.test(directives)) return translation.refuse(command, 'there is no `%(…)T`; use `date` for the time')
   const isOdd =
     (format && mayHave(ODD_ESCAPES.printf, format)) ||
     (/%[-\d]*b/.test(directives) && rest.some((arg) => mayHave(/\\[uUE]/, arg)))
   if (name && (assigns || isOdd)) translation.replace(name, assigns ? '__dsh_printf_to' : '__dsh_printf')
-}
-
-function noteLostReturns(translation: Translation, command: Command): void {
-  const { analysis, target } = translation
-  if (!target.windows) return
-  const isLoop = command.name?.text === 'read'
-  const outer = isLoop ? ancestorsOf(analysis, command).find((node) => node.type === 'Redirected') : command
-  const input = outer?.redirects.findLast((redirect) => redirect.operator === '<')
-  if (input?.type === 'Redirect' && input.target && !/[(`]/.test(input.target.text))
-    translation.step(input, `__dsh_note_lost_returns "$${translation.keep(input.target, rangeOf(input.target))}"`)
 }
 
 /** In a shell that other code shares, any name may be an array's. */

@@ -21,7 +21,6 @@ const MISSING_VARIABLES = new Map(
   Object.entries({
     _: 'repeat the word',
     BASHPID: 'write `$$`, or `$!` after `&`',
-    BASH_COMMAND: 'there is no such variable; `$LINENO` tells the line',
     BASH_LINENO: 'write `$LINENO`',
     BASH_SUBSHELL: 'there is no such variable',
     DIRSTACK: 'write `dirs`',
@@ -136,6 +135,10 @@ function resultOf(translation: Translation, node: ParameterExpansionPart, name: 
     case 'CaseModification':
       if (!operation.operand?.text)
         return translation.step(node, `__dsh_change_case ${CASE_CHANGES[operation.operator]} ${value}`)
+      break
+    case 'Transform':
+      if (operation.operand.text === 'Q')
+        return translation.step(node, `\${${name}+__dsh_quote_value} \${${name}+"\${${name}}"}`)
       break
     case 'Remove':
       return trimmed(translation, node, operation, value)

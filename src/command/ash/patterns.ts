@@ -81,8 +81,11 @@ export function regexForBytes(
   isTest = false,
 ): { word: string; groups?: number[] } {
   const regex = readRegex(text, { syntax: 'extended' })
-  const written = regex && translation.attempt(place, () => writeRegex(regex, { isExtended: true, escapes: 'sed', isTest }))
-  return written?.isNeeded ? { word: shellWord(withLineBreaks(written.text)), groups: written.groups } : { word: shellWord(text) }
+  const written =
+    regex && translation.attempt(place, () => writeRegex(regex, { isExtended: true, escapes: 'sed', isTest }))
+  return written?.isNeeded
+    ? { word: shellWord(withLineBreaks(written.text)), groups: written.groups }
+    : { word: shellWord(text) }
 }
 
 /**

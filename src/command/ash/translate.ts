@@ -6,19 +6,24 @@ import type {
   Pipeline,
   ProcessSubstitutionPart,
   Redirect,
+  Redirection,
+  Statement,
   SyntaxNode,
 } from 'unbash'
-import { nodesOf } from '../analysis.ts'
-import type { Pass } from '../pass.ts'
+import { ancestorsOf, nodesOf } from '../analysis.ts'
+import type { Analysis, Pass } from '../pass.ts'
 import { translateArithmetic, translateArithmeticCommand, translateArithmeticFor } from './arithmetic.ts'
 import { isArrayAssignment, pairIn, translateArrayAssignments } from './arrays.ts'
 import { hasBraces, translateBraces } from './braces.ts'
 import { translateAssignment, translateBuiltin } from './builtins.ts'
 import { translateTestCommand } from './conditions.ts'
 import { translateAnsiC, translateElement, translateParameter, translateVariable } from './expansions.ts'
+import { translateIntegers } from './integers.ts'
+import { noteLostInArguments } from './line-ends.ts'
 import { checkFileGlob, translateCase } from './patterns.ts'
 import { fileOf, nameFile, translateCodeRunner } from './scripts.ts'
 import { assignsVariable, expandedIn, isPure, rangeOf, Translation } from './translation.ts'
+import { translateTraps } from './traps.ts'
 
 const UNREAD = {
   'syntax-error': 'it has a syntax error',
@@ -26,6 +31,7 @@ const UNREAD = {
 }
 /** Out of the way of the model's descriptors, and below those of the protocol. */
 const FIRST_HERE_STRING_DESCRIPTOR = 80
+const BACKGROUND_INPUT = 90
 const SUBSTITUTION_DESCRIPTORS = [84, 85, 86, 87]
 const SETS_ERREXIT = /\bset\s[^;&|\n]{0,40}(?:-[a-zA-Z]{0,12}e|errexit)/
 
@@ -38,25 +44,20 @@ export const bashToAsh: Pass = (analysis, target) => {
   }
   const translation = new Translation(analysis, target, fileOf(analysis))
   nameFile(translation)
+  translateTraps(translation)
+  const integers = translateIntegers(translation)
   // Parents come first, so of two edits on one range the parent's is the outer.
-  for (const node of analysis.nodes) translateNode(translation, node)
+  for (const node of analysis.nodes) if (!integers.has(node)) translateNode(translation, node)
   for (const call of analysis.calls) translateCodeRunner(translation, call)
-  if (translation.trapsErrors && target.isFresh) endBeforeOurEval(translation)
   return translation.findings()
-}
-
-/** The eval that runs the text would fail with its last command, and so set off the ERR trap again. */
-function endBeforeOurEval(translation: Translation): void {
-  const { origin, redirects, text } = translation.analysis
-  const endsInHeredoc = redirects.some((each) => each.type === 'HereDoc' && each.body.end >= text.length)
-  if (/^(?:command|script)$/.test(origin) && !endsInHeredoc)
-    translation.replace({ pos: text.length, end: text.length }, '\n\nexit $?')
 }
 
 function translateNode(translation: Translation, node: SyntaxNode): void {
   switch (node.type) {
     case 'Command':
       return translateCommand(translation, node)
+    case 'Statement':
+      return node.background ? keepInputInBackground(translation, node) : undefined
     case 'Assignment':
       return translateAssignment(translation, node)
     case 'Pipeline':
@@ -68,7 +69,8 @@ function translateNode(translation: Translation, node: SyntaxNode): void {
     case 'ProcessSubstitution':
       return translateProcessSubstitution(translation, node)
     case 'For':
-      return node.wordlist?.forEach((word) => translateArgument(translation, word))
+      if (!node.wordlist) return noteLostInArguments(translation, node)
+      return node.wordlist.forEach((word) => translateArgument(translation, word))
     case 'ArrayValue':
       return node.elements.forEach((word) => pairIn(word) || translateArgument(translation, word))
     case 'Case':
@@ -152,6 +154,7 @@ function translateCommand(translation: Translation, command: Command): void {
 function translateArgument(translation: Translation, word: CommandArgument): void {
   translateBraces(translation, word)
   if (word.type !== 'Word') return
+  if (/^"\$(?:@|\{@\})"$/.test(word.text)) noteLostInArguments(translation, word)
   if (/(?:^|\/)\.\*$/.test(word.text) && word.parts?.at(-1)?.type === 'Glob')
     translation.refuse(word, '`.*` matches `..` too; write `.[!.]*`')
   const [start] = /^\w+=~(?=\/|$)/.exec(word.text) ?? []
@@ -177,6 +180,31 @@ function translatePipeline(translation: Translation, node: Pipeline): void {
     ...timed,
     `; __dsh_step __dsh_a __dsh_print_time "$${start}" && :; }`,
   )
+}
+
+/** Ash gives a command behind `&` no input. Bash gives it that of a group, if the group has a pipe or a redirect. */
+function keepInputInBackground(translation: Translation, statement: Statement): void {
+  const { command } = statement
+  const first = command.type === 'Pipeline' ? command.commands[0] : command
+  if (!first || hasInput(first) || !inheritsInput(translation.analysis, statement)) return
+  translation.replace(statement, '{ ', rangeOf(statement), ` } ${BACKGROUND_INPUT}<&0;`)
+  const grouped = first.type === 'AndOr' ? ['{ ', rangeOf(first), '; }'] : [rangeOf(first)]
+  translation.replace(first, ...grouped, ` <&${BACKGROUND_INPUT} ${BACKGROUND_INPUT}<&-`)
+}
+
+function inheritsInput(analysis: Analysis, inner: SyntaxNode, followsCalls = true): boolean {
+  return ancestorsOf(analysis, inner).some((node) => {
+    if (node.type === 'Pipeline') return (node.commands[0]?.end ?? Infinity) <= inner.pos
+    if (node.type !== 'Function') return node.type === 'Redirected' && hasInput(node)
+    const calls = followsCalls ? analysis.calls.filter(({ name }) => name.text === node.name.text) : []
+    return calls.some((call) => inheritsInput(analysis, call.node, false))
+  })
+}
+
+function hasInput(node: SyntaxNode): boolean {
+  const isInput = ({ operator, descriptor }: Redirection): boolean =>
+    operator.startsWith('<') && (!descriptor || (descriptor.type === 'FileDescriptor' && descriptor.value === 0))
+  return 'redirects' in node && node.redirects.some(isInput)
 }
 
 function translateRedirect(translation: Translation, node: Redirect): void {

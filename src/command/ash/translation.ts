@@ -13,7 +13,6 @@ const HOSTS = /^(?:Command|For|Case|Redirected|TestUnary|TestBinary|ArithmeticCo
 const SPLIT_IT = 'here it cannot follow what comes before it in one command; assign it to a variable first'
 
 export class Translation {
-  readonly trapsErrors: boolean
   private readonly edits: Edit[] = []
   private readonly steps = new Map<SyntaxNode, { end: number; depth: number; pieces: Pieces }[]>()
   private readonly refusals = new Map<string, Range>()
@@ -30,11 +29,7 @@ export class Translation {
     readonly target: Target,
     /** The script that the text is from. */
     readonly file: string | undefined,
-  ) {
-    this.trapsErrors = analysis.calls.some(
-      ({ program, args }) => program === 'trap' && args.some(({ text }) => text === 'ERR'),
-    )
-  }
+  ) {}
 
   /** The command or file that the text is part of. */
   get wholeText(): string {

@@ -18,6 +18,14 @@ export const LINE_ENDS: readonly Hint[] = [
       `the program on that script's #! line was not found. CRLF line ends do that, and \`head -1 ${file}\` then shows a ␍: remove them with \`sed -i 's/\\r$//' ${file}\``,
   },
   {
+    when: ({ windows, exitCode }) => windows && exitCode === null,
+    call: (call) =>
+      call.program === 'patch' ||
+      (call.program === 'sed' && argumentsOf(call).some((word) => /^-\w*i|^--in/.test(word))),
+    advice: ({ call }) =>
+      `if \`${call?.program}\` was stopped midway, a CRLF file may have LF, or a copy named \`*.dsh-PID\` beside it. Check with \`git status\``,
+  },
+  {
     // Nothing but the shell printed, so the CR came from one of the loop's values.
     when: ({ hasCrlf, analysis }) => {
       const sources = sourcesOfLoops(analysis)
@@ -38,7 +46,7 @@ export const LINE_ENDS: readonly Hint[] = [
       `\`${call?.program}\` ends its lines in CRLF, and values in that loop keep the carriage return, ${STRIP}`,
   },
   {
-    when: ({ windows, analysis }) => windows === 'msys' && analysis.text.includes('\r'),
+    when: ({ windows, analysis }) => (windows === 'msys' || windows === 'native') && analysis.text.includes('\r'),
     node: (node) =>
       /^(?:SingleQuoted|DoubleQuoted|HereDocBody)$/.test(node.type) && 'text' in node && node.text.includes('\r'),
     advice: "this shell dropped the carriage returns in the command's text. To write one, use `$'\\r'` or `printf`",

@@ -7,7 +7,7 @@ import { readPlainCommand } from '../shell-effects.ts'
 import { isBuiltin, literalOf, wordsOf } from '../words.ts'
 import { MSYS_PRELUDE, SCRIPTS_LIBRARY } from './prelude.ts'
 import { isUnixTool, needsFinding, TAKE_PATTERNS } from './programs.ts'
-import { mayRunScript, runTimeEdit } from './scripts.ts'
+import { mayRunScript, runTimeEdits } from './scripts.ts'
 
 /** MSYS2 does right by a plain path or URL, and by text with a space before its first slash. */
 const SAFE =
@@ -18,12 +18,9 @@ const LOOKS_UP = /^(?:which|type|command -[vV]) /
 const ROUTE = /^(?:[\w-]+=)?\/(?!\/|[a-z]\/|(?:tmp|dev|usr|bin|etc|home|opt|proc|mingw\d+)\b)\S/i
 const TOO_LARGE = 'is too large to be read first, so `/x` arguments, `C:\\x` paths and `nul` went to MSYS2 as they are'
 
-const DROPS_CR =
-  "MSYS2's bash drops carriage returns from a command's text, also in quotes and heredocs; write $'\\r' or printf '\\r'"
-
 /** MSYS2's runtime rewrites arguments that look like paths on their way to Windows programs. */
 export const msysSwitches: Pass = (analysis, { windows, language, isFresh }) => {
-  const { origin, unread, text } = analysis
+  const { origin, unread } = analysis
   if (windows !== 'msys' || language !== 'bash') return undefined
   if (unread === 'too-large' && origin === 'script') return { notes: [`a script ${TOO_LARGE}`] }
   if (unread && origin !== 'command') return undefined
@@ -34,10 +31,8 @@ export const msysSwitches: Pass = (analysis, { windows, language, isFresh }) => 
     origin === 'backticks' || ancestorsOf(analysis, node).some(({ type }) => type === 'Function')
   const isExporting = mayExport(analysis)
   const scripts = new Set(calls.filter((call) => mayRunScript(call, analysis)))
-  const edits = analysis.calls.flatMap((call) => (!mayTravel(call) && runTimeEdit(call, analysis)) || [])
+  const edits = analysis.calls.flatMap((call) => runTimeEdits(call, analysis, mayTravel(call)))
   const needsChannel = scripts.size + edits.length > 0
-  const holdsCr = (node: SyntaxNode): boolean =>
-    /^(?:HereDocBody|SingleQuoted|DoubleQuoted)$/.test(node.type) && text.slice(node.pos, node.end).includes('\r')
   return {
     wrappers: calls
       .filter((call) => isExporting || scripts.has(call) || isAtRisk(call))
@@ -48,7 +43,6 @@ export const msysSwitches: Pass = (analysis, { windows, language, isFresh }) => 
     edits,
     prelude: [...(calls.length > 0 ? [MSYS_PRELUDE] : []), ...(needsChannel ? [SCRIPTS_LIBRARY] : [])],
     needsChannel,
-    notes: origin === 'command' && text.includes('\r') && analysis.nodes.some(holdsCr) ? [DROPS_CR] : [],
   }
 }
 

@@ -1,3 +1,4 @@
+import callsFile from '../ash-calls.sh'
 import { LAUNCHER_PATTERNS } from '../launchers.ts'
 import { library } from '../script.ts'
 import argumentsFile from './arguments.sh'
@@ -22,4 +23,4 @@ export const MSYS_PRELUDE = `function __dsh_load { local -; builtin set +a\n${LI
 export const SCRIPTS_LIBRARY = library(scriptsFile)
 
 /** For the shell's set-up: ash reads a request a byte at a time, and a waiting shell has the time. */
-export const ASH_LIBRARY = library(runAshFile + cmdFile)
+export const ASH_LIBRARY = library(callsFile + runAshFile + cmdFile)

@@ -5,19 +5,18 @@
 # ash would expand the aliases in a second definition.
 unalias __dsh_run __dsh_exec 2>/dev/null || :
 # `&& :` leaves a program's failure to the caller's line, since an ERR trap does not reach into a function.
-function __dsh_run { { __dsh_prepare '' "$@" && :; } >/dev/null 2>&1; case $__dsh_call in '"$@"') "$@" ;; *) eval "$__dsh_call" && : ;; esac; }
-function __dsh_exec { { __dsh_prepare exec "$@" && :; } >/dev/null 2>&1; eval "$__dsh_call"; }
+function __dsh_run { { __dsh_prepare '' "$*" "$@" && :; } >/dev/null 2>&1; case $__dsh_call in '"$@"') "$@" ;; *) eval "$__dsh_call" && : ;; esac; }
+function __dsh_exec { { __dsh_prepare exec "$*" "$@" && :; } >/dev/null 2>&1; eval "$__dsh_call"; }
 # The space has ash look for an alias in the next word too.
 alias __dsh_run='__dsh_run ' __dsh_exec='__dsh_exec '
 
 # The name may be a function's that reads `$?`, as a trap's handler does.
 function __dsh_prepare { local __dsh_before=$?; __dsh_fit "$@"; return $__dsh_before; }
-function __dsh_resume { return "$1"; }
 
 function __dsh_fit {
-  local - __dsh_exec="$1" __dsh_file='' __dsh_more='' __dsh_stage='' __dsh_arg __dsh_word
+  local - __dsh_exec="$1" __dsh_all="$2" __dsh_file='' __dsh_more='' __dsh_stage='' __dsh_arg __dsh_word
   set +aeux
-  shift
+  shift 2
   __dsh_call='"$@"'
   # A function, a builtin or one of BusyBox's tools.
   case $1 in '') return 0 ;; *[/\\]*) ;; *) if PATH=';' command -v -- "$1"; then return 0; fi ;; esac
@@ -44,7 +43,12 @@ function __dsh_fit {
       __dsh_word=${COMSPEC:-cmd.exe} __dsh_more="$__dsh_more 97>&-"
       __dsh_append "${__dsh_word//\//\\}" /d /c "$__dsh_arg"
       ;;
-    *) __dsh_append "$__dsh_file"; __dsh_call="shift; $__dsh_call $__dsh_more \"\$@\""; return 0 ;;
+    *)
+      case $__dsh_all in *$'\r\n'*) __dsh_name_all $# ;; *) __dsh_all='"$@"' ;; esac
+      __dsh_append "$__dsh_file"
+      __dsh_call="shift; $__dsh_call $__dsh_more $__dsh_all"
+      return 0
+      ;;
   esac
   __dsh_call="_dq='\"' _ds=' ' _dp=% $__dsh_call $__dsh_more"
   while [ $# != 0 ]; do

@@ -1,6 +1,9 @@
 # shellcheck shell=bash disable=SC2154,SC1007,SC2034
 # Gives code that is known only at run time what a command gets. Part of the library that run.sh describes.
 
+# An array, because `set -a` cannot export one.
+__dsh_has_scripts=(1)
+
 function __dsh_may_ask { [[ $__dsh_channel == *[!\ ] ]] && builtin : >&39; } 2>/dev/null
 
 # Sets __dsh_text. Fails for anything but a text file, of which it reads no more than the plugin takes.
@@ -13,9 +16,10 @@ function __dsh_read_text {
 # Takes the word that names a file to be sourced, and leaves it in __dsh_reviewed. It keeps $?.
 function __dsh_review {
   {
-    local - __dsh_before=$? __dsh_text __dsh_code
-    builtin set +aeux
+    local - __dsh_before=$? __dsh_text __dsh_code __dsh_folder
+    builtin set +aeux -f
     __dsh_reviewed=("$@")
+    [[ $1 == */* ]] || { local IFS=:; for __dsh_folder in $PATH; do [[ ! -f $__dsh_folder/$1 ]] || { builtin set -- "$__dsh_folder/$1"; break; }; done; }
     if __dsh_may_ask && __dsh_read_text "$1" && [[ $__dsh_text == *[\ =\"\']/* || $__dsh_text == *[nN][uU][lL]* ]]; then
       __dsh_fitted sourced "$__dsh_text" || __dsh_reviewed=('/not run: see the note')
     fi

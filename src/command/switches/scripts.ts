@@ -23,7 +23,16 @@ export function mayRunScript({ launchers, name, program, args }: SimpleCall, { t
 }
 
 /** Has the words of an `eval` fitted, and a file looked at before it is sourced. */
-export function runTimeEdit(call: SimpleCall, analysis: Analysis): Edit | undefined {
+export function runTimeEdits(call: SimpleCall, analysis: Analysis, mayTravel: boolean): Edit[] {
+  const edit = runTimeEdit(call, analysis)
+  if (!edit || !mayTravel) return edit ? [edit] : []
+  // A function may be copied to a shell that has none of ours. There the command stays as it was.
+  const original = analysis.text.slice(call.node.pos, call.node.end)
+  if (analysis.origin === 'backticks' || /[\n]|<</.test(original)) return []
+  return [surround(call.node, 'case ${__dsh_has_scripts-} in (?) ', ` ;; (*) ${original} ;; esac`), edit]
+}
+
+function runTimeEdit(call: SimpleCall, analysis: Analysis): Edit | undefined {
   const { name, node, args } = call
   const [first, last] = [args[0], args.at(-1)]
   if (!first || !last) return undefined
@@ -34,6 +43,9 @@ export function runTimeEdit(call: SimpleCall, analysis: Analysis): Edit | undefi
   }
   if (!/^(?:source|\.)$/.test(exactly(name) ?? '') || name !== node.name || analysis.functions.has(name.text))
     return undefined
+  // Such code has no name to keep, so it is fitted as an eval's is.
+  if (/^<\([^]*\)$/.test(first.text))
+    return surround({ pos: first.pos + 2, end: first.end - 1 }, '__dsh_print_fitted "$( ', ' )"')
   if (/^-|^\/dev\//.test(literalOf(first) ?? '') || first.text.includes('<(')) return undefined
   // `$_` and a heredoc's place would not survive the command that goes in front.
   if (node.redirects.some(({ type }) => type === 'HereDoc') || args.some(({ text }) => text.includes('$_')))

@@ -11,7 +11,7 @@ import { singleQuote } from '../../../src/command/script.ts'
 import { fitted, type TARGETS } from '../fitting.ts'
 
 /** Versions, licences and help, and a range that cut's help spells like an option. */
-const NO_WORK = /-V$|^(?:cmp|diff|patch) -v|^gzip -[hL]|^cut -M/
+const NO_WORK = /-V$|^(?:cmp|diff|patch) -v|^gzip -L|^(?:gzip|envsubst|pgrep) -h|^cut -M/
 
 const onWindows = async (command: string) =>
   (await fitted(command, 'ash on Windows', {}, [applets])).text.replace(/__dsh_(?:run|exec) /g, '')
@@ -65,7 +65,8 @@ test.each([
 
 test.each([
   ['sort -R a', /no -R\. Use shuf/],
-  ['ls a | xargs realpath --relative-to=.', /realpath is BusyBox's, which has no --relative-to/],
+  ['ls a | xargs realpath --relative-base=.', /realpath is BusyBox's, which has no --relative-base/],
+  ['pgrep -f server.js', /cannot see other programs' arguments/],
   ['find . -exec grep -z x {} +', /rg -U/],
   ['timeout 5 env A=1 tr ， , <a', /Write `sed/],
   ["sed 's/[0-9]*/-/g' a", /inside a character/],
@@ -179,7 +180,9 @@ describe.skipIf(process.platform !== 'linux')("beside GNU's tools", () => {
   test("seeded patterns find the same ends of words as GNU's, or are refused", { timeout: 300_000 }, async () => {
     const word = fc.constantFrom('a', 'ab', '一', '[ab]+', '\\w+', '\\w{2}', '(a|b一)', 'a\\w*', 'a b', '(a)+')
     const shape = fc.constantFrom(
-      ...String.raw`\b§\b \<§\> \b§ §\> \b§\b.* .*\b§ \b§\b.*\b§\b \b§\b|\b§\b (\b§\b) \b§|§ §\b\s*§ ,\b§ \b§\b[^,]*, §\b§`.split(' '),
+      ...String.raw`\b§\b \<§\> \b§ §\> \b§\b.* .*\b§ \b§\b.*\b§\b \b§\b|\b§\b (\b§\b) \b§|§ §\b\s*§ ,\b§ \b§\b[^,]*, §\b§`.split(
+        ' ',
+      ),
     )
     const pattern = fc.tuple(shape, word, word).map(([text, ...words]) => text.replace(/§/g, () => words.pop()))
     const uses = ["sed -E 's/§/<&>/'", "sed -E 's/§/<&>/g'", "sed -E 's/§/<&>/2'", "sed -nE '/§/p'", "grep -nE '§'"]

@@ -19,6 +19,14 @@ for n in 1 2; do while read -r a && read -r b <&3; do while read -r c; do echo $
 set -e; f() { while read -r x; do return 3; done < <(yes); }; { f || echo $?; { cat; cat <&3; } <<< a 3< <(echo b); } 2>err; echo after >&2
 printf '%q\n' 'a b' '' "it's" 中文，好 '#a#' '~/a~ b=~:~' '!"$&()*,;<>?[\]^´{|}%+-./:=@_' $'a\n\t\'\\ b\e'; printf '[%q]'; printf '%d %-6q|%%|%s\n' 1 'a b' 'c d' 2
 set -eu; printf -v line '%q ' touch 'a b' '$(c)'; eval "$line"; f='%*s%q\n'; printf "$f" 3 a 'b c'; printf '100%%q %s\n' 'a b'
+printf '%.2f %.0f %.0f %.1f %5.*f|%f\n' 8.125 2.5 0.5 -0.25 1 0.75 1.0000005; printf '%.2f ' {0..9}.{0,3,6}{0,4,7}5 0.0050 1e3; printf '%.0f\n' 3.5
+printf '[%(%Y-%m-%d)T|%6(%m月)T] %s\n' 1700000000 1600000000 好; printf -v year '%(%Y)T'; [ $year = $(date +%Y) ] && printf '%(%%)T\n' -1
+x="it's 一" y=$'a\nb' z=; echo §{x@Q} §{y@Q} §{z@Q} "[§{nope@Q}]"; f() { echo "§{1@Q}"; }; f 'a b'
+f() { local -i a=2 b; b=a*3; b+=1; b+="$1"; a=; echo $a $b; }; g() { local b=x; b+=y; echo $b; }; f '1 + 1'; g; b=1; b+=1; echo $b
+echo 一，二，三，亼 | { IFS=， read -r a b; echo "$a|$b"; }; IFS='的' read -ra parts <<< 爸爸的的妈妈; echo §{#parts[@]} "§{parts[*]}"; IFS=： read -r a </dev/null; echo $?
+alias echo='echo no' two=true; unalias -a; alias echo='echo no'¶echo yes; two 2>/dev/null; echo $?
+{ cat & wait; } <file; echo a | (cat | cat & wait); f() { true && cat & wait $!; }; echo b | f; while read -r x; do cat <file & wait; done <file; cat & wait
+echo 'f() { return 3; }; g() { grep -q "[，]" file; }' >lib.sh; . ./lib.sh; set -e; trap 'echo failed $?' ERR; g || :; f; echo no
 mkdir -p d{1,2}/{a,b}; cp file{,.bak}; echo {1..3} {08..11} {-2..2..2} {c..a} {5..1..2} {-01..1} x{a,{b,c}d}y
 x=1 xa=2; echo $x{a,b} "$x"{a,'b c'} {#a,b} {a},b} {a}{b,c} {,a}{,} {1..a}{x,y} {}a,b} fi{l,x}* {1,2}>out
 for n in {1..2} "$(echo a{b,c})"; do echo $n; done; export v={1,2}; echo $v {W..b..3}
@@ -104,6 +112,9 @@ echo 'list+=(c); show() { echo "§{list[@]}"; }' >lib.sh; list=(a b); source ./l
 
 /** `SHELL` stands for the name that starts the shell under test. */
 export const SCRIPTS = lines(String.raw`
+cat >s.sh <<'END'¶set -E; report() { echo "$1 $2: $BASH_COMMAND"; }; trap 'report $? $LINENO' ERR¶cat  "no ne" 2>/dev/null; true | grep -q x >&2¶[[ a == b ]]; x=$(exit 3) || :; f() { false; :; }; f¶END¶SHELL s.sh
+cat >s.sh <<'END'¶declare -i n=1+1; add() { n+=$1; }; add 2; n=n*2; echo $n¶END¶SHELL s.sh
+echo 'trap "echo failed" ERR' >lib.sh; echo 'set -e; . ./lib.sh; f() { return 2; }; f; echo no' >s.sh; SHELL s.sh
 printf '%s\n' '#!/bin/bash' 'mkdir -p out/{a,b}; n=7' 'for f in a.js b.ts; do [[ "$f" == *.js ]] && echo $f; done' '(( n > 5 )) && echo big' >s.sh; SHELL s.sh
 echo 'echo "$0" §{BASH_SOURCE[0]} $# "$2" $LINENO; read -r l; echo "$l" "[$hidden]"; exit 4' >s.sh; hidden=1; echo in | SHELL ./s.sh a 'b c'; echo $?
 printf '%s\n' '' 'echo $LINENO {a,b}; false' 'echo on' >s.sh; SHELL -e s.sh; echo $?; SHELL -n s.sh; echo $?; SHELL -euo pipefail s.sh; SHELL none.sh; echo $?
@@ -119,8 +130,10 @@ a=(1 2); echo $((a[1]++))
 a=(1 [5]=2); echo §{!a[@]}
 a=(); echo "§{a[@]:-none}"
 a=(1); cat - "§{a[@]:1}" <file <<END¶text¶END
-x=abc; echo §{x@Q}
 x=abc; echo §{x~}
+x=abc; echo §{x@A}
+declare -i n; read n <<<1+1; echo $n
+echo $BASH_COMMAND
 x=abc; echo §{x/b/&&}
 set -- aa bb cc; echo "§{@%?}"
 mkdir d && cd $_ && basename "$PWD"
@@ -129,11 +142,9 @@ echo ~+ | grep -c /
 exec {fd}>log; echo ok
 case a in a) echo 1 ;& b) echo 2 ;; esac
 my::f() { echo f; }; my::f
-declare -i n=1+1; echo $n
 mapfile -n 1 list <file; echo $list
 shopt -s nullglob; echo *.none
 read -N 1 word <file; echo $word
-printf '%(%Y)T\n' 0
 type -t cd
 A=1 eval :; echo "[$A]"
 f() { break; }; for i in 1 2; do f; echo $i; done

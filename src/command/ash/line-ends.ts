@@ -1,0 +1,47 @@
+// On Windows ash drops the CR of each CRLF in `read` and in "$@". Where that may reach a file, the model is told.
+import type { Command, SyntaxNode, Word } from 'unbash'
+import { ancestorsOf, nodesOf } from '../analysis.ts'
+import { isKept } from '../applets/pass.ts'
+import { isPure, type Translation } from './translation.ts'
+
+const MAX_FILES = 8
+
+/** For `read` and `mapfile`. */
+export function noteLostInLines(translation: Translation, command: Command): void {
+  const { analysis, target } = translation
+  if (!target.windows) return
+  const isLoop = command.name?.text === 'read'
+  const loop = isLoop ? ancestorsOf(analysis, command).find(({ type }) => type === 'While') : command
+  if (!loop || (isLoop && !keepsLines(translation, command, loop))) return
+  const parent = analysis.parentOf(loop)
+  const whole = parent?.type === 'Redirected' ? parent : loop
+  const pipeline = analysis.parentOf(whole)
+  const input = 'redirects' in whole ? whole.redirects.findLast(({ operator }) => operator === '<') : undefined
+  const source = input ?? (pipeline?.type === 'Pipeline' ? pipeline.commands[0] : undefined)
+  if (!source || source === whole) return
+  // Only those words that name a file with CRLF will count.
+  const words = nodesOf(source).flatMap((node): Word | [] => {
+    const isOperand = node.type === 'Word' && /^(?:Command|Redirect)$/.test(analysis.parentOf(node)?.type ?? '')
+    return isOperand && isPure(node) && !/^-|[\n{]/.test(node.text.replaceAll('${', '')) ? node : []
+  })
+  const files = words.slice(-MAX_FILES).map(({ text }) => ` ${text}`)
+  if (files.length > 0) translation.step(input ?? source, `__dsh_note_lost_in_files${files.join('')}`)
+}
+
+/** With an empty IFS a loop means to keep each line as it is. So does one that prints its only variable to a file. */
+function keepsLines(translation: Translation, read: Command, loop: SyntaxNode): boolean {
+  const { analysis } = translation
+  if (read.prefix.some((part) => translation.textOf(part) === 'IFS=')) return true
+  const [name = 'REPLY', ...others] = read.args.flatMap(({ text }) => /^[A-Za-z_]\w*$/.exec(text) ?? [])
+  const printsLine = (node: SyntaxNode): boolean =>
+    node.type === 'Command' &&
+    /^(?:echo|printf)$/.test(node.name?.text ?? '') &&
+    new RegExp(`\\$\\{?${name}\\b`).test(node.args.at(-1)?.text ?? '') &&
+    isKept(analysis, node)
+  return others.length === 0 && nodesOf(loop).some(printsLine)
+}
+
+/** For `"$@"`, and for a loop with no list. */
+export function noteLostInArguments(translation: Translation, node: SyntaxNode): void {
+  if (translation.target.windows) translation.step(node, '__dsh_note_lost_in_arguments "$*"')
+}
