@@ -62,6 +62,14 @@ function describeBusybox() {
       expect(await run(`${command.replace('表.csv', 'z.md')} >out; ${command} | wc -l`)).toMatch(/^\d+\n$/)
     })
 
+    test('comm and join say that their input is not sorted', async () => {
+      const { run } = await open('order')
+      for (const tool of ['comm', 'join -t,']) {
+        expect(await run(`sort 表.csv >a; ${tool} a 表.csv 2>/dev/null`)).toContain('表.csv is not sorted')
+        expect(await run(`${tool} a <(sort 表.csv)`)).not.toContain('note')
+      }
+    })
+
     test('awk that only deletes a CR gets no note', async () => {
       const { run } = await open('no line ends')
       expect(await run(`awk -F, 'FNR == 2 { gsub(/["\\r]/, "", $3); print $3 }' 表.csv`)).toBe('90\n')
@@ -85,11 +93,11 @@ function describeBusybox() {
       const code = `const server = require('http').createServer((q, r) => r.end(q.url + '\\n'))
         server.listen(0, '127.0.0.1', () => require('fs').writeFileSync('port', String(server.address().port)))`
       writeFileSync(join(folder, 'server.js'), code)
-      const probe = 'nc -z 127.0.0.1 $port; echo $?'
+      const probe = 'nc -z 127.0.0.1 $port; echo $?; (echo >/dev/tcp/127.0.0.1/$port) 2>/dev/null; echo $?'
       expect(
         await run(`node server.js & until [ -s port ]; do sleep 0.2; done; port=$(cat port)
           wget -qO- "http://127.0.0.1:$port/?q=好 a%20"; ${probe}; kill $!; wait; ${probe}`),
-      ).toBe('/?q=%E5%A5%BD%20a%20\n0\n1\n')
+      ).toBe('/?q=%E5%A5%BD%20a%20\n0\n0\n1\n1\n')
     })
 
     test('the program has every tool and option that the table says it has', async () => {
@@ -207,8 +215,8 @@ function describeBusybox() {
       const { run, folder } = await open('zip')
       mkdirSync(join(folder, 'System32'))
       writeFileSync(join(folder, 'System32', 'tar.exe'), '#!/bin/sh\necho "$@"\n')
-      expect(await run('SYSTEMROOT=$PWD; zip -qr d src; tar -a -cf d.zip src')).toBe(
-        '-a -c -f d.zip src\n-a -c -f d.zip src\n',
+      expect(await run('SYSTEMROOT=$PWD; zip -qr d src -x "*.md"; tar -a -cf d.zip src')).toBe(
+        '-a -c -f d.zip --exclude=*.md src\n-a -c -f d.zip src\n',
       )
       expect(await run('SYSTEMROOT=$PWD/src; tar acf d.zip src 2>/dev/null | cat; ls *.zip 2>/dev/null')).toContain(
         'python -m zipfile',

@@ -3,7 +3,7 @@ import channelFile from '../channel.sh'
 import { definitionsIn, library, quoteForLauncher, reachedFrom } from '../script.ts'
 import functionsFile from './awk.sh'
 import { Refusal } from './call.ts'
-import { withoutMacros } from './date.ts'
+import { withoutMacros } from './clock.ts'
 import { readRegex, withHighBytes } from './regex-reader.ts'
 import { withLineBreaks, writeRegex, type Writing } from './regex-writer.ts'
 
@@ -25,7 +25,7 @@ type Span = [start: number, end: number]
 
 const GAP = /(?:[ \t]|\\\n|#.*)*/y
 const GAP_WITH_BREAKS = /(?:\s|\\\n|#.*)*/y
-const TOKEN = /"(?:\\[^]|[^"\\\n])*"|[A-Za-z_]\w*|\+\+|--|&&|\|\||[<>=!]=|[^]/y
+const TOKEN = /"(?:\\[^]|[^"\\\n])*"|[A-Za-z_]\w*|\d[\d.]*|\+\+|--|&&|\|\||[<>=!]=|[^]/y
 const PATTERN_PIECE = /\\[^]|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\\n]){0,500}\]|[^/\\\n]/y
 /** After these a slash divides. */
 const ENDS_VALUE = /^(?!(?:print|printf|return|else|do|in)$)(?:[\w")\]]|\+\+|--|\/.)/
@@ -33,8 +33,8 @@ const CONTINUES_LINE = /^(?:[,?:]|&&|\|\|)$/
 const ENDS_PRINT = /^[;>|\n]$/
 const ENDS_ASSIGNMENT = /^[;,\n]$/
 const ENDS_OPERAND = /^(?:[;,{?:>|~\n]|&&|\|\||in)$/
-/** A conversion that counts characters, or takes its width from an argument. */
-const COUNTS = /%[-+ #0']*(?:[\d.]+s|[\d.]*\*)/
+/** A conversion that counts characters, takes its width from an argument, or has a flag that BusyBox lacks. */
+const COUNTS = /%[-+ #0]*(?:[\d.]+s|[\d.]*[*l]|'|\\047)/
 /** It rounds a number, or ends in `%%`, after which sprintf leaves stray bytes. */
 const WRONG_ON_WINDOWS = /%[-+ #0'\d.]*[efgEG]|%%"$/
 const GAWK_ONLY: Record<string, string | undefined> = Object.assign(Object.create(null), {
@@ -54,10 +54,14 @@ const GAWK_ONLY: Record<string, string | undefined> = Object.assign(Object.creat
 const ASK_FOR_PATTERN = quoteForLauncher(
   `${library(channelFile)}__dsh_fitted eval "__dsh_regex_for $1 $2" && eval "$__dsh_code" && { printf '%s\\n' "$__dsh_regex" >"$3" || __dsh_tell note 'awk stopped, since it needs a temp file for a pattern in a variable. Write the pattern out'; }`,
 )
+/** Those of pinyin, western Europe, Greek and Russian. Each takes two bytes, as its capital does. */
+const SMALL_LETTERS =
+  'àáâãäåæçèéêëìíîïñòóôõöøùúûüýāēěīōūńňǎǐǒǔǖǘǚǜǹαβγδεζηθικλμνξοπρστυφχψωабвгдеёжзийклмнопрстуфхцчшщъыьэюя'
 const FUNCTIONS = definitionsIn(
-  withHighBytes(functionsFile.slice(0, functionsFile.lastIndexOf("'"))).replace('"ASK_FOR_PATTERN"', () =>
-    JSON.stringify(`eval ${ASK_FOR_PATTERN}`),
-  ),
+  withHighBytes(functionsFile.slice(0, functionsFile.lastIndexOf("'")))
+    .replace('"ASK_FOR_PATTERN"', () => JSON.stringify(`eval ${ASK_FOR_PATTERN}`))
+    .replaceAll('SMALL_LETTERS', SMALL_LETTERS)
+    .replaceAll('CAPITALS', SMALL_LETTERS.toUpperCase()),
 )
 
 export function rewriteProgram(source: string, isOnWindows: boolean): string {
@@ -116,12 +120,22 @@ class Program {
           this.pattern([index + 2, this.endOf(index + 2, ENDS_ASSIGNMENT)], 'separator')
         return
       case 'split':
+        if (third && this.textAt(third[0]) === '""') return this.respell(index, '__dsh_split')
         return third && this.pattern(third, 'separator')
       case 'sub':
       case 'gsub':
+        if (second && this.isOnWindows && !this.isPlainText(second)) this.surround(second, '__dsh_replacement(', ')')
         return first && this.pattern(first, 'match')
       case 'gensub':
         return first && this.pattern(first, 'groups')
+      case 'toupper':
+      case 'tolower':
+        return first && this.surround([index, first[1] + 1], '__dsh_cased(', `, ${Number(text === 'toupper')})`)
+      case '$':
+        // That is how a program asks for the number in a text.
+        if (/^\w+ \+ 0 \W?$/.test([1, 2, 3, 4].map((step) => this.textAt(index + step)).join(' ')))
+          this.surround([index, index + 2], '__dsh_decimal(', ')')
+        return
       case 'match':
         if (third) throw new Refusal("here awk's match() fills no array. Use `substr(s, RSTART, RLENGTH)`, or sed -E")
         if (!first || !second) return
@@ -186,6 +200,10 @@ class Program {
       return
     this.mostValues = Math.max(this.mostValues, values.length)
     this.surround([format[0], last[1]], ' "%s", __dsh_format(', ')')
+  }
+
+  private isPlainText([start, end]: Span): boolean {
+    return end === start + 1 && /^"(?:[^\\]|\\[^\\\d])*"$/.test(this.textAt(start))
   }
 
   /** Empty unless a bracket opens there. */

@@ -15,6 +15,24 @@ function __dsh_matched(found) {
   if (!found) return 0
   RLENGTH = __dsh_length(substr(__dsh_text, RSTART, RLENGTH))
   return RSTART = __dsh_length(substr(__dsh_text, 1, RSTART - 1)) + 1 }
+function __dsh_split(s, parts, nothing,   n, size) {
+  delete parts
+  for (s = s ""; s != ""; s = substr(s, size + 1)) parts[++n] = substr(s, 1, size = __dsh_bytes(s, 1))
+  return n + 0 }
+function __dsh_cased(s, isUpper,   i) {
+  if (s !~ /[\xc3-\xd1]/) return s
+  for (i = 1; i < length("CAPITALS"); i += 2) gsub(substr(isUpper ? "SMALL_LETTERS" : "CAPITALS", i, 2), substr(isUpper ? "CAPITALS" : "SMALL_LETTERS", i, 2), s)
+  return s }
+# To BusyBox, INFO is infinite and 0x1A is 26.
+function __dsh_decimal(s) { return s ~ /^[ \t]*[-+]?([iInN]|0[xX])/ ? 0 : s }
+# In gawk a backslash stands for itself, unless it is one of four or comes before an ampersand.
+function __dsh_replacement(s,   out, i) {
+  for (; i = index(s, "\\"); s = substr(s, i + 1)) {
+    out = out substr(s, 1, i - 1); s = substr(s, i); i = 1
+    if (substr(s, 1, 4) == "\\\\\\\\" || substr(s, 1, 4) == "\\\\\\&") { out = out substr(s, 1, 4); i = 4 }
+    else if (substr(s, 1, 3) == "\\\\&" || substr(s, 1, 2) == "\\&") { out = out substr(s, 1, 2); i = 2 }
+    else out = out "\\\\" }
+  return out s }
 
 function __dsh_format(format, VALUES,   list, n, i, at, out, kind, shape, value, size) {
   if (!(format in __dsh_formats)) __dsh_read_format(format)
@@ -33,11 +51,11 @@ function __dsh_format(format, VALUES,   list, n, i, at, out, kind, shape, value,
   return out __dsh_formats[format, "rest"] }
 function __dsh_read_format(format,   rest, n, start, size) {
   start = RSTART; size = RLENGTH
-  for (rest = format; match(rest, /%[-+ #0-9.*\047]*[a-zA-Z%]/); rest = substr(rest, RSTART + RLENGTH)) {
-    __dsh_formats[format, ++n] = substr(rest, RSTART + 1, RLENGTH - 2)
+  for (rest = format; match(rest, /%[-+ #0-9.*\047]*l*[a-zA-Z%]/); rest = substr(rest, RSTART + RLENGTH)) {
+    __dsh_formats[format, ++n] = substr(rest, RSTART + 1, RLENGTH - 2); gsub(/[l\047]/, "", __dsh_formats[format, n])
     __dsh_formats[format, n, "before"] = substr(rest, 1, RSTART - 1)
     __dsh_formats[format, n, "kind"] = substr(rest, RSTART + RLENGTH - 1, 1) }
-  if (format ~ /[*]|%[-+ #0-9.]*[cefgEG]|%$/) __dsh_formats[format, "slow"]
+  if (format ~ /[*]|%[-+ #0-9.]*[cefgEGl\047]|%$/) __dsh_formats[format, "slow"]
   __dsh_formats[format] = n; __dsh_formats[format, "rest"] = rest; RSTART = start; RLENGTH = size }
 # The C library of Windows writes three digits of exponent.
 function __dsh_number(shape, kind, value, digits,   text) {

@@ -40,6 +40,8 @@ export interface ToolCall {
   tool: string
   options: Option[]
   operands: Value[]
+  /** The words of the options, as they are written. */
+  written: string[]
   /** Whether BusyBox would not understand the options as they are written. */
   isRespelt: boolean
   /** An option that GNU's tool lacks too, or that is known only at run time. */
@@ -53,6 +55,8 @@ export interface Circumstances {
   isKept: boolean
   /** Whether it runs in the C locale. */
   isBytewise: boolean
+  /** Whether the shell is waiting to run it, so that the present time is its own. */
+  isLate: boolean
   zone?: Value
 }
 
@@ -135,7 +139,7 @@ export function shellWord(text: string): string {
 export function readCall(tool: string, args: readonly CommandArgument[]): ToolCall {
   const { stopsAtOperand, number, advice, lacks = '' } = TOOLS[tool] ?? {}
   const known = optionsOf(tool)
-  const call: ToolCall = { tool, options: [], operands: [], isRespelt: false }
+  const call: ToolCall = { tool, options: [], operands: [], written: [], isRespelt: false }
   const rest = args.map(valueOf)
 
   function add(spelling: string, attached: Value | undefined): void {
@@ -172,6 +176,8 @@ export function readCall(tool: string, args: readonly CommandArgument[]): ToolCa
         if (hasValue || !spec) break
       }
   }
+  const operands = new Set(call.operands.map(({ word }) => word))
+  call.written = args.filter((word) => !operands.has(word)).map((word) => literalOf(word) ?? word.text)
   return call
 }
 

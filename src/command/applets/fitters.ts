@@ -26,7 +26,8 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   awk: withScriptFile(awk),
   cat: (call, circumstances) => withStandIn(call) ?? (has(call, 'n b') ? keepingCr(call, circumstances) : undefined),
   column,
-  comm: losingCr,
+  comm: inOrder,
+  cp: (call) => (has(call, 'parents') ? { ...standIn(call), options: except(call, 'parents t') } : undefined),
   cut,
   date,
   diff,
@@ -41,9 +42,10 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   gunzip: gzip,
   gzip,
   head,
-  join: losingCr,
+  join: inOrder,
   md5sum: checksum,
-  mktemp: withStandIn,
+  mktemp: (call) =>
+    call.operands.every(({ word }) => /X{6}["']?$/.test(word?.text ?? '')) ? withStandIn(call) : standIn(call),
   nc,
   nl: keepingCr,
   numfmt,
@@ -54,12 +56,15 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   // BusyBox's takes `--` for a file.
   realpath: standIn,
   sed: withScriptFile(sed),
-  seq: withStandIn,
+  seq: (call) =>
+    call.operands.length === 3 && call.operands.some(({ text = '.' }) => text.includes('.'))
+      ? standIn(call)
+      : withStandIn(call),
   sha1sum: checksum,
   sha256sum: checksum,
   sha512sum: checksum,
   shuf: (call, circumstances) => (has(call, 'e i') ? undefined : keepingCr(call, circumstances)),
-  sort: keepingCr,
+  sort,
   split: withStandIn,
   stat: withStandIn,
   tar,
@@ -196,19 +201,70 @@ function checksum(call: ToolCall): Fit | undefined {
 /** BusyBox's ignores a CR, prints only the unified format, and cannot leave files out. */
 function diff(call: ToolCall): Fit {
   const context = given(call, 'unified').map(({ value }) => (value ? option('U', textOf(value)) : option('u')))
-  const options = [...except(call, 'unified strip-trailing-cr binary x'), ...context]
+  const options = [...call.options.filter((each) => !isFitted(call, each) && each.name !== 'binary'), ...context]
   if (!has(call, 'strip-trailing-cr')) options.push(option('binary'))
-  const isNormal = !has(call, 'u U q unified')
-  if (isNormal) options.push(option('U', '0'))
-  const excluded = given(call, 'x').map(({ value }) => textOf(value))
-  if (!isNormal && excluded.length === 0) return { options }
-  if (excluded.length > 0 && !has(call, 'r')) throw new Refusal('here `diff -x` needs -r')
-  const heading = has(call, 'r') ? ['diff -r', ...excluded.map((name) => `-x ${shellWord(name)}`)].join(' ') : ''
-  const forPair = (code: string): string =>
-    `${code} -- "$@"${isNormal ? ` | __dsh_normal_diff ${shellWord(heading)}` : ''}`
-  const settings = [excluded.join('\n'), has(call, 'N') ? 'new' : ''].map(shellWord).join(' ')
-  const forTrees = (code: string): string => `__dsh_diff_trees ${settings} ${shellWord(forPair(code))} "$@"`
-  return { options, around: excluded.length > 0 ? forTrees : forPair }
+  const width = shellWord(textOf(given(call, 'W').at(-1)?.value) || '130')
+  const sides = `__dsh_side_by_side ${width} ${has(call, 'suppress-common-lines') ? "''" : 'all'} "$1"`
+  const filter = has(call, 'u U q unified') ? '' : has(call, 'y') ? sides : '__dsh_normal_diff'
+  if (filter) options.push(option('U', has(call, 'y') ? '9999999' : '0'))
+  const forPair = (code: string): string => `${code} -- "$@"${filter && ` | ${filter}`}`
+  if (has(call, 'x') && !has(call, 'r')) throw new Refusal('here `diff -x` needs -r')
+  if (!has(call, 'r')) return { options, around: filter ? forPair : undefined }
+  const settings = [
+    given(call, 'x')
+      .map(({ value }) => textOf(value))
+      .join('\n'),
+    given(call, 'N s')
+      .map(({ name }) => name)
+      .join(''),
+    ['diff', ...call.written.map(shellWord)].join(' '),
+  ]
+  return { options, around: (code) => `__dsh_diff_trees ${[...settings, forPair(code)].map(shellWord).join(' ')} "$@"` }
+}
+
+/** BusyBox's -u keeps any line of those that are equal. Its -V is not GNU's, and it misplaces a key's last character. */
+function sort(call: ToolCall, circumstances: Circumstances): Fit | undefined {
+  const specs = given(call, 'k').map(({ value }) => textOf(value))
+  const endsInField = specs.some((spec) => /,(?!1\.)\d+\.[1-9]/.test(spec))
+  const canExtract = !has(call, 'o c z')
+  if (endsInField && !canExtract) throw new Refusal('here a key that ends inside a field takes no -o, -c or -z')
+  if (canExtract && (endsInField || has(call, 'V') || specs.join('').includes('V')))
+    return sortByKeys(call, specs, circumstances)
+  const needsOrder = has(call, 'u') && !has(call, 's c') && except(call, 'u r o z').length > 0
+  const fit = keepingCr(call, circumstances)
+  return needsOrder ? { ...fit, options: [...call.options, option('s')] } : fit
+}
+
+function sortByKeys(call: ToolCall, specs: string[], { isKept }: Circumstances): Fit {
+  const shared = except(call, 'k t u s').map(({ name }) => name)
+  const keys = (specs.length > 0 ? specs : ['1']).map((spec) => {
+    const [, field = 1, from = 1, last = 0, to = 0] =
+      /^(\d+)(?:\.(\d+))?[a-z]*(?:,(\d+)(?:\.(\d+))?)?/i.exec(spec) ?? []
+    return { place: [field, from, last, to], letters: spec.replace(/[^a-z]/gi, '') || shared.join('') }
+  })
+  const orders = keys.map(({ letters }, index) => `-k${index + 1},${index + 1}${letters.replace(/[Vb]/g, '')}`)
+  const ties = has(call, 'u') ? '-su' : has(call, 's') ? '-s' : `-k${keys.length + 1}${has(call, 'r') ? 'r' : ''}`
+  const words = [
+    keys.map(({ place, letters }) => [...place, letters].join()).join(' '),
+    `sort -t $'\\001' ${orders.join(' ')} ${ties}`,
+  ]
+  const separator = shellWord(textOf(given(call, 't').at(-1)?.value))
+  const code = `__dsh_opt_t=${separator} __dsh_sort_by ${words.map(shellWord).join(' ')}`
+  return { options: [], around: () => (isKept ? `__dsh_with_cr ${shellWord(code)} "$@"` : `${code} "$@"`) }
+}
+
+/** GNU's comm and join say when their input is not sorted. */
+function inOrder(call: ToolCall, circumstances: Circumstances): Fit {
+  const last = (name: string): string => textOf(given(call, name).at(-1)?.value)
+  const checks = ['1', '2'].map((side) => {
+    const field = last(side) || '1'
+    const key =
+      call.tool === 'join'
+        ? `${last('t') ? `-t ${shellWord(last('t'))}` : '-b'} -k ${shellWord(`${field},${field}`)}`
+        : ''
+    return `__dsh_check_order ${call.tool} "$${side}" ${key}; `
+  })
+  return { around: (code) => checks.join('') + (losingCr(call, circumstances)?.around?.(code) ?? `${code} -- "$@"`) }
 }
 
 function patch(call: ToolCall): Fit | undefined {
@@ -222,11 +278,24 @@ function patch(call: ToolCall): Fit | undefined {
   }
 }
 
-/** BusyBox's would write a plain tar under that name. */
+/** BusyBox's would write a plain tar under the name of a zip file, and take every name from the folder of the last -C. */
 function tar(call: ToolCall): Fit | undefined {
+  const lastFolder = given(call, 'C').at(-1)?.value?.word?.pos ?? -1
+  if (has(call, 'c') && call.operands.some(({ word }) => word && word.pos < lastFolder))
+    throw new Refusal('here tar takes one -C, before all the names. Copy the files into one folder first')
   const archive = given(call, 'f').at(-1)?.value
   const isZip = /\.zip["']?$/i.test(archive?.text ?? archive?.word?.text ?? '')
-  return isZip && (has(call, 'a') || !has(call, 'c')) ? { tool: '__dsh_windows_tar' } : undefined
+  if (isZip && (has(call, 'a') || !has(call, 'c'))) return { tool: '__dsh_windows_tar' }
+  if (has(call, 'c') && (has(call, 'J Z lzma') || (has(call, 'a') && /xz\W?$/.test(archive?.word?.text ?? ''))))
+    throw new Refusal('here tar compresses only with -z or -j. For xz: python -m tarfile -c a.tar.xz DIR')
+  if (has(call, 'null') && has(call, 'T')) return { ...standIn(call), options: except(call, 'null wildcards T') }
+  const readsTwice = has(call, 'wildcards') && !has(call, 'c') && call.operands.length > 0
+  if (readsTwice && /^-?$/.test(textOf(archive))) throw new Refusal('here --wildcards needs the archive in a file')
+  return readsTwice
+    ? standIn(call)
+    : has(call, 'null wildcards')
+      ? { options: except(call, 'null wildcards') }
+      : undefined
 }
 
 /** BusyBox's counts no word that has only characters outside ASCII. */

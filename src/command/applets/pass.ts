@@ -171,7 +171,7 @@ class CallFitting {
       ]
       this.addSites(files)
       if (windows !== 'msys')
-        this.attempt(() => apply({ tool, options: [], operands, isRespelt: false }, find(expression)))
+        this.attempt(() => apply({ tool, options: [], operands, written: [], isRespelt: false }, find(expression)))
       this.placeholders.push('{}')
       for (const [{ text }, ...rest] of windows ? expression.steps : [])
         if (/^-(?:exec|ok)$/.test(text ?? ''))
@@ -232,6 +232,7 @@ class CallFitting {
     return {
       isOnWindows: this.target.windows !== undefined,
       isKept: settings.some(({ name }) => name === '__dsh_kept') || isKept(this.analysis, this.call.node),
+      isLate: settings.some(({ name }) => name === '__dsh_waiting'),
       isBytewise: /^(?:C|POSIX)$/.test(settings.findLast(({ name }) => LOCALE_NAMES.test(name))?.value.text ?? ''),
       zone: settings.findLast(({ name }) => name === 'TZ')?.value,
     }

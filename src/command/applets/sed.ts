@@ -10,6 +10,7 @@ import {
   type Circumstances,
   type Fit,
   type ToolCall,
+  type Value,
 } from './call.ts'
 import { RAW_BYTE } from './characters.ts'
 import { readRegex, withHighBytes, type Regex } from './regex-reader.ts'
@@ -32,7 +33,13 @@ export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   if (has(call, 's') && !has(call, 'i')) throw new Refusal('here sed has no -s. Loop over the files')
   const { texts, files } = scriptOf(call)
   const source = texts.join('\n')
+  if (isOnWindows && /^\$ ?a\\$/.test(source)) return withLastLineEnd(call, files)
   const script = has(call, 'f') ? undefined : new Script(source, has(call, 'E r'), isBytewise, isOnWindows).read()
+  const lists = script?.letters.includes('l')
+  if (lists && (!has(call, 'n') || has(call, 'i') || /[^ldq{]/.test(script?.letters ?? '')))
+    throw new Refusal('here sed has `l` only as in `sed -n 1,5l`. Use `cat -A`')
+  if (isOnWindows && has(call, 'i') && script?.letters.includes('q'))
+    throw new Refusal('here `sed -i` has no `q`. Delete the rest, as in `3,$d`')
   const text = script?.text ?? source
   const code = script?.namesTemp ? text.split(TEMP_FOLDER).map(shellWord).join('"$__dsh_tmp"') : undefined
   const options = [
@@ -40,8 +47,9 @@ export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
     ...(source || !has(call, 'f') ? [{ name: 'e', value: { text, code } }] : []),
   ]
   const fit = { options, operands: files }
+  if (lists) return { ...fit, around: (head) => `${head}${isOnWindows ? ' -b' : ''} -- "$@" | __dsh_spell_bytes` }
   if (!isOnWindows) return script?.isChanged || has(call, 'b s') ? fit : undefined
-  if (has(call, 'i')) return inPlace(call, fit, source, script?.isPlain ?? false)
+  if (has(call, 'i')) return inPlace(call, fit, source, script?.isPlain ?? false, script?.hasRange)
   const binary = { ...fit, options: [option('b'), ...options] }
   if (NAMES_CR.test(source)) return binary
   if (isKept && script?.hasEnd && files.length > 0) return { ...fit, wrapper: '__dsh_as_lf -b' }
@@ -58,14 +66,25 @@ export function gnuSedInPlace(call: ToolCall): Fit | undefined {
 }
 
 /** A script that names the CR gets to see it. One that cannot cut a character needs no check afterwards. */
-function inPlace(call: ToolCall, fit: Fit, source: string, isSafe: boolean): Fit {
+function inPlace(call: ToolCall, fit: Fit, source: string, isSafe: boolean, goesByFile = false): Fit {
   const suffix = textOf(given(call, 'i').at(-1)?.value)
   if (/[*/]/.test(suffix)) throw new Refusal('here a backup of `sed -i` takes only a plain suffix, as in `-i.bak`')
   const steps = `${NAMES_CR.test(source) ? '' : 'ends'},${isSafe ? '' : 'check'}`
-  return {
-    ...fit,
-    around: (head) => `__dsh_in_place ${steps} ${shellWord(suffix)} ${shellWord(`${head} -b -i -- "$@"`)} "$@"`,
-  }
+  // BusyBox's would carry an open range into the next file.
+  const code = (head: string): string =>
+    goesByFile
+      ? `__dsh_status=0; for __dsh_file; do ${head} -b -i -- "$__dsh_file" || __dsh_status=$?; done; [ $__dsh_status = 0 ]`
+      : `${head} -b -i -- "$@"`
+  return { ...fit, around: (head) => `__dsh_in_place ${steps} ${shellWord(suffix)} ${shellWord(code(head))} "$@"` }
+}
+
+/** With no text, `$a\` ends an open last line. BusyBox's would add an empty one. */
+function withLastLineEnd(call: ToolCall, operands: Value[]): Fit {
+  const suffix = shellWord(textOf(given(call, 'i').at(-1)?.value))
+  const code = has(call, 'i')
+    ? `__dsh_in_place ends, ${suffix} '__dsh_end_lines "$@"' "$@"`
+    : `__dsh_with_cr 'awk 1' "$@"`
+  return { options: [], operands, around: () => code }
 }
 
 /** Reads a script of GNU's sed, and writes it anew for BusyBox's. */
@@ -75,7 +94,10 @@ class Script {
   isPlain = true
   /** Whether a pattern has `$`. */
   hasEnd = false
+  hasRange = false
   namesTemp = false
+  /** Of its commands. */
+  letters = ''
   private index = 0
   private lastRegex?: Regex
   /** For each open block, what has to follow it. */
@@ -118,6 +140,7 @@ class Script {
     }
     const first = this.address()
     const range = first && this.take(/\s*,\s*/y) ? `${first},${this.address()}` : first
+    this.hasRange ||= range !== first && !range.endsWith(',$')
     const address = range + (this.take(/\s*!/y) ? '!' : '')
     // BusyBox gives these only one address.
     if (range === first || !this.take(/\s*(?=[air])/y)) return address + this.command()
@@ -139,6 +162,7 @@ class Script {
 
   private command(after = ''): string {
     const [, letter = ''] = this.take(/\s*(\S)/y) ?? []
+    this.letters += letter
     if (letter === '{') return (this.blocks.push(after), letter)
     this.usesHold ||= /[gGhHxtT]/.test(letter)
     if (letter === 's') return this.substitution() + after
@@ -156,6 +180,8 @@ class Script {
           : /(?:)/y
     if (!/[aicrw:btTdDgGhHlnNpPqx=]/.test(letter)) throw new SyntaxError()
     const [text = ''] = this.take(argument) ?? []
+    if (letter === 'l') return `p${after}`
+    if (/^[aic] *\\$/.test(letter + text)) throw new Refusal(`here \`${letter}\` needs its text`)
     // GNU's takes `ba}`, and BusyBox's takes the brace for part of the label.
     this.isChanged ||= /[btT]/.test(letter) && this.source[this.index] === '}'
     return this.withPath(letter + text) + after
@@ -173,6 +199,8 @@ class Script {
     const [pattern, replacement] = [this.upTo(delimiter, true), this.upTo(delimiter, false)]
     const [flags = ''] = this.take(/[\dgpiImMe]*(?:w.*)?/y) ?? []
     if (/^[^w]*[mMe]/.test(flags)) throw new Refusal('here `s` has no M or e flag. Match `\\n` itself, or use awk')
+    if (/^[^w]*g/.test(flags) && /^[^w]*(?:[2-9]|1\d)/.test(flags))
+      throw new Refusal('here `s` takes a number or g, and not both. Loop, as in `:a; s/x/y/4; ta`')
     const regex = this.pattern(pattern, /^[^w]*[iI]/.test(flags) ? 'by-tool' : undefined)
     const widened = regex.hasAsciiWords ? undefined : betweenNeighbours(regex)
     const written = this.write(widened ? { ...regex, tokens: widened, isForeign: true } : regex, false)

@@ -21,9 +21,10 @@ function __dsh_for_column {
       count = split($0, parts, separator ? separator : " "); rows++
       if (count > columns) columns = count
       for (i = 1; i <= count; i++) if (width(cell[rows, i] = parts[i]) > most[i]) most[i] = width(parts[i]) }
-    END { for (row = 1; row <= rows; row++) {
-      for (i = 1; i < columns; i++) printf("%s%" (most[i] - width(cell[row, i])) "s%s", cell[row, i], "", gap)
-      print cell[row, columns] } }'
+    END { for (row = 1; row <= rows; row++) for (i = 1; i <= columns; i++) {
+      blanks = sprintf("%" (most[i] - width(cell[row, i])) "s", "")
+      if (index("," ENVIRON["__dsh_opt_R"] ",", "," i ",")) printf "%s", blanks cell[row, i]; else printf "%s", cell[row, i] (i < columns ? blanks : "")
+      printf "%s", (i < columns ? gap : "\n") } }'
 }
 
 function __dsh_for_numfmt {
@@ -60,22 +61,38 @@ function __dsh_for_cat {
   cat -- "$@" | sed -b '/^$/{N;/^\n$/D;}' | if [ -n "${__dsh_opt_n-}${__dsh_opt_b-}" ]; then __dsh_with_cr "$__dsh_code"; else eval "$__dsh_code"; fi
 }
 
+# BusyBox's --parents makes no folder with a Chinese name.
+function __dsh_for_cp {
+  local __dsh_code="$1" __dsh_folder="${__dsh_opt_t-}" __dsh_file __dsh_left=0 __dsh_status=0
+  shift
+  [ -n "$__dsh_folder" ] || { for __dsh_folder; do :; done; __dsh_left=1; }
+  [ -d "$__dsh_folder" ] || { echo 'cp: with --parents, the destination must be a directory' >&2; return 1; }
+  while [ $# -gt $__dsh_left ]; do
+    __dsh_file=$__dsh_folder/${1#[A-Za-z]:} __dsh_file=${__dsh_file%/}
+    [ ! -e "$1" ] || mkdir -p -- "${__dsh_file%/*}"
+    eval "$__dsh_code"' -t "${__dsh_file%/*}" -- "$1"' || __dsh_status=1
+    shift
+  done
+  return $__dsh_status
+}
+
 # Each folder comes after what is in it.
 function __dsh_for_du {
   local IFS=$'\n' __dsh_pattern __dsh_tests='' __dsh_root __dsh_size=-k
   set -f
   shift
-  [ -z "${__dsh_opt_b-}" ] || __dsh_size=-b
-  for __dsh_pattern in $__dsh_opt_exclude; do __dsh_tests="$__dsh_tests-path$IFS$__dsh_pattern$IFS-o$IFS-path$IFS*/$__dsh_pattern$IFS-o$IFS"; done
+  [ -z "${__dsh_opt_b-}${__dsh_opt_apparent_size-}" ] || __dsh_size=-b
+  for __dsh_pattern in ${__dsh_opt_exclude-}; do __dsh_tests="$__dsh_tests-path$IFS$__dsh_pattern$IFS-o$IFS-path$IFS*/$__dsh_pattern$IFS-o$IFS"; done
   [ $# != 0 ] || set -- .
   for __dsh_root; do
     printf 'root\t%s\n' "$__dsh_root"
     find "$__dsh_root" \( $__dsh_tests -name '' \) -prune -o -type d -exec stat -c $'folder\t%n' {} + -o -exec du $__dsh_size {} + || echo failed
-  done | awk -F'\t' -v depth="${__dsh_opt_d-${__dsh_opt_s:+0}}" -v all="${__dsh_opt_a-}" -v style="${__dsh_opt_h:+h}${__dsh_opt_m:+m}" -v unit=${__dsh_opt_b:+1} -v sums="${__dsh_opt_c-}" '
+  done | awk -F'\t' -v depth="${__dsh_opt_d-${__dsh_opt_s:+0}}" -v all="${__dsh_opt_a-}" -v style="${__dsh_opt_h:+h}${__dsh_opt_m:+m}${__dsh_opt_b:+b}" -v unit=$__dsh_size -v sums="${__dsh_opt_c-}" '
     function up(n) { return n > int(n) ? int(n) + 1 : n }
     function shown(n,   power) {
-      if (style !~ /h/) return style ? up(n / 1024) : n
-      for (n *= unit ? 1 : 1024; n >= 1024; n /= 1024) power++
+      if (unit == "-k") n *= 1024
+      if (style !~ /h/) return style ~ /m/ ? up(n / 1048576) : style ? n : up(n / 1024)
+      for (; n >= 1024; n /= 1024) power++
       return power ? sprintf(n < 10 ? "%.1f" : "%d", n < 10 ? up(n * 10) / 10 : up(n)) substr("KMGT", power, 1) : n }
     function finish() { for (; count; count--) print shown(size[paths[count]] + 0) "\t" paths[count]; delete size; total += own; own = 0 }
     $1 == "root" { finish(); root = $2; next }
@@ -88,31 +105,24 @@ function __dsh_for_du {
     END { finish(); if (sums) print shown(total) "\ttotal"; exit status }'
 }
 
-# __dsh_add_months COUNT DATE_CODE YEAR MONTH DAY TIME prints seconds. A day past the month's end counts on into the next.
-function __dsh_add_months {
-  local __dsh_months="$(($3 * 12 + ${4#0} - 1 + $1))"
-  echo $(($(eval "$2 -d '$((__dsh_months / 12))-$((__dsh_months % 12 + 1))-1 $6' +%s") + (${5#0} - 1) * 86400))
-}
-
 # Prints the name of a file that has that time.
 function __dsh_file_from {
   local __dsh_file="${TMPDIR:-/tmp}/.dsh-time-${1//[!A-Za-z0-9-]/_}"
   __dsh_late touch -d "$1" "$__dsh_file" && printf %s "$__dsh_file"
 }
 
+# BusyBox's template must end in six X.
 function __dsh_for_mktemp {
-  local __dsh_code="$1" __dsh_name
-  shift
-  __dsh_name=$(eval "$__dsh_code"' -- "$@"') || return
-  [ -n "${__dsh_opt_u-}" ] || mv -- "$__dsh_name" "$__dsh_name$__dsh_opt_suffix" || return
-  printf '%s\n' "$__dsh_name$__dsh_opt_suffix"
+  local __dsh_name="${2-}" __dsh_end="${__dsh_opt_suffix-}"
+  case $__dsh_name in *XXX*) __dsh_end=${__dsh_name##*XXX}$__dsh_end __dsh_name=${__dsh_name%XXX*} __dsh_name=${__dsh_name%"${__dsh_name##*[!X]}"}XXXXXX ;; esac
+  __dsh_name=$(eval "$1"' ${__dsh_name:+-- "$__dsh_name"}') || return
+  [ -z "$__dsh_end" ] || [ -n "${__dsh_opt_u-}" ] || mv -- "$__dsh_name" "$__dsh_name$__dsh_end" || return
+  printf '%s\n' "$__dsh_name$__dsh_end"
 }
 
-# A server ends a connection that has nothing to say.
 function __dsh_for_nc {
-  timeout "$((${__dsh_opt_w:-2} + 3))" nc "$2" "$3" </dev/null >/dev/null 2>&1
-  case $? in 0) return 0 ;; 1) return 1 ;; esac
-  __dsh_fail "nc -z could not tell whether $2 takes connections on port $3. Use wget, or netstat -ano"
+  local __dsh_code
+  __dsh_fitted eval ': >/dev/tcp/"$2"/"$3"' && eval "$__dsh_code"
 }
 
 function __dsh_for_ps {
@@ -156,11 +166,79 @@ function __dsh_for_realpath {
 }
 function __dsh_for_readlink { __dsh_for_realpath "$@" 2>/dev/null; }
 
+# BusyBox adds up a fractional step, and so can pass the last number.
 function __dsh_for_seq {
+  local __dsh_code="$1"
   shift
-  seq -- "$@" | __dsh_late awk '
-    { printf "%s", (NR == 1 ? "" : "__dsh_opt_s" in ENVIRON ? ENVIRON["__dsh_opt_s"] : "\n"); printf ENVIRON["__dsh_opt_f"], $1 }
-    END { if (NR) print "" }'
+  case ${__dsh_opt_f+.}$* in *.*) ;; *) eval "$__dsh_code"' -- "$@"'; return ;; esac
+  seq -- "$@" >/dev/null || return
+  __dsh_late awk -v words="$*" '
+    function digits(word) { return index(word, ".") ? length(word) - index(word, ".") : 0 }
+    BEGIN {
+      count = split(words, word, " "); last = word[count]; first = count > 1 ? word[1] : 1; step = count > 2 ? word[2] : 1
+      format = "." (digits(first) > digits(step) ? digits(first) : digits(step)) "f"
+      if ("__dsh_opt_w" in ENVIRON) format = "0" length(sprintf("%" format, first + 0 > last + 0 ? first : last)) format
+      format = "__dsh_opt_f" in ENVIRON ? ENVIRON["__dsh_opt_f"] : "%" format
+      for (i = 0; i <= (last - first) / step + 1e-9; i++) {
+        printf "%s", (i ? "__dsh_opt_s" in ENVIRON ? ENVIRON["__dsh_opt_s"] : "\n" : ""); printf format, first + i * step }
+      if (i) print "" }'
+}
+
+# __dsh_sort_by KEYS CODE FILE... puts each key in front of its line, for the code to sort by. A key is the field and the
+# character of its start and of its end, and its letters. A version becomes its name and then its whole, with the length
+# in front of each number.
+function __dsh_sort_by {
+  local __dsh_keys="$1" __dsh_code="$2"
+  shift 2
+  awk -v keys="$__dsh_keys" '
+    function past(fields,   at, size) {
+      for (; fields > 0; fields--) {
+        if (separator == "") { match(substr($0, at + 1), /^[ \t]*[^ \t]*/); at += RLENGTH }
+        else at = (size = index(substr($0, at + 1), separator)) ? at + size : length($0) + 1 }
+      return at }
+    function start(field, flags,   at) { at = past(field - 1); return at + (flags ~ /b/ && match(substr($0, at + 1), /^[ \t]+/) ? RLENGTH : 0) }
+    function version(text,   out, number) {
+      for (; match(text, /[0-9]+/); text = substr(text, RSTART + RLENGTH)) {
+        number = substr(text, RSTART, RLENGTH); sub(/^0+/, "", number)
+        out = out letters(substr(text, 1, RSTART - 1)) sprintf("%02d", length(number)) number }
+      return out letters(text) "00" }
+    function letters(text) { gsub(/[^A-Za-z~]/, "{&", text); gsub(/~/, "!", text); return text "#" }
+    BEGIN { count = split(keys, key, " "); separator = ENVIRON["__dsh_opt_t"] }
+    { for (i = 1; i <= count; i++) {
+        split(key[i], part, ",")
+        from = start(part[1], part[5]) + part[2] - 1
+        to = !part[3] ? length($0) : part[4] ? start(part[3], part[5]) + part[4] : past(part[3]) - (separator != "")
+        name = text = to > from ? substr($0, from + 1, to - from) : ""
+        if (part[5] ~ /V/) { sub(/([.][A-Za-z~][A-Za-z0-9~]*)+$/, "", name); text = version(name) " " version(text) }
+        printf "%s\001", text }
+      print "\002" $0 }' "$@" | __dsh_with_cr "$__dsh_code" | sed -b $'s/^[^\002]*\002//'
+}
+
+# __dsh_check_order TOOL FILE SORT_OPTION... Only a real file can be read twice.
+function __dsh_check_order {
+  local __dsh_tool="$1" __dsh_file="$2"
+  shift 2
+  case $__dsh_file in /dev/*) return 0 ;; esac
+  [ ! -f "$__dsh_file" ] || sort -s "$@" -- "$__dsh_file" | cmp -s - <(awk 1 "$__dsh_file") ||
+    __dsh_tell note "$__dsh_file is not sorted, so $__dsh_tool may have missed lines that belong together. Sort both inputs first"
+}
+
+# For sed's `l`.
+function __dsh_spell_bytes {
+  od -An -v -tu1 | awk '
+    function end() { print line "$"; line = "" }
+    { for (i = 1; i <= NF; i++) {
+      if ($i == 10) { end(); continue }
+      text = $i == 92 ? "\\\\" : $i > 6 && $i < 14 ? "\\" substr("abtnvfr", $i - 6, 1) : sprintf($i > 31 && $i < 127 ? "%c" : "\\%03o", $i + 0)
+      if (length(line text) > 69) { print line "\\"; line = "" }
+      line = line text } }
+    END { if (line != "") end() }'
+}
+
+# For sed's `$a\`.
+function __dsh_end_lines {
+  local __dsh_file
+  for __dsh_file; do [ -z "$(tail -c1 -- "$__dsh_file")" ] || echo >>"$__dsh_file"; [ -f "$__dsh_file" ] || return 2; done
 }
 
 # BusyBox's split writes the parts under a name of ours, in the order of their own.
@@ -181,6 +259,23 @@ function __dsh_for_stat {
   __dsh_format=$(printf %b. "$__dsh_opt_printf")
   for __dsh_file; do __dsh_file=$(eval "$__dsh_code"' -c "$__dsh_format" -- "$__dsh_file"') || __dsh_status=1; printf %s "${__dsh_file%.}"; done
   return $__dsh_status
+}
+
+# BusyBox's tar reads names only from lines, and its wildcards stop at a slash.
+function __dsh_for_tar {
+  local IFS=$'\n' __dsh_code="$1" __dsh_name __dsh_names='' __dsh_pattern __dsh_found
+  set -f
+  shift
+  if [ -n "${__dsh_opt_null-}" ]; then cat -- $__dsh_opt_T | tr '\0' '\n' | eval "$__dsh_code"' -T - -- "$@"'; return; fi
+  __dsh_found=$(tar -tf "$__dsh_opt_f") || return
+  for __dsh_pattern; do
+    for __dsh_name in $__dsh_found; do
+      case $__dsh_name in */) ;; $__dsh_pattern | $__dsh_pattern/*) __dsh_names=$__dsh_names$__dsh_name$IFS __dsh_opt_wildcards='' ;; esac
+    done
+    [ -z "$__dsh_opt_wildcards" ] || { echo "tar: $__dsh_pattern: Not found in archive" >&2; return 2; }
+    __dsh_opt_wildcards=1
+  done
+  eval "$__dsh_code"' -- $__dsh_names'
 }
 
 function __dsh_for_uniq {
@@ -219,22 +314,76 @@ function __dsh_for_wget {
   eval "$__dsh_code"' -- "$@"'
 }
 
-# __dsh_diff_trees PATTERNS new|'' CODE OLD NEW runs the code on each pair of files whose name matches none of the patterns.
+# __dsh_diff_trees PATTERNS FLAGS HEADING CODE OLD NEW runs the code on each pair of files that differ, unless a name in
+# their path matches a pattern. FLAGS may hold N and s. BusyBox's own -r passes over a folder that only one side has.
 function __dsh_diff_trees {
-  local - IFS=$'\n' __dsh_name __dsh_pattern __dsh_folders='' __dsh_worst=0 __dsh_code="$3"
+  local - IFS=$'\n' __dsh_tests='' __dsh_pattern __dsh_entry __dsh_worst=0 __dsh_code="$4" __dsh_heading="$3" __dsh_flags="$2"
   set -f
-  [ ! -d "$4" ] || __dsh_folders=old
-  [ ! -d "$5" ] || __dsh_folders=${__dsh_folders}new
-  [ -z "$__dsh_folders" ] || [ -z "$2" ] || [ -f "$4" ] || [ -f "$5" ] || __dsh_folders=oldnew
-  [ "$__dsh_folders" = oldnew ] || { shift 3; eval "$__dsh_code"; return; }
-  for __dsh_name in $({ ls -A -- "$4"; ls -A -- "$5"; } 2>/dev/null | sort -u); do
-    for __dsh_pattern in $1; do case $__dsh_name in $__dsh_pattern) continue 2 ;; esac; done
-    if [ -z "$2" ] && [ ! -e "$5/$__dsh_name" ]; then echo "Only in $4: $__dsh_name"; false
-    elif [ -z "$2" ] && [ ! -e "$4/$__dsh_name" ]; then echo "Only in $5: $__dsh_name"; false
-    else __dsh_diff_trees "$1" "$2" "$3" "${4%/}/$__dsh_name" "${5%/}/$__dsh_name"; fi
+  for __dsh_pattern in $1; do __dsh_tests=$__dsh_tests-name$IFS$__dsh_pattern$IFS-o$IFS; done
+  shift 4
+  if [ ! -d "$1" ] || [ ! -d "$2" ]; then eval "$__dsh_code"; return; fi
+  set -- "${1%/}" "${2%/}"
+  for __dsh_entry in $({ __dsh_list_tree "$1" old; __dsh_list_tree "$2" new; } | sort | __dsh_pair_entries "$@"); do
+    case $__dsh_entry in
+      ./*) __dsh_diff_pair "$1${__dsh_entry:1}" "$2${__dsh_entry:1}" ;;
+      *) printf '%s\n' "$__dsh_entry"; false ;;
+    esac
     __dsh_worst=$(($? > __dsh_worst ? $? : __dsh_worst))
   done
   return $__dsh_worst
+}
+# Prints the path, the side, and a checksum or `folder`, with marks that sort a folder's files right after it.
+function __dsh_list_tree {
+  { cd -- "$1/" && find -L . -mindepth 1 \( $__dsh_tests -name '' \) -prune -o -type d -print -o -exec md5sum {} +; } |
+    awk -v side="$2" '{ sum = /^[.]/ ? "folder" : $1; sub(/^[^.]*/, ""); gsub("/", "\002"); print $0 "\001" side "\001" sum }'
+}
+function __dsh_pair_entries {
+  __dsh_old=$1 __dsh_new=$2 awk -F'\001' -v flags="$__dsh_flags" '
+    function kind(side) { return ENVIRON["__dsh_" side] substr(path, 2) " is a " (sum[side] == "folder" ? "directory" : "regular file") }
+    function finish(   side, name) {
+      side = "old" in sum ? "new" in sum ? "" : "old" : "new"
+      if (path == "" || (skipped != "" && index(path, skipped) == 1)) return
+      if (side && flags !~ /N/) {
+        name = path; sub(/.*\057/, "", name); skipped = path "/"
+        print "Only in " ENVIRON["__dsh_" side] substr(path, 2, length(path) - length(name) - 2) ": " name }
+      else if (side) { if (sum[side] != "folder") print path }
+      else if ((sum["old"] == "folder") != (sum["new"] == "folder")) { print "File " kind("old") " while file " kind("new"); skipped = path "/" }
+      else if (sum["old"] != "folder" && (sum["old"] != sum["new"] || flags ~ /s/)) print path }
+    { gsub("\002", "/", $1) }
+    $1 != path { finish(); delete sum; path = $1 }
+    { sum[$2] = $3 }
+    END { finish() }'
+}
+function __dsh_diff_pair {
+  local __dsh_line
+  eval "$__dsh_code" | if IFS='' read -r __dsh_line; then
+    case $__dsh_line in [FB]*) ;; *) printf '%s\n' "$__dsh_heading $1 $2" ;; esac
+    printf '%s\n' "$__dsh_line"
+    cat
+  fi
+}
+
+# __dsh_side_by_side WIDTH all|'' OLD reads a unified diff with the whole file for its context.
+function __dsh_side_by_side {
+  awk -v total="$1" -v all="$2" -v file="$3" "$__dsh_width"'
+    function pad(to) { for (; column - column % 8 + 8 <= to; column += 8 - column % 8) printf "\t"; for (; column < to; column++) printf " " }
+    function half(text,   start, size) {
+      for (start = column; match(text, /^.'$'[\x80-\xbf]''*/); text = substr(text, RLENGTH + 1)) {
+        size = text ~ /^\t/ ? 8 - column % 8 : width(substr(text, 1, RLENGTH))
+        if (column + size - start + (text ~ /^\t/) > most) break
+        printf "%s", substr(text, 1, RLENGTH); column += size } }
+    function row(left, sign, right) {
+      column = 0; half(left)
+      if (sign) { pad(int((most + second - 1) / 2)); printf "%s", sign; column++ }
+      if (right != "") { pad(second); half(right) }
+      print "" }
+    function finish(   i) { for (i = 1; i <= olds || i <= news; i++) row(i > olds ? "" : old[i], i > olds ? ">" : i > news ? "<" : "|", i > news ? "" : new[i]); olds = news = 0 }
+    BEGIN { second = int((total + 11) / 16) * 8; most = second - 3 < total - second ? second - 3 : total - second }
+    NR < 4 { next }
+    /^-/ { old[++olds] = substr($0, 2) }
+    /^[+]/ { new[++news] = substr($0, 2) }
+    /^ / { finish(); if (all) row(substr($0, 2), "", substr($0, 2)) }
+    END { finish(); if (!NR && all) while ((getline line < file) > 0) row(line, "", line) }'
 }
 
 # __dsh_keeping_time pack|unpack CODE FILE... gives what gzip or gunzip makes of each file the time of that file.
@@ -264,14 +413,24 @@ function __dsh_windows_tar {
 }
 
 function __dsh_zip {
-  local __dsh_depth=--no-recursion __dsh_archive __dsh_word
+  local - IFS=$'\n' __dsh_depth=--no-recursion __dsh_archive __dsh_target __dsh_word __dsh_place='' __dsh_names=''
   if command -v zip >/dev/null; then __dsh_run zip "$@"; return; fi
+  set -f
   while :; do
     case ${1-} in -*[!rq0-9]*) break ;; -*r*) __dsh_depth='' ;; -?*) ;; *) break ;; esac
     shift
   done
-  case ${1-} in *.zip) __dsh_archive=$1 ;; *.*) __dsh_archive='' ;; *) __dsh_archive=${1-}.zip ;; esac
-  for __dsh_word; do case $__dsh_word in -*) __dsh_archive='' ;; esac; done
-  if [ $# -gt 1 ] && [ -n "$__dsh_archive" ] && [ ! -e "$__dsh_archive" ]; then shift; __dsh_windows_tar -a -c $__dsh_depth -f "$__dsh_archive" "$@"; return; fi
-  __dsh_fail 'here zip only makes a new .zip file, with no option but -r and -q. For more: tar -a -cf a.zip --exclude=PATTERN DIR'
+  case ${1-} in -) __dsh_archive=$(mktemp -u).zip ;; *.zip) __dsh_archive=$1 ;; *.*) __dsh_archive='' ;; *) __dsh_archive=${1-}.zip ;; esac
+  [ $# = 0 ] || { __dsh_target=$1; shift; }
+  # The patterns after -x go in front.
+  for __dsh_word; do
+    shift
+    case $__dsh_place:$__dsh_word in *:-x) __dsh_place=pattern ;; *:-*) __dsh_archive='' ;; pattern:*) set -- "$@" "--exclude=$__dsh_word" ;; *) __dsh_names=$__dsh_names$__dsh_word$IFS ;; esac
+  done
+  if [ -z "$__dsh_names" ] || [ -z "$__dsh_archive" ] || [ -e "$__dsh_archive" ]; then
+    __dsh_fail 'here zip only makes a new .zip file, and takes only -r, -q and -x. For more: python -m zipfile -c a.zip DIR'
+    return
+  fi
+  __dsh_windows_tar -a -c $__dsh_depth -f "$__dsh_archive" "$@" $__dsh_names || return
+  [ "$__dsh_target" != - ] || { cat "$__dsh_archive" && rm "$__dsh_archive"; }
 }

@@ -77,11 +77,12 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   },
   chmod: { has: 'R|recursive c|changes v|verbose f|silent|quiet' },
   cmp: { has: 'l|verbose s|quiet|silent n:|bytes', lacks: 'bi' },
-  column: { has: '', fitted: 't|table s:|separator o:|output-separator', lacks: 'cdeEhHiJlLnNOpRrTWx' },
+  column: { has: '', fitted: 't|table s:|separator o:|output-separator R:|table-right', lacks: 'cdeEhHiJlLnNOprTWx' },
   comm: { has: '1 2 3', idle: 'nocheck-order', lacks: 'z' },
   cp: {
     has: `a|archive d f|force i|interactive H l|link L|dereference n|no-clobber P|no-dereference p|preserve R r|recursive
-      s|symbolic-link t:|target-directory T|no-target-directory u|update v|verbose parents remove-destination`,
+      s|symbolic-link t:|target-directory T|no-target-directory u|update v|verbose remove-destination`,
+    fitted: 'parents',
     idle: 'reflink::',
     lacks: 'bSxZ',
     files: 't',
@@ -91,23 +92,27 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     fitted: 'complement',
     lacks: 'z',
   },
-  date: { has: 'd:|date I::|iso-8601 R|rfc-email r:|reference u|utc|universal', lacks: 'fs', files: 'r', texts: 'all' },
+  date: {
+    has: 'd:|date I::|iso-8601 R|rfc-email r:|reference u|utc|universal',
+    fitted: 'rfc-3339:',
+    lacks: 'fs',
+    files: 'r',
+    texts: 'all',
+  },
   df: { has: 'a|all B:|block-size h|human-readable k m P|portability T|print-type t:|type', lacks: 'Hilxv' },
   diff: {
     has: `a|text b|ignore-space-change B|ignore-blank-lines d|minimal i|ignore-case L:|label N|new-file q|brief r|recursive
       s|report-identical-files S:|starting-file t|expand-tabs T|initial-tab u U: w|ignore-all-space binary`,
     idle: 'color:: normal no-dereference',
-    fitted: 'unified:: strip-trailing-cr x:|exclude',
-    lacks: 'cCenyWpFlXEZID',
-    advice: { '-y': 'Use `diff -u`' },
+    fitted: 'unified:: strip-trailing-cr x:|exclude y|side-by-side W:|width suppress-common-lines',
+    lacks: 'cCenpFlXEZID',
   },
   dirname: { has: '', lacks: 'z', texts: 'all' },
   dos2unix: LINE_END_CONVERTER,
   du: {
     has: 'a|all b|bytes c|total d:|max-depth H h|human-readable k L|dereference l|count-links m s|summarize x|one-file-system',
-    fitted: 'exclude:',
+    fitted: 'exclude: apparent-size',
     lacks: '0BDPStX',
-    advice: { '--apparent-size': 'Use -b' },
   },
   egrep: GREP,
   env: {
@@ -230,7 +235,8 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     has: `c|create t|list x|extract|get f:|file C:|directory v|verbose z|gzip|gunzip j|bzip2 J|xz Z|compress a|auto-compress
       O|to-stdout m|touch o|no-same-owner p|preserve-permissions|same-permissions k|keep-old-files h|dereference T:|files-from
       X:|exclude-from exclude: strip-components: overwrite no-recursion numeric-owner no-same-permissions lzma`,
-    idle: 'force-local wildcards',
+    idle: 'force-local',
+    fitted: 'null wildcards',
     lacks: 'AdrugGnSUWsFLMbBiHVIKNPlRw',
     advice: {
       '--transform': 'Copy the files into a folder of that name, or use `git archive --prefix`',

@@ -50,8 +50,8 @@ function __dsh_python {
   printf %s "$__dsh_file"
 }
 
-# Windows takes a zone's name for UTC, so the plugin has to put its offset in.
-function __dsh_date { case ${TZ:+$(printenv TZ)} in */*) __dsh_late date "$@" ;; *) date "$@" ;; esac; }
+# Windows takes a zone's name for UTC.
+function __dsh_date { if [ -n "${TZ:+$(printenv TZ)}" ]; then __dsh_late date "$@"; else date "$@"; fi; }
 
 # No name on Windows has a question mark.
 function __dsh_list_zip {
@@ -127,20 +127,19 @@ function __dsh_report_cr {
   __dsh_scan "count = $__dsh_count; found += count; $__dsh_action } END { exit !found" "$@"
 }
 
-# Turns a unified diff with no context into the format that diff prints by default. $1 heads each pair of files.
+# Turns a unified diff with no context into the format that diff prints by default.
 function __dsh_normal_diff {
-  local __dsh_head="$1" __dsh_awk='
+  local __dsh_awk='
     function size(range) { return split(range, part, ",") > 1 ? part[2] + 0 : 1 }
     function lines(range,   n) { n = size(range); return n > 1 ? part[1] "," part[1] + n - 1 : part[1] }
     old > 0 && /^-/ { old--; print "< " substr($0, 2); next }
     new > 0 && /^[+]/ { new--; if (parted) print "---"; parted = 0; print "> " substr($0, 2); next }
-    /^--- / { first = substr($0, 5); next }
-    /^[+][+][+] / { if (head) print head, first, substr($0, 5); next }
+    /^(---|[+][+][+]) / { next }
     /^@@ / {
       old = size(substr($2, 2)); new = size(substr($3, 2)); parted = old && new
       print lines(substr($2, 2)) (parted ? "c" : old ? "d" : "a") lines(substr($3, 2)); next }
     { print }'
-  __dsh_with_cr 'awk -v head="$__dsh_head" "$__dsh_awk"'
+  __dsh_with_cr 'awk "$__dsh_awk"'
 }
 
 function __dsh_dirname {

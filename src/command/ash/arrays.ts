@@ -14,7 +14,7 @@ import type { Analysis } from '../pass.ts'
 import { quote } from '../script.ts'
 import { literalOf } from '../words.ts'
 import { atomsOf, type Atom } from './atoms.ts'
-import { assignsVariable, rangeOf, type Pieces, type Translation } from './translation.ts'
+import { assignsVariable, isPure, rangeOf, type Pieces, type Translation } from './translation.ts'
 
 export const OWN_COMMAND = 'write the assignment as a command of its own'
 const COUNT_FIRST = 'test `${#name[@]}` first, or join the elements with `"${name[*]}"`'
@@ -32,9 +32,11 @@ export function fetchElement(translation: Translation, node: SyntaxNode, name: s
   return translation.step(node, `__dsh_array __dsh_element ${name} `, ...subscriptOf(translation, node, index))
 }
 
-/** `${name[@]}` and `${name[*]}`, with `#`, `!`, a slice or a default. */
+/** `${name[@]}` and `${name[*]}` in every form, and `$@` with an operator that changes each argument. */
 export function translateWholeArray(translation: Translation, node: ParameterExpansionPart): void {
-  const { parameter: name, prefix, index, operation } = node
+  const { prefix } = node
+  const isStar = (node.index?.text ?? node.parameter) === '*'
+  const [name, operation] = changesEach(node) ? [mapped(translation, node)] : [node.parameter, node.operation]
   if (prefix === '#')
     return translation.replace(node, `\${${translation.step(node, `__dsh_array __dsh_count_elements ${name}`)}}`)
   const selection = `${name} ${prefix ? 'keys' : 'values'}`
@@ -42,10 +44,10 @@ export function translateWholeArray(translation: Translation, node: ParameterExp
   const orElse = operation?.type === 'Default' && !operation.operator.endsWith('=') ? operation : undefined
   if (operation && !orElse && operation.type !== 'Slice')
     return translation.refuse(node, 'change one element at a time, in a loop')
-  const list = listAround(translation, node, index?.text === '*')
+  const list = listAround(translation, node, isStar)
   if (list && isGuardedList(node)) return translation.replace(list.place, rangeOf(node.operation.operand))
   if (!list || orElse?.operator.endsWith('+')) {
-    const gap = index?.text === '*' ? '"${IFS- }"' : "' '"
+    const gap = isStar ? '"${IFS- }"' : "' '"
     const joined = translation.step(node, `__dsh_array __dsh_join_all ${selection} ${gap}`, ...bounds)
     return translation.replace(node, `\${${joined}`, orElse ? { pos: orElse.pos, end: node.end } : '-}')
   }
@@ -54,6 +56,21 @@ export function translateWholeArray(translation: Translation, node: ParameterExp
   const { place, spelling } = orElse && list.place !== node ? { place: node, spelling: SPELLINGS.inQuotes } : list
   const words = translation.step(node, `__dsh_array __dsh_select ${selection} ${spelling}`, ...bounds)
   translation.splice(list.host, place, words)
+}
+
+export function changesEach({ prefix, operation }: ParameterExpansionPart): boolean {
+  return !prefix && /^(?:Remove|Replace|CaseModification|Transform)$/.test(operation?.type ?? '')
+}
+
+/** Returns an array with the changed elements. The loop that fills it is translated when it runs. */
+function mapped(translation: Translation, node: ParameterExpansionPart): string {
+  const { parameter, index, operation, pos, end } = node
+  if (!isPure(node)) translation.refuse(node, 'change one element at a time, in a loop')
+  const name = `__dsh_mapped${pos}`
+  const change = translation.textOf({ pos: operation?.pos ?? end, end })
+  const loop = `${name}=(); for __dsh_item in "\${${index ? `${parameter}[@]` : '@'}}"; do ${name}+=("\${__dsh_item${change}"); done`
+  translation.step(node, `__dsh_run_fitted ${quote(loop)} "$@"`)
+  return name
 }
 
 /** `"${@:2}"`, where each argument stays a word. Tells whether it is such a place. */

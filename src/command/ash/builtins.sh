@@ -21,6 +21,14 @@ function __dsh_feed {
 # __dsh_hold REDIRECT FILE
 function __dsh_hold { eval "exec $1"'"$2"'; }
 
+# __dsh_probe_port /dev/tcp/HOST/PORT. A server ends a connection that has nothing to say.
+function __dsh_probe_port {
+  local __dsh_host="${1#/dev/tcp/}" __dsh_status=0
+  busybox timeout 5 busybox nc "${__dsh_host%/*}" "${1##*/}" </dev/null >/dev/null 2>&1 || __dsh_status=$?
+  [ $__dsh_status -le 1 ] || __dsh_tell note "the shell could not tell whether $__dsh_host takes connections. Use curl, or netstat -ano"
+  __dsh_return $((__dsh_status != 0))
+}
+
 function __dsh_print_time {
   local __dsh_took="$(((${EPOCHREALTIME/./} - ${1/./}) / 1000))"
   printf '\nreal\t%dm%d.%03ds\n' "$((__dsh_took / 60000))" "$((__dsh_took / 1000 % 60))" "$((__dsh_took % 1000))" >&2
@@ -106,7 +114,7 @@ function __dsh_printf {
   local - __dsh_out __dsh_word __dsh_format __dsh_all
   set +ax
   [ "${1-}" != -- ] || shift
-  case ${1-} in *%*[qfT]*) __dsh_convert_words "$@"; eval "set -- $__dsh_all" ;; esac
+  case ${1-}:$* in *%*[qfT]*:* | *:*\ \'*) __dsh_convert_words "$@"; eval "set -- $__dsh_all" ;; esac
   case $* in *\\[uUE\"\'?]* | *%\'*) ;; *) __dsh_name_all "$#"; eval "printf -- $__dsh_all"; return ;; esac
   __dsh_respell format "$1"
   __dsh_format=${__dsh_out//%\'d/%d}
@@ -146,11 +154,16 @@ function __dsh_convert_words {
       f*.\*) __dsh_round "$__dsh_word" ;;
       f*.*) __dsh_round "$((10#0${__dsh_kind#*.}))" ;;
       f*) __dsh_round 6 ;;
+      [dioxX]*) case $__dsh_out in \'[$'\x80'-$'\xff']*) __dsh_code_point ;; esac ;;
     esac
     eval "__dsh_word$__dsh_count=\$__dsh_out"
     __dsh_all="$__dsh_all \"\$__dsh_word$__dsh_count\""
     [ $# = 0 ] || shift
   done
+}
+function __dsh_code_point {
+  eval "set -- $(printf %s "${__dsh_out:1:4}" | od -An -tu1) 0 0"
+  __dsh_out=$(($1 < 224 ? $1 % 32 << 6 | $2 % 64 : $1 < 240 ? $1 % 16 << 12 | $2 % 64 << 6 | $3 % 64 : $1 % 8 << 18 | $2 % 64 << 12 | $3 % 64 << 6 | $4 % 64))
 }
 function __dsh_format_time {
   local __dsh_code __dsh_time=''

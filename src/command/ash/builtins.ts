@@ -187,6 +187,7 @@ function translatePrintf(translation: Translation, command: Command, values: str
   const [format, ...rest] = args.slice(at)
   const directives = values[at]?.replaceAll('%%', '') ?? ''
   const isOdd =
+    rest.some(({ text }) => /^(?:"|\\)'(?:\$|\P{ASCII})/u.test(text)) ||
     (format && mayHave(ODD_ESCAPES.printf, format)) ||
     (/%[-\d]*b/.test(directives) && rest.some((arg) => mayHave(/\\[uUE]/, arg)))
   if (name && (assigns || isOdd)) translation.replace(name, assigns ? '__dsh_printf_to' : '__dsh_printf')

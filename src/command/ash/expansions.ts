@@ -10,7 +10,14 @@ import type {
 } from 'unbash'
 import { ancestorsOf, nodesOf } from '../analysis.ts'
 import { quote } from '../script.ts'
-import { boundsOf, fetchElement, spliceArguments, translateElementInArithmetic, translateWholeArray } from './arrays.ts'
+import {
+  boundsOf,
+  changesEach,
+  fetchElement,
+  spliceArguments,
+  translateElementInArithmetic,
+  translateWholeArray,
+} from './arrays.ts'
 import { atomsOf } from './atoms.ts'
 import { checkOfBytes, readGlob, regexForBytes, unitsOf } from './patterns.ts'
 import { translatePipeStatus } from './pipe-status.ts'
@@ -99,10 +106,16 @@ export function translateElement(translation: Translation, node: ArithmeticWord)
   translation.replace(node, translateVariable(translation, node, name, Number(index)))
 }
 
-/** Refuses an element of bash's own arrays that has neither a translation nor advice of its own. */
+/** Whether it is one of bash's own arrays, whose elements have translations of their own. The others get a real array. */
 function isBashArray(translation: Translation, node: SyntaxNode, name: string, index: string): boolean {
-  if (name === 'BASH_REMATCH' ? !/^\d$/.test(index) : FIRST_IS_ENOUGH.test(name) && index !== '0')
-    translation.refuse(node, `here ${name} has only ${name === 'BASH_REMATCH' ? '`[0]` to `[9]`' : '`[0]`'}`)
+  if (name === 'BASH_REMATCH' && !/^\d$/.test(index)) {
+    translateVariable(translation, node, name)
+    translation.begin('__dsh_counts_groups=1')
+    const groups = Array.from({ length: 10 }, (_, group) => `\${__dsh_group${group}+"$__dsh_group${group}"}`)
+    translation.step(node, `__dsh_array __dsh_assign ${name} = values ${groups.join(' ')}`)
+    return false
+  }
+  if (FIRST_IS_ENOUGH.test(name) && index !== '0') translation.refuse(node, `here ${name} has only \`[0]\``)
   return /^(?:BASH_REMATCH|PIPESTATUS)$/.test(name) || MISSING_VARIABLES.has(name) || FIRST_IS_ENOUGH.test(name)
 }
 
@@ -234,6 +247,7 @@ function kept(translation: Translation, word: Word): string {
 function translateArguments(translation: Translation, node: ParameterExpansionPart): void {
   const { parameter, prefix, operation } = node
   if (prefix === '#') return translation.replace(node, '${#}')
+  if (changesEach(node)) return translateWholeArray(translation, node)
   if (!prefix && (!operation || operation.type === 'Default')) return
   const isLast = parameter === '#' && !operation
   if (isLast) return translation.replace(node, `\${${translation.step(node, '__dsh_arguments "$#" 1 "$0" "$@"')}}`)

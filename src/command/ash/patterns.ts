@@ -83,9 +83,7 @@ export function regexForBytes(
   const regex = readRegex(text, { syntax: 'extended' })
   const written =
     regex && translation.attempt(place, () => writeRegex(regex, { isExtended: true, escapes: 'sed', isTest }))
-  return written?.isNeeded
-    ? { word: shellWord(withLineBreaks(written.text)), groups: written.groups }
-    : { word: shellWord(text) }
+  return { word: shellWord(written?.isNeeded ? withLineBreaks(written.text) : text), groups: written?.groups }
 }
 
 /**

@@ -11,6 +11,14 @@ function __dsh_fit_words {
   if __dsh_fitted "$__dsh_origin" "$__dsh_out"; then __dsh_out=$__dsh_code; else __dsh_out='(exit 126)'; fi
 }
 
+# __dsh_run_fitted TEXT ARGUMENT... is a step. The text's own steps must not undo those of the command around it.
+function __dsh_run_fitted {
+  local __dsh_code __dsh_1 __dsh_2 __dsh_3 __dsh_4 __dsh_5 __dsh_6 __dsh_7 __dsh_8 __dsh_9
+  __dsh_fitted eval "$1" || __dsh_stop 'one of its expansions cannot be used here.'
+  shift
+  eval "$__dsh_code"
+}
+
 # __dsh_fit_file ORIGIN NAME OPTIONS reads stdin. The name and the options go on the first line, and the pass finds them there.
 function __dsh_fit_file {
   local __dsh_out __dsh_whole

@@ -183,7 +183,7 @@ function __dsh_escape_regex {
 }
 # __dsh_matches MATCHER REGEX TEXT. Beyond ASCII, the plugin writes the expression for bytes.
 function __dsh_matches {
-  if __dsh_is_ascii "$2$3"; then "$1" "$2" "$3" 0123456789; return; fi
+  if [ -z "${__dsh_counts_groups-}" ] && __dsh_is_ascii "$2$3"; then "$1" "$2" "$3" 0123456789; return; fi
   if [ "${__dsh_asked-}" != "$1$2" ]; then
     local __dsh_out __dsh_code
     __dsh_quote "$2"

@@ -9,6 +9,7 @@ import type {
   Redirection,
   Statement,
   SyntaxNode,
+  Word,
 } from 'unbash'
 import { ancestorsOf, nodesOf } from '../analysis.ts'
 import type { Analysis, Pass } from '../pass.ts'
@@ -212,7 +213,7 @@ function translateRedirect(translation: Translation, node: Redirect): void {
   if (!target) return
   if (hasBraces(target)) return translation.refuse(node, 'a redirect takes one file; use `tee` for several')
   if (/^[<>]&$/.test(operator) && /^\d+-$/.test(target.text)) return translation.refuse(node, 'write `>&3 3>&-`')
-  if (/^\/dev\/(?:tcp|udp)\//.test(target.value)) return translation.refuse(node, 'use `nc` or `wget`')
+  if (/^\/dev\/(?:tcp|udp)\//.test(target.value)) return translatePortProbe(translation, node, target)
   if (operator === '&>>') return translation.replace(node, ' >>', rangeOf(target), ' 2>&1')
   // Under `set -e`, ash goes on after a loop whose input is missing.
   const { analysis } = translation
@@ -232,6 +233,15 @@ function translateRedirect(translation: Translation, node: Redirect): void {
       '; }',
     )
   }
+}
+
+/** `echo >/dev/tcp/HOST/PORT` only asks whether the port is open. */
+function translatePortProbe(translation: Translation, node: Redirect, target: Word): void {
+  const command = translation.analysis.parentOf(node)
+  const isProbe =
+    command?.type === 'Command' && /^(?:echo|:|true)?$/.test(command.name?.text ?? '') && command.args.length === 0
+  if (!isProbe || target.value.startsWith('/dev/udp')) return translation.refuse(node, 'use `nc` or `wget`')
+  translation.replace(command, '__dsh_probe_port ', rangeOf(target))
 }
 
 /** A heredoc in its place would add lines, and a pipe would start a process. The group closes the descriptor again. */

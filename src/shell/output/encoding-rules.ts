@@ -34,7 +34,7 @@ const VALID = new RegExp(raw`^[\0-\x7f]*(?:${WHOLE}[\0-\x7f]*)+$`)
 const TWO_WHOLE = new RegExp(raw`${WHOLE}[\0-\x7f]*${WHOLE}`)
 const WIDE_APART = new RegExp(raw`[\0-\x7f]${WIDE}`)
 const CUT_RUN = new RegExp(
-  `^(?:${LOST_START})?${WHOLE}*(?:${WIDE}(?:${LOST_END}|${LOST_START})${WIDE}${WHOLE}*)?${LOST_END}?$`,
+  `^(?:${LOST_START})?(?:${WHOLE}|(?<=${WIDE})(?:${LOST_END}|${LOST_START})(?=${WIDE}))*${LOST_END}?$`,
 )
 // oxlint-disable no-control-regex
 const CUT_ENDS = new RegExp(raw`^${LOST_START}|${LOST_END}(?:\x1b\[[\d;]*[mK])*\r?\n?$`, 'g')

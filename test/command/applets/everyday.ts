@@ -89,7 +89,9 @@ export async function differingRows(
   for (const row of rows) {
     fillFolder(folder)
     const { value, text } = await run(row.command)
-    const got = text.includes('nothing was run') ? 'refused' : outcomeIn(folder, value?.stdout.text, value?.exitCode)
+    const got = text.includes('nothing was run')
+      ? 'refused'
+      : outcomeIn(folder, value?.stdout.text ?? text, value?.exitCode)
     const expected = row.isRefused ? 'refused' : outcomeInBash(row, bashFolder)
     if (!isDeepStrictEqual(got, expected)) differing.push({ command: row.command, text, got, expected })
   }

@@ -72,7 +72,12 @@ test.each([
   ["sed 's/[0-9]*/-/g' a", /inside a character/],
   ["sed 's/\\b[a-z.]*/x/' a", /only ASCII words/],
   ["awk -F '' '{ print NF }' a", /split into bytes/],
-  ['TZ=America/New_York date', /summer time/],
+  ['TZ=Asia/Nowhere date', /does not know the zone/],
+  ['sed s/a/b/2g a', /a number or g/],
+  ['sed -i 2q a', /no `q`/],
+  ['tar czf o.tgz a -C b c', /one -C/],
+  ['sort -k2.1,2.4 -o a a', /ends inside a field/],
+  ['tar cJf a.tar.xz a', /only with -z or -j/],
   ["find . -exec sed -i 's/x/{}/' {} \\;", /while read/],
 ])('is refused: %s', async (command, advice) => {
   await expect(onWindows(command)).rejects.toThrow(advice)

@@ -21,6 +21,9 @@ printf '%q\n' 'a b' '' "it's" 中文，好 '#a#' '~/a~ b=~:~' '!"$&()*,;<>?[\]^�
 set -eu; printf -v line '%q ' touch 'a b' '$(c)'; eval "$line"; f='%*s%q\n'; printf "$f" 3 a 'b c'; printf '100%%q %s\n' 'a b'
 printf '%.2f %.0f %.0f %.1f %5.*f|%f\n' 8.125 2.5 0.5 -0.25 1 0.75 1.0000005; printf '%.2f ' {0..9}.{0,3,6}{0,4,7}5 0.0050 1e3; printf '%.0f\n' 3.5
 printf '[%(%Y-%m-%d)T|%6(%m月)T] %s\n' 1700000000 1600000000 好; printf -v year '%(%Y)T'; [ $year = $(date +%Y) ] && printf '%(%%)T\n' -1
+a=(1.x '二 2.x'); printf '[%s]' §{a[@]%.x} "§{a[@]/#/-}" "§{a[*]^^}" "§{a[0]:1}" "§{a[@]#?}" "§{none[@]%x}"; f() { local c=("§{@//|/\\|}"); echo "§{c[@]}" "§{*%$1}" "§{@@Q}"; }; f b 'a|b'
+[[ v1.22 =~ ([0-9]+)\.([0-9]+)(x)? ]] && v=("§{BASH_REMATCH[@]:1}"); i=2; echo §{#v[@]} "§{v[*]}" §{BASH_REMATCH[i]}; r='(a)(b)'; [[ ab =~ $r ]]; echo §{#BASH_REMATCH[@]}; [[ a =~ b ]]; echo §{#BASH_REMATCH[@]}
+c=中; printf '%d %x %s %d\n' "'$c" "'😀" "'é" \'é
 x="it's 一" y=$'a\nb' z=; echo §{x@Q} §{y@Q} §{z@Q} "[§{nope@Q}]"; f() { echo "§{1@Q}"; }; f 'a b'
 f() { local -i a=2 b; b=a*3; b+=1; b+="$1"; a=; echo $a $b; }; g() { local b=x; b+=y; echo $b; }; f '1 + 1'; g; b=1; b+=1; echo $b
 echo 一，二，三，亼 | { IFS=， read -r a b; echo "$a|$b"; }; IFS='的' read -ra parts <<< 爸爸的的妈妈; echo §{#parts[@]} "§{parts[*]}"; IFS=： read -r a </dev/null; echo $?
@@ -124,7 +127,6 @@ mkdir d; echo 'cd "$(dirname "§{BASH_SOURCE[0]}")"; source lib.sh; SHELL inner.
 `)
 
 export const REFUSED = lines(String.raw`
-a=(1.x 2.x); echo §{a[@]%.x}
 a=(1 2); i=0; echo §{a[i++]} $i
 a=(1 2); echo $((a[1]++))
 a=(1 [5]=2); echo §{!a[@]}
@@ -135,7 +137,6 @@ x=abc; echo §{x@A}
 declare -i n; read n <<<1+1; echo $n
 echo $BASH_COMMAND
 x=abc; echo §{x/b/&&}
-set -- aa bb cc; echo "§{@%?}"
 mkdir d && cd $_ && basename "$PWD"
 { false | true; }; echo §{PIPESTATUS}
 echo ~+ | grep -c /

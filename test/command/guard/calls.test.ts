@@ -97,7 +97,7 @@ describe.each([
       'E=echo; $E rm -rf ~; [ -x "$(command -v rm)" ] && echo found',
       'line="rm -f x"; eval "$line; false"; echo $?; [ -x "$(command -v rm)" ] && echo found',
       'rm -rf "$PWD"/.bin/p* .bin/k*; ! rm -r .bin/s*',
-      'S=sleep; $S 20 & kill $!; wait $! 2>/dev/null; echo $?',
+      'S=sleep; $S 20 & sleep 0.2; kill $!; wait $! 2>/dev/null; echo $?',
       'for c in break; do $c; echo rm; done',
       `(trap 'rm -rf "$PWD/tmp"' EXIT; echo body)`,
     ]) {

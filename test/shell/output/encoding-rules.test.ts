@@ -91,6 +91,11 @@ describe.each(DOUBLE_BYTE)('UTF-8 under %s', (page) => {
     }
   })
 
+  test('so does text with several cuts in one word, as `paste -d、` makes it', () => {
+    const bytes = Buffer.concat(['元旦节', [0xe3], '情人节', [0x80], '劳动节\n'].map((part) => Buffer.from(part)))
+    expect(read([page], bytes)).toBe(bytes.toString())
+  })
+
   test('so does each common Chinese character, alone and after another', () => {
     const wrong = charactersOf('cp936', 0xb0a1, 0xd7f9).flatMap((character) => {
       const bytes = Buffer.from(iconv.decode(character, 'cp936').repeat(2))
