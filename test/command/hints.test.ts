@@ -80,6 +80,7 @@ test("gives Windows' advice only where it is true", async () => {
   expect(await onWindows(`echo 'a\rb' >f`, '', { windows: 'native' })).toContain('dropped the carriage returns')
   expect(await onWindows('sed -Ei s/a/b/ *.js', '', { exitCode: null })).toContain('stopped midway')
   expect(await onWindows('sed -Ei s/a/b/ *.js', '')).toBeUndefined()
+  expect(await onWindows('unzip a.zip', "unzip: can't open '源/a.js': No such file")).toContain('tar -xf')
 })
 
 test.each([

@@ -9,6 +9,8 @@ import { installBusybox } from '../support/busybox.ts'
 import { startDsh, USES_WINE, type Dsh } from '../support/index.ts'
 import { nativeWaiter } from './support.ts'
 
+const AS_UTF8 = '--options=zip:hdrcharset=UTF-8'
+
 let dsh: Dsh
 beforeAll(async () => {
   dsh = await startDsh({ platform: 'windows', ...(USES_WINE && { codePage: 936 }) })
@@ -216,7 +218,7 @@ function describeBusybox() {
       mkdirSync(join(folder, 'System32'))
       writeFileSync(join(folder, 'System32', 'tar.exe'), '#!/bin/sh\necho "$@"\n')
       expect(await run('SYSTEMROOT=$PWD; zip -qr d src -x "*.md"; tar -a -cf d.zip src')).toBe(
-        '-a -c -f d.zip --exclude=*.md src\n-a -c -f d.zip src\n',
+        `${AS_UTF8} -a -c -f d.zip --exclude=*.md src\n${AS_UTF8} -a -c -f d.zip src\n`,
       )
       expect(await run('SYSTEMROOT=$PWD/src; tar acf d.zip src 2>/dev/null | cat; ls *.zip 2>/dev/null')).toContain(
         'python -m zipfile',

@@ -285,7 +285,8 @@ function tar(call: ToolCall): Fit | undefined {
     throw new Refusal('here tar takes one -C, before all the names. Copy the files into one folder first')
   const archive = given(call, 'f').at(-1)?.value
   const isZip = /\.zip["']?$/i.test(archive?.text ?? archive?.word?.text ?? '')
-  if (isZip && (has(call, 'a') || !has(call, 'c'))) return { tool: '__dsh_windows_tar' }
+  if (isZip && !has(call, 'c')) return { tool: '__dsh_windows_tar' }
+  if (isZip && has(call, 'a')) return { tool: '__dsh_windows_tar --options=zip:hdrcharset=UTF-8' }
   if (has(call, 'c') && (has(call, 'J Z lzma') || (has(call, 'a') && /xz\W?$/.test(archive?.word?.text ?? ''))))
     throw new Refusal('here tar compresses only with -z or -j. For xz: python -m tarfile -c a.tar.xz DIR')
   if (has(call, 'null') && has(call, 'T')) return { ...standIn(call), options: except(call, 'null wildcards T') }

@@ -406,7 +406,7 @@ function __dsh_unpack_or_copy {
   return $__dsh_status
 }
 
-# Windows' own tar reads and writes zip files.
+# Windows' own tar reads and writes zip files. Unless it is told otherwise, it writes their names in the code page.
 function __dsh_windows_tar {
   if [ -f "${SYSTEMROOT-}/System32/tar.exe" ]; then "$SYSTEMROOT/System32/tar.exe" "$@"; return; fi
   __dsh_fail "BusyBox cannot write a zip file, and Windows' own tar.exe is missing. Use python -m zipfile -c a.zip DIR, or unzip to read one"
@@ -431,6 +431,6 @@ function __dsh_zip {
     __dsh_fail 'here zip only makes a new .zip file, and takes only -r, -q and -x. For more: python -m zipfile -c a.zip DIR'
     return
   fi
-  __dsh_windows_tar -a -c $__dsh_depth -f "$__dsh_archive" "$@" $__dsh_names || return
+  __dsh_windows_tar --options=zip:hdrcharset=UTF-8 -a -c $__dsh_depth -f "$__dsh_archive" "$@" $__dsh_names || return
   [ "$__dsh_target" != - ] || { cat "$__dsh_archive" && rm "$__dsh_archive"; }
 }

@@ -45,6 +45,12 @@ export const WRONG_PROGRAMS: readonly Hint[] = [
   },
   {
     when,
+    call: calling(/^unzip$/),
+    output: /\bunzip: can't open '[^\n']{0,200}\P{ASCII}[^\n'/]{0,100}\//u,
+    advice: "BusyBox's unzip cannot make a folder with a non-ASCII name by itself: extract with `tar -xf FILE.zip`",
+  },
+  {
+    when,
     output: /(?:ENOENT|No such file or directory|Cannot find module)[^\n]{0,60}['"](?:[A-Z]:\\{1,2}tmp\\|\/tmp\/)/,
     call: calling(/^(?:node|python[\d.]*|py)$/),
     advice:
