@@ -236,6 +236,7 @@ function describeBusybox() {
       expect(await run(`printf '%s\\n' '--- m' '+++ m' '@@ -1 +1 @@' '-a;' '+b' | patch mixed.txt`)).toMatch(
         /\[note: patch would change/,
       )
+      expect(await run(`printf '%s\\n' 'diff --git a/z.md b/y' 'rename from z.md' | patch -p1`)).toContain('git apply')
       expect(outcomeIn(folder, '', 0).changed).toEqual({})
     })
   })

@@ -3,7 +3,8 @@ import channelFile from '../channel.sh'
 import { definitionsIn, library, quoteForLauncher, reachedFrom } from '../script.ts'
 import functionsFile from './awk.sh'
 import { Refusal } from './call.ts'
-import { withoutMacros } from './clock.ts'
+import { withCasedLetters } from './characters.ts'
+import { isPlainFormat, withoutMacros } from './clock.ts'
 import { readRegex, withHighBytes } from './regex-reader.ts'
 import { withLineBreaks, writeRegex, type Writing } from './regex-writer.ts'
 
@@ -54,18 +55,19 @@ const GAWK_ONLY: Record<string, string | undefined> = Object.assign(Object.creat
 const ASK_FOR_PATTERN = quoteForLauncher(
   `${library(channelFile)}__dsh_fitted eval "__dsh_regex_for $1 $2" && eval "$__dsh_code" && { printf '%s\\n' "$__dsh_regex" >"$3" || __dsh_tell note 'awk stopped, since it needs a temp file for a pattern in a variable. Write the pattern out'; }`,
 )
-/** Those of pinyin, western Europe, Greek and Russian. Each takes two bytes, as its capital does. */
-const SMALL_LETTERS =
-  'àáâãäåæçèéêëìíîïñòóôõöøùúûüýāēěīōūńňǎǐǒǔǖǘǚǜǹαβγδεζηθικλμνξοπρστυφχψωабвгдеёжзийклмнопрстуфхцчшщъыьэюя'
 const FUNCTIONS = definitionsIn(
-  withHighBytes(functionsFile.slice(0, functionsFile.lastIndexOf("'")))
-    .replace('"ASK_FOR_PATTERN"', () => JSON.stringify(`eval ${ASK_FOR_PATTERN}`))
-    .replaceAll('SMALL_LETTERS', SMALL_LETTERS)
-    .replaceAll('CAPITALS', SMALL_LETTERS.toUpperCase()),
+  withHighBytes(withCasedLetters(functionsFile.slice(0, functionsFile.lastIndexOf("'")))).replace(
+    '"ASK_FOR_PATTERN"',
+    () => JSON.stringify(`eval ${ASK_FOR_PATTERN}`),
+  ),
 )
 
 export function rewriteProgram(source: string, isOnWindows: boolean): string {
   return new Program(source, isOnWindows).rewritten()
+}
+
+export function refuseGawkOnly(text: string): void {
+  if (GAWK_ONLY[text]) throw new Refusal(`this shell's awk is BusyBox's, which has no ${text}. ${GAWK_ONLY[text]}`)
 }
 
 /** For a pattern that awk unescapes first. */
@@ -111,7 +113,7 @@ class Program {
   private fit(token: Token, index: number): void {
     const { text } = token
     const [first, second, third] = this.argumentsAt(index + 1)
-    if (GAWK_ONLY[text]) throw new Refusal(`this shell's awk is BusyBox's, which has no ${text}. ${GAWK_ONLY[text]}`)
+    refuseGawkOnly(text)
     switch (text) {
       case '~':
         return this.pattern([index + 1, this.endOf(index + 1, ENDS_OPERAND)], 'test')
@@ -150,9 +152,21 @@ class Program {
       case 'printf':
       case 'sprintf':
         return this.format(token, index)
+      case 'mktime':
+        return this.isOnWindows ? this.respell(index, '__dsh_mktime') : undefined
       case 'strftime':
-        if (first && this.isOnWindows) this.respell(first[0], withoutMacros(this.textAt(first[0])))
-        return
+        if (!first || !this.isOnWindows) return
+        if (third) throw new Refusal("here awk's strftime() takes no third argument. Put TZ=UTC before awk")
+        if (
+          first[1] > first[0] + 1 ||
+          !this.textAt(first[0]).startsWith('"') ||
+          !isPlainFormat(withoutMacros(this.textAt(first[0])))
+        )
+          throw new Refusal(
+            "here awk's strftime() takes only a literal format with the usual conversions. Use date -d @SECONDS",
+          )
+        this.respell(first[0], withoutMacros(this.textAt(first[0])))
+        return second && this.respell(index, '__dsh_strftime')
       default:
         if (/^\/./.test(text) && !this.taken.has(token)) this.pattern([index, index + 1], 'test')
         else if (this.isOnWindows && text.startsWith('"/tmp/') && /^[<>]$/.test(this.textAt(index - 1)))

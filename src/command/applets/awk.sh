@@ -23,6 +23,14 @@ function __dsh_cased(s, isUpper,   i) {
   if (s !~ /[\xc3-\xd1]/) return s
   for (i = 1; i < length("CAPITALS"); i += 2) gsub(substr(isUpper ? "SMALL_LETTERS" : "CAPITALS", i, 2), substr(isUpper ? "CAPITALS" : "SMALL_LETTERS", i, 2), s)
   return s }
+# Here a time lies between 1970 and 2038, but the calendar repeats after 28 years, and after 400.
+function __dsh_mktime(time,   rounds) {
+  rounds = int((substr(time, 1, 4) - 2000) / 28)
+  return mktime((substr(time, 1, 4) - 28 * rounds) substr(time, 5)) + rounds * 883612800 }
+function __dsh_strftime(format, time) {
+  if (time >= 86400) return strftime(format, time)
+  time += 12622780800; gsub(/%Y/, strftime("%Y", time) - 400, format)
+  return strftime(format, time) }
 # To BusyBox, INFO is infinite and 0x1A is 26.
 function __dsh_decimal(s) { return s ~ /^[ \t]*[-+]?([iInN]|0[xX])/ ? 0 : s }
 # In gawk a backslash stands for itself, unless it is one of four or comes before an ampersand.

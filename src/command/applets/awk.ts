@@ -1,5 +1,5 @@
 // How a call of awk is fitted. awk-program.ts rewrites the program's text.
-import { inString, rewriteProgram } from './awk-program.ts'
+import { inString, refuseGawkOnly, rewriteProgram } from './awk-program.ts'
 import {
   except,
   has,
@@ -48,6 +48,7 @@ export function awk(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
 function withFittedSeparator(given: Option): Option {
   const prefix = given.name === 'v' ? 'FS=' : ''
   const spelt = given.value?.text ?? given.value?.word?.text.slice(given.value.offset).replace(/^["']/, '')
+  if (given.name === 'v') refuseGawkOnly(spelt?.split('=')[0] ?? '')
   if (!/^[Fv]$/.test(given.name) || !spelt?.startsWith(prefix)) return given
   const text = textOf(given.value)
   const fitted = prefix + inString(text.slice(prefix.length), 'separator')

@@ -146,6 +146,7 @@ export function readCall(tool: string, args: readonly CommandArgument[]): ToolCa
     const spec = known.get(spelling)
     const hint = advice?.[spelling] ? `. ${advice[spelling]}` : `. It has ${shortOptionsOf(tool)}`
     if (!spec) throw new Refusal(`this shell's ${tool} is BusyBox's, which has no ${spelling}${hint}`)
+    if (attached && !spec.value) throw new Refusal(`here ${spelling} takes no value`)
     const value = attached ?? (spec.value === 'required' ? rest.shift() : undefined)
     call.isRespelt ||=
       spec.support === 'idle' || spelling !== (spec.name.length > 1 ? `--${spec.name}` : `-${spec.name}`)

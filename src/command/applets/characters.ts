@@ -37,6 +37,15 @@ export const CLASSES: Record<string, Characters | undefined> = {
 export const HAN = listed(`2e80-2fd5 3001-3003 3005-3011 3013-301f 3021-302d 3030 3037-303f 30fb 3400-4dbf 4e00-9fff
   f900-faff 20000-3ffff`)
 
+/** Those of pinyin, western Europe, Greek and Russian. Each takes two bytes, as its capital does. */
+const SMALL_LETTERS =
+  'àáâãäåæçèéêëìíîïñòóôõöøùúûüýāēěīōūńňǎǐǒǔǖǘǚǜǹαβγδεζηθικλμνξοπρστυφχψωабвгдеёжзийклмнопрстуфхцчшщъыьэюя'
+
+/** Fills in the two lists by which our shell and awk code changes case. */
+export function withCasedLetters(code: string): string {
+  return code.replaceAll('SMALL_LETTERS', SMALL_LETTERS).replaceAll('CAPITALS', SMALL_LETTERS.toUpperCase())
+}
+
 export function only(codePoint: number): Characters {
   return [[codePoint, codePoint]]
 }

@@ -28,7 +28,8 @@ const MACROS: Record<string, string | undefined> = {
   '%x': '%m/%d/%y',
   '%X': '%H:%M:%S',
 }
-export const CONVERSION = /%([-_0^]*)(\d*)(:?[^])/g
+const PLAIN = /^%(?:[aAbBdeHIjmMpsSUwWyY%]|\d?N|-[dHIjmMSUwWyY])$/
+const CONVERSION = /%([-_0^]*)(\d*)(:?[^])/g
 /** In months, days and milliseconds. */
 const UNITS: Record<string, [number, number, number] | undefined> = {
   year: [12, 0, 0],
@@ -86,7 +87,7 @@ export function readTime(text: string, zone: Zone, now: number): number | undefi
 
   // A signed number right after a time is its zone, even in `12:00 +1 day`.
   const [hasTime, hour = '0', minute = '0', second = '0', half, sign, zoneHours, zoneMinutes, utc] = take(
-    String.raw`(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? *(?:([ap])m|([+-])(\d\d?):?(\d\d)?|(z))?`,
+    String.raw`(\d\d?)(?::(\d\d)(?::(\d\d(?:\.\d+)?))?|(?= *[ap]m)) *(?:([ap])m|([+-])(\d\d?):?(\d\d)?|(z))?`,
   )
   const isUtc = Boolean(utc ?? take('utc|gmt')[0])
   let [, year, month, day] = take(String.raw`(\d{4})(?:[-/](?=\d\d?[-/])|(?=\d{4} ))(\d\d?)[-/]?(\d\d?)`)
@@ -182,6 +183,11 @@ export function formatTime(format: string, instant: number, zone: Zone): string 
       ? text
       : text.padStart(size || usual, flags.includes('_') ? ' ' : flags.includes('0') ? '0' : padding)
   })
+}
+
+/** Whether Windows' C library has all its conversions. One that it lacks empties the whole result. */
+export function isPlainFormat(format: string): boolean {
+  return (format.match(CONVERSION) ?? []).every((conversion) => PLAIN.test(conversion))
 }
 
 export function withoutMacros(format: string): string {

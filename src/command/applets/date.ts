@@ -1,9 +1,9 @@
 // BusyBox's date prints only the present time, in the plain conversions. The plugin answers any other call when it runs.
 import { except, given, has, NotYetKnown, option, Refusal, shellWord, textOf } from './call.ts'
 import type { Circumstances, Fit, ToolCall } from './call.ts'
-import { CONVERSION, formatTime, readTime, withoutMacros, zoneNamed, type Zone } from './clock.ts'
+import { formatTime, isPlainFormat, readTime, withoutMacros, zoneNamed, type Zone } from './clock.ts'
+import { standIn } from './stand-ins.ts'
 
-const PLAIN = /^%(?:[aAbBdeHIjmMpsSUwWyY%]|\d?N|-[dHIjmMSUwWyY])$/
 /** By the first letter of the precision. */
 const ISO_FORMATS: Record<string, string | undefined> = {
   d: '%F',
@@ -17,9 +17,10 @@ export function date(call: ToolCall, circumstances: Circumstances): Fit | undefi
   const [operand, ...others] = call.operands.map(textOf)
   if (others.length > 0 || (operand && !operand.startsWith('+'))) return undefined
   const format = withoutMacros(operand?.slice(1) ?? formatFor(call))
+  if (has(call, 'f'))
+    return { ...standIn(call), options: [...given(call, 'u'), option('', `+${format}`)], operands: [] }
   const file = given(call, 'r').at(-1)?.value
-  const isPlain =
-    !has(call, 'd') && !circumstances.zone && (format.match(CONVERSION) ?? []).every((each) => PLAIN.test(each))
+  const isPlain = !has(call, 'd') && !circumstances.zone && isPlainFormat(format)
   // A zone may also come from the environment, a sourced file or an earlier call.
   if (isPlain && !circumstances.isLate)
     return { tool: '__dsh_date', options: [...given(call, 'u r'), option('', `+${format}`)], operands: [] }

@@ -12,6 +12,7 @@ export const PRIMARIES = {
     -samefile -size -links -mindepth -maxdepth`.split(/\s+/),
 }
 const FITTED = ['-printf', '-iregex', '-regextype', '-iwholename', '-newermt']
+const ACTION = /^-(?:print|exec|ok|delete|quit)/
 const SYNONYMS: Record<string, string | undefined> = {
   '-iwholename': '-ipath',
   '-mount': '-xdev',
@@ -71,7 +72,7 @@ export function readFind(args: Value[]): FindCall {
   return { roots, steps }
 }
 
-export function find({ roots, steps }: FindCall): Fit | undefined {
+export function find({ roots, steps }: FindCall, isOnWindows: boolean): Fit | undefined {
   const respelt = new Map<Value, string>()
   let syntax: Reading['syntax'] = 'emacs'
   let filter: string | undefined
@@ -84,6 +85,8 @@ export function find({ roots, steps }: FindCall): Fit | undefined {
     }
     if (SYNONYMS[name]) respelt.set(primary, SYNONYMS[name])
     else if (name === '-size') respell(sizeInBytes(textOf(value)))
+    else if (name === '-perm' && isOnWindows && /^[-/](?:[ugoa]*[+=]x|0?1[01]{2})$/.test(value?.text ?? ''))
+      respell('-executable')
     else if (name === '-newermt') respell(`-newer "$(__dsh_file_from ${shellWord(textOf(value))})"`)
     else if (name === '-type' && value?.text?.includes(','))
       respell(`\\( -type ${value.text.split(',').map(shellWord).join(' -o -type ')} \\)`)
@@ -94,7 +97,7 @@ export function find({ roots, steps }: FindCall): Fit | undefined {
       syntax = /ext|egrep|awk/.test(textOf(value)) ? 'extended' : textOf(value) === 'emacs' ? 'emacs' : 'basic'
       respell('')
     } else if (name === '-printf') {
-      if (steps.filter(([{ text = '' }]) => /^-(?:print|exec|ok|delete|quit)/.test(text)).length > 1)
+      if (steps.filter(([{ text = '' }]) => ACTION.test(text)).length > 1)
         throw new Refusal('here -printf must be the only action of its find')
       filter = printer(textOf(value), roots)
       respell(`-exec stat -c '${STAT_FORMAT}' {} +`)
@@ -107,9 +110,15 @@ export function find({ roots, steps }: FindCall): Fit | undefined {
         `this shell's find is BusyBox's, which has no ${name}. ${ADVICE[name] ?? `It has ${PRIMARIES.valued.join(' ')}`}`,
       )
   }
-  return respelt.size > 0
-    ? { respelt, around: filter ? (head) => `${head} "$@" | awk ${shellWord(filter)}` : undefined }
-    : undefined
+  const [first] = steps[0] ?? []
+  const comparesTimes = isOnWindows && first && steps.some(([{ text }]) => text === '-newer')
+  // The closer look is an action, after which find prints nothing by itself.
+  const addsPrint = comparesTimes && !steps.some(([{ text = '' }]) => ACTION.test(text))
+  if (addsPrint) respelt.set(first, `\\( ${respelt.get(first) ?? shellWord(first.text ?? '')}`)
+  const after = `${addsPrint ? ' \\) -print' : ''}${filter ? ` | awk ${shellWord(filter)}` : ''}`
+  const around =
+    comparesTimes || filter ? () => `${comparesTimes ? '__dsh_find_newer' : 'find'} "$@"${after}` : undefined
+  return respelt.size > 0 || around ? { respelt, around } : undefined
 }
 
 /** GNU's find rounds a size up to the unit, and BusyBox's compares bytes. */

@@ -2,14 +2,17 @@
 import channelFile from '../channel.sh'
 import { definitionsIn, reachedFrom } from '../script.ts'
 import { ASH_LIBRARY } from '../switches/prelude.ts'
+import archivesFile from './archives.sh'
 import commonFile from './common.sh'
+import diffFile from './diff.sh'
 import { FITTERS } from './fitters.ts'
+import sortFile from './sort.sh'
 import standInsFile from './stand-ins.sh'
 import toolsFile from './tools.sh'
 
 const CHANNEL = definitionsIn(channelFile)
 const FOR_BASH = definitionsIn(commonFile)
-const STAND_INS = definitionsIn(standInsFile)
+const STAND_INS = definitionsIn(standInsFile + archivesFile + diffFile + sortFile)
 const IN_SET_UP = definitionsIn(commonFile + toolsFile, {
   FITTED_TOOLS: [...Object.keys(FITTERS), 'find', 'env', 'bash', 'sh'],
 })

@@ -39,6 +39,12 @@ const READS_BYTES =
   /^(?:tee|od|xxd|hexdump|hd|cmp|diff|base64|gzip|patch|\w+sum|wc -\w*[cm].*|cat -\w*[Aev].*)(?: |$)|\\r/
 const SHARES_FUNCTIONS = /\b(?:export|declare|typeset) +-[a-z]*f/
 const MAX_STAGES = 30
+const USES_ZONE: Record<string, RegExp | undefined> = {
+  awk: /strftime|mktime/,
+  find: /%T[^@]/,
+  stat: /%[xyz]/,
+  touch: /^-t/,
+}
 const LOCALE_NAMES = /^(?:LC_ALL|LC_CTYPE|LANG)$/
 
 export const applets: Pass = (analysis, target) => {
@@ -170,8 +176,14 @@ class CallFitting {
         ...expression.steps.flatMap(([{ text }, file]) => (/^-(?:newer|samefile)$/.test(text ?? '') && file) || []),
       ]
       this.addSites(files)
+      if (windows === 'native') this.checkZone(tool, args)
       if (windows !== 'msys')
-        this.attempt(() => apply({ tool, options: [], operands, written: [], isRespelt: false }, find(expression)))
+        this.attempt(() =>
+          apply(
+            { tool, options: [], operands, written: [], isRespelt: false },
+            find(expression, windows !== undefined),
+          ),
+        )
       this.placeholders.push('{}')
       for (const [{ text }, ...rest] of windows ? expression.steps : [])
         if (/^-(?:exec|ok)$/.test(text ?? ''))
@@ -191,6 +203,7 @@ class CallFitting {
       if (tool === 'xargs') this.notePlaceholder(call)
       if (call.strange) return void (TOOLS[tool].texts === 'script' && textOf(call.strange))
       if (tool === 'timeout' && !launches) return
+      this.checkZone(tool, args)
       apply(call, FITTERS[tool]?.(call, this.circumstances()) ?? (call.isRespelt ? {} : undefined))
     } else if (windows) this.other(name, tool, args, isLaunched, launches)
   }
@@ -205,7 +218,7 @@ class CallFitting {
     const lookedUp = /^(?:command|type|which)$/.test(tool) && !launches ? args : []
     for (const word of [...(isLaunched ? [name] : []), ...lookedUp])
       if (/^python3?$/.test(word.text)) this.edits.push(respell(word, `"$(__dsh_python ${word.text})"`))
-    if (tool === 'unzip' && !isLaunched && args.some(({ text }) => /^-\w*[lv]/.test(text)))
+    if (tool === 'unzip' && !isLaunched && args.some(({ text }) => /^-\w*[lvZ]/.test(text)))
       this.edits.push(respell(name, '__dsh_list_zip'))
     if (/^(?:test|\[)$/.test(tool)) this.sites.push(...testedFiles(args))
     else if (/^(?:cd|pushd|source|\.)$/.test(tool) || OTHER_FILE_TOOLS.has(tool))
@@ -216,6 +229,13 @@ class CallFitting {
       if (tool === 'zip' && !isLaunched) this.edits.push(respell(name, '__dsh_zip'))
       else this.startsProgram ||= !isLaunched && !launches
     }
+  }
+
+  /** Only date and `touch -d` are told what a zone's name means. */
+  private checkZone(tool: string, args: readonly CommandArgument[]): void {
+    const usesZone = args.some(({ text }) => USES_ZONE[tool]?.test(text))
+    if (usesZone && this.target.windows && this.circumstances().zone?.text?.includes('/'))
+      this.refusal ??= `here ${tool} knows a zone only by its offset. Write TZ=CST-8 for Asia/Shanghai`
   }
 
   private addSites(values: Value[]): void {
@@ -252,7 +272,20 @@ class CallFitting {
       .flat()
       .join(' ')
     const end = args.some(({ text }) => text === '--') && call.tool !== 'find' ? ' --' : ''
-    const code = around?.(head)
+    const stays = new Set(operands.map(({ word }) => word))
+    const leaving = args.filter((word) => !stays.has(word))
+    const mayHideOption =
+      !isLaunched && !end && operands.some(({ word, text }) => text === undefined && /^"?\$/.test(word?.text ?? ''))
+    const again = [
+      lateFunction(isKept(this.analysis, this.call.node)),
+      call.tool,
+      ...leaving.map((word) => shellWord(literalOf(word) ?? '')),
+    ]
+    const check =
+      mayHideOption && this.target.windows === 'native' && call.tool !== 'find'
+        ? `if __dsh_has_option "$@"; then ${again.join(' ')} "$@"; return; fi; `
+        : ''
+    const code = around && check + around(head)
     const needsShell =
       code !== undefined || head.startsWith('__dsh_') || options.some(({ value }) => RAW_BYTE.test(value?.text ?? ''))
     const front =
@@ -261,10 +294,9 @@ class CallFitting {
         : code
           ? `__dsh_with ${shellWord(code)}`
           : head + end
-    const stays = new Set(operands.map(({ word }) => word))
     this.edits.push(
       respell(name, front),
-      ...args.filter((word) => !stays.has(word)).map((word) => respell(word, '')),
+      ...leaving.map((word) => respell(word, '')),
       ...[...(fit.respelt ?? [])].flatMap(([{ word }, text]) => (word ? respell(word, text) : [])),
     )
   }

@@ -15,7 +15,7 @@ import {
 import { RAW_BYTE } from './characters.ts'
 import { readRegex, withHighBytes, type Regex } from './regex-reader.ts'
 import { isPlain, mayMatchInsideCharacter, referenceTo, writeRegex, type Written } from './regex-writer.ts'
-import { betweenNeighbours } from './word-edges.ts'
+import { betweenNeighbours, OR } from './word-edges.ts'
 
 /** No pattern holds it, so nothing needs escaping. */
 const DELIMITER = '\x02'
@@ -139,7 +139,11 @@ class Script {
       return head + this.command('\n:__dsh_after')
     }
     const first = this.address()
+    const opening = first.startsWith('\\') && this.lastRegex
     const range = first && this.take(/\s*,\s*/y) ? `${first},${this.address()}` : first
+    // In a range, `//` is the first pattern on its first line and the second after that. BusyBox's is always the second.
+    if (opening && this.lastRegex && this.lastRegex !== opening)
+      this.lastRegex = { ...opening, tokens: [...opening.tokens, OR, ...this.lastRegex.tokens], isForeign: true }
     this.hasRange ||= range !== first && !range.endsWith(',$')
     const address = range + (this.take(/\s*!/y) ? '!' : '')
     // BusyBox gives these only one address.

@@ -45,15 +45,17 @@ function __dsh_for_numfmt {
       gsub(/\t/, " ", rest); print rest }'
 }
 
+# The added line break lets awk tell whether the text ends in one.
 function __dsh_for_envsubst {
-  __dsh_opt_names=${2-} __dsh_with_cr 'awk "$__dsh_substitute"'
+  { cat; echo; } | __dsh_opt_names=${2-} __dsh_with_cr 'awk "$__dsh_substitute"'
 }
 __dsh_substitute='{
+  if (NR > 1) print ""
   for (rest = $0; match(rest, /[$]([A-Za-z_][A-Za-z0-9_]*|[{][A-Za-z_][A-Za-z0-9_]*[}])/); rest = substr(rest, RSTART + RLENGTH)) {
     name = text = substr(rest, RSTART, RLENGTH); gsub(/[${}]/, "", name); names = ENVIRON["__dsh_opt_names"]
     if (names == "" || names ~ ("[$][{]?" name "([^A-Za-z0-9_]|$)")) text = ENVIRON[name]
     printf "%s%s", substr(rest, 1, RSTART - 1), text }
-  print rest }'
+  printf "%s", rest }'
 
 function __dsh_for_cat {
   local __dsh_code="$1"
@@ -74,6 +76,14 @@ function __dsh_for_cp {
     shift
   done
   return $__dsh_status
+}
+
+function __dsh_for_date {
+  local __dsh_line __dsh_status=0
+  cat -- "$__dsh_opt_f" | {
+    while IFS='' read -r __dsh_line || [ -n "$__dsh_line" ]; do eval "__dsh_late $1"' -d "$__dsh_line"' || __dsh_status=1; done
+    exit $__dsh_status
+  }
 }
 
 # Each folder comes after what is in it.
@@ -103,6 +113,35 @@ function __dsh_for_du {
       if ($2 == root && count) { for (i = ++count; i > 1; i--) paths[i] = paths[i - 1]; paths[1] = root }
       else if ($2 == root || (($1 == "folder" || all) && (depth == "" || level <= depth + 0))) paths[++count] = $2 }
     END { finish(); if (sums) print shown(total) "\ttotal"; exit status }'
+}
+
+# BusyBox's -t compares whole seconds. This is for a list of names alone.
+function __dsh_for_ls {
+  local __dsh_code="$1" __dsh_folder=. __dsh_order=r __dsh_word
+  shift
+  [ -z "${__dsh_opt_r-}" ] || __dsh_order=''
+  for __dsh_word; do
+    if [ ! -d "$__dsh_word" ] || [ -n "${__dsh_opt_d-}" ]; then continue; fi
+    [ $# = 1 ] || { eval "$__dsh_code"' -- "$@"'; return; }
+    __dsh_folder=$1
+  done
+  eval "$__dsh_code"' -- "$@"' | tr '\n' '\0' | { cd -- "$__dsh_folder" && xargs -0r stat -c $'%y\t%n' --; } | sort -s -k1,2$__dsh_order | cut -f2-
+}
+
+# __dsh_find_newer WORD... BusyBox's -newer compares whole seconds, so the files of that second get a closer look.
+function __dsh_find_newer {
+  local __dsh_word __dsh_previous='' __dsh_before
+  for __dsh_word; do
+    shift
+    if [ "$__dsh_previous" = -newer ]; then
+      __dsh_before=$(stat -c %Y -- "$__dsh_word") && __dsh_before=$(__dsh_file_from "@$((__dsh_before - 1))") || return
+      set -- "$@" \( -newer "$__dsh_word" -o -newer "$__dsh_before" -exec ash -c '[ "$(stat -c %y -- "$1")" \> "$0" ]' "$(stat -c %y -- "$__dsh_word")" {} \; \)
+    elif [ "$__dsh_word" != -newer ]; then
+      set -- "$@" "$__dsh_word"
+    fi
+    __dsh_previous=$__dsh_word
+  done
+  find "$@"
 }
 
 # Prints the name of a file that has that time.
@@ -184,45 +223,6 @@ function __dsh_for_seq {
       if (i) print "" }'
 }
 
-# __dsh_sort_by KEYS CODE FILE... puts each key in front of its line, for the code to sort by. A key is the field and the
-# character of its start and of its end, and its letters. A version becomes its name and then its whole, with the length
-# in front of each number.
-function __dsh_sort_by {
-  local __dsh_keys="$1" __dsh_code="$2"
-  shift 2
-  awk -v keys="$__dsh_keys" '
-    function past(fields,   at, size) {
-      for (; fields > 0; fields--) {
-        if (separator == "") { match(substr($0, at + 1), /^[ \t]*[^ \t]*/); at += RLENGTH }
-        else at = (size = index(substr($0, at + 1), separator)) ? at + size : length($0) + 1 }
-      return at }
-    function start(field, flags,   at) { at = past(field - 1); return at + (flags ~ /b/ && match(substr($0, at + 1), /^[ \t]+/) ? RLENGTH : 0) }
-    function version(text,   out, number) {
-      for (; match(text, /[0-9]+/); text = substr(text, RSTART + RLENGTH)) {
-        number = substr(text, RSTART, RLENGTH); sub(/^0+/, "", number)
-        out = out letters(substr(text, 1, RSTART - 1)) sprintf("%02d", length(number)) number }
-      return out letters(text) "00" }
-    function letters(text) { gsub(/[^A-Za-z~]/, "{&", text); gsub(/~/, "!", text); return text "#" }
-    BEGIN { count = split(keys, key, " "); separator = ENVIRON["__dsh_opt_t"] }
-    { for (i = 1; i <= count; i++) {
-        split(key[i], part, ",")
-        from = start(part[1], part[5]) + part[2] - 1
-        to = !part[3] ? length($0) : part[4] ? start(part[3], part[5]) + part[4] : past(part[3]) - (separator != "")
-        name = text = to > from ? substr($0, from + 1, to - from) : ""
-        if (part[5] ~ /V/) { sub(/([.][A-Za-z~][A-Za-z0-9~]*)+$/, "", name); text = version(name) " " version(text) }
-        printf "%s\001", text }
-      print "\002" $0 }' "$@" | __dsh_with_cr "$__dsh_code" | sed -b $'s/^[^\002]*\002//'
-}
-
-# __dsh_check_order TOOL FILE SORT_OPTION... Only a real file can be read twice.
-function __dsh_check_order {
-  local __dsh_tool="$1" __dsh_file="$2"
-  shift 2
-  case $__dsh_file in /dev/*) return 0 ;; esac
-  [ ! -f "$__dsh_file" ] || sort -s "$@" -- "$__dsh_file" | cmp -s - <(awk 1 "$__dsh_file") ||
-    __dsh_tell note "$__dsh_file is not sorted, so $__dsh_tool may have missed lines that belong together. Sort both inputs first"
-}
-
 # For sed's `l`.
 function __dsh_spell_bytes {
   od -An -v -tu1 | awk '
@@ -261,21 +261,14 @@ function __dsh_for_stat {
   return $__dsh_status
 }
 
-# BusyBox's tar reads names only from lines, and its wildcards stop at a slash.
-function __dsh_for_tar {
-  local IFS=$'\n' __dsh_code="$1" __dsh_name __dsh_names='' __dsh_pattern __dsh_found
-  set -f
+# For a size with a sign.
+function __dsh_for_truncate {
+  local __dsh_file __dsh_size
   shift
-  if [ -n "${__dsh_opt_null-}" ]; then cat -- $__dsh_opt_T | tr '\0' '\n' | eval "$__dsh_code"' -T - -- "$@"'; return; fi
-  __dsh_found=$(tar -tf "$__dsh_opt_f") || return
-  for __dsh_pattern; do
-    for __dsh_name in $__dsh_found; do
-      case $__dsh_name in */) ;; $__dsh_pattern | $__dsh_pattern/*) __dsh_names=$__dsh_names$__dsh_name$IFS __dsh_opt_wildcards='' ;; esac
-    done
-    [ -z "$__dsh_opt_wildcards" ] || { echo "tar: $__dsh_pattern: Not found in archive" >&2; return 2; }
-    __dsh_opt_wildcards=1
+  for __dsh_file; do
+    __dsh_size=$(($(stat -c %s -- "$__dsh_file" 2>/dev/null || echo 0) $__dsh_opt_s))
+    truncate ${__dsh_opt_c:+-c} -s $((__dsh_size < 0 ? 0 : __dsh_size)) -- "$__dsh_file" || return
   done
-  eval "$__dsh_code"' -- $__dsh_names'
 }
 
 function __dsh_for_uniq {
@@ -312,125 +305,4 @@ function __dsh_for_wget {
     set -- "$@" "$__dsh_url"
   done
   eval "$__dsh_code"' -- "$@"'
-}
-
-# __dsh_diff_trees PATTERNS FLAGS HEADING CODE OLD NEW runs the code on each pair of files that differ, unless a name in
-# their path matches a pattern. FLAGS may hold N and s. BusyBox's own -r passes over a folder that only one side has.
-function __dsh_diff_trees {
-  local - IFS=$'\n' __dsh_tests='' __dsh_pattern __dsh_entry __dsh_worst=0 __dsh_code="$4" __dsh_heading="$3" __dsh_flags="$2"
-  set -f
-  for __dsh_pattern in $1; do __dsh_tests=$__dsh_tests-name$IFS$__dsh_pattern$IFS-o$IFS; done
-  shift 4
-  if [ ! -d "$1" ] || [ ! -d "$2" ]; then eval "$__dsh_code"; return; fi
-  set -- "${1%/}" "${2%/}"
-  for __dsh_entry in $({ __dsh_list_tree "$1" old; __dsh_list_tree "$2" new; } | sort | __dsh_pair_entries "$@"); do
-    case $__dsh_entry in
-      ./*) __dsh_diff_pair "$1${__dsh_entry:1}" "$2${__dsh_entry:1}" ;;
-      *) printf '%s\n' "$__dsh_entry"; false ;;
-    esac
-    __dsh_worst=$(($? > __dsh_worst ? $? : __dsh_worst))
-  done
-  return $__dsh_worst
-}
-# Prints the path, the side, and a checksum or `folder`, with marks that sort a folder's files right after it.
-function __dsh_list_tree {
-  { cd -- "$1/" && find -L . -mindepth 1 \( $__dsh_tests -name '' \) -prune -o -type d -print -o -exec md5sum {} +; } |
-    awk -v side="$2" '{ sum = /^[.]/ ? "folder" : $1; sub(/^[^.]*/, ""); gsub("/", "\002"); print $0 "\001" side "\001" sum }'
-}
-function __dsh_pair_entries {
-  __dsh_old=$1 __dsh_new=$2 awk -F'\001' -v flags="$__dsh_flags" '
-    function kind(side) { return ENVIRON["__dsh_" side] substr(path, 2) " is a " (sum[side] == "folder" ? "directory" : "regular file") }
-    function finish(   side, name) {
-      side = "old" in sum ? "new" in sum ? "" : "old" : "new"
-      if (path == "" || (skipped != "" && index(path, skipped) == 1)) return
-      if (side && flags !~ /N/) {
-        name = path; sub(/.*\057/, "", name); skipped = path "/"
-        print "Only in " ENVIRON["__dsh_" side] substr(path, 2, length(path) - length(name) - 2) ": " name }
-      else if (side) { if (sum[side] != "folder") print path }
-      else if ((sum["old"] == "folder") != (sum["new"] == "folder")) { print "File " kind("old") " while file " kind("new"); skipped = path "/" }
-      else if (sum["old"] != "folder" && (sum["old"] != sum["new"] || flags ~ /s/)) print path }
-    { gsub("\002", "/", $1) }
-    $1 != path { finish(); delete sum; path = $1 }
-    { sum[$2] = $3 }
-    END { finish() }'
-}
-function __dsh_diff_pair {
-  local __dsh_line
-  eval "$__dsh_code" | if IFS='' read -r __dsh_line; then
-    case $__dsh_line in [FB]*) ;; *) printf '%s\n' "$__dsh_heading $1 $2" ;; esac
-    printf '%s\n' "$__dsh_line"
-    cat
-  fi
-}
-
-# __dsh_side_by_side WIDTH all|'' OLD reads a unified diff with the whole file for its context.
-function __dsh_side_by_side {
-  awk -v total="$1" -v all="$2" -v file="$3" "$__dsh_width"'
-    function pad(to) { for (; column - column % 8 + 8 <= to; column += 8 - column % 8) printf "\t"; for (; column < to; column++) printf " " }
-    function half(text,   start, size) {
-      for (start = column; match(text, /^.'$'[\x80-\xbf]''*/); text = substr(text, RLENGTH + 1)) {
-        size = text ~ /^\t/ ? 8 - column % 8 : width(substr(text, 1, RLENGTH))
-        if (column + size - start + (text ~ /^\t/) > most) break
-        printf "%s", substr(text, 1, RLENGTH); column += size } }
-    function row(left, sign, right) {
-      column = 0; half(left)
-      if (sign) { pad(int((most + second - 1) / 2)); printf "%s", sign; column++ }
-      if (right != "") { pad(second); half(right) }
-      print "" }
-    function finish(   i) { for (i = 1; i <= olds || i <= news; i++) row(i > olds ? "" : old[i], i > olds ? ">" : i > news ? "<" : "|", i > news ? "" : new[i]); olds = news = 0 }
-    BEGIN { second = int((total + 11) / 16) * 8; most = second - 3 < total - second ? second - 3 : total - second }
-    NR < 4 { next }
-    /^-/ { old[++olds] = substr($0, 2) }
-    /^[+]/ { new[++news] = substr($0, 2) }
-    /^ / { finish(); if (all) row(substr($0, 2), "", substr($0, 2)) }
-    END { finish(); if (!NR && all) while ((getline line < file) > 0) row(line, "", line) }'
-}
-
-# __dsh_keeping_time pack|unpack CODE FILE... gives what gzip or gunzip makes of each file the time of that file.
-function __dsh_keeping_time {
-  local __dsh_way="$1" __dsh_packer="$2" __dsh_file __dsh_time __dsh_status=0
-  shift 2
-  for __dsh_file; do
-    __dsh_time=$(stat -c %Y -- "$__dsh_file" 2>/dev/null)
-    eval "$__dsh_packer"' -- "$__dsh_file"' || { __dsh_status=$?; continue; }
-    case $__dsh_way:$__dsh_file in pack:*) __dsh_file=$__dsh_file.gz ;; *.tgz) __dsh_file=${__dsh_file%gz}ar ;; *) __dsh_file=${__dsh_file%.gz} ;; esac
-    [ -z "$__dsh_time" ] || touch -c -d "@$__dsh_time" -- "$__dsh_file"
-  done
-  return $__dsh_status
-}
-function __dsh_unpack_or_copy {
-  local __dsh_file __dsh_status=0
-  for __dsh_file; do
-    if [ "$(od -An -N2 -tx1 -- "$__dsh_file" 2>/dev/null)" = ' 1f 8b' ]; then zcat -- "$__dsh_file"; else cat -- "$__dsh_file"; fi || __dsh_status=1
-  done
-  return $__dsh_status
-}
-
-# Windows' own tar reads and writes zip files. Unless it is told otherwise, it writes their names in the code page.
-function __dsh_windows_tar {
-  if [ -f "${SYSTEMROOT-}/System32/tar.exe" ]; then "$SYSTEMROOT/System32/tar.exe" "$@"; return; fi
-  __dsh_fail "BusyBox cannot write a zip file, and Windows' own tar.exe is missing. Use python -m zipfile -c a.zip DIR, or unzip to read one"
-}
-
-function __dsh_zip {
-  local - IFS=$'\n' __dsh_depth=--no-recursion __dsh_archive __dsh_target __dsh_word __dsh_place='' __dsh_names=''
-  if command -v zip >/dev/null; then __dsh_run zip "$@"; return; fi
-  set -f
-  while :; do
-    case ${1-} in -*[!rq0-9]*) break ;; -*r*) __dsh_depth='' ;; -?*) ;; *) break ;; esac
-    shift
-  done
-  case ${1-} in -) __dsh_archive=$(mktemp -u).zip ;; *.zip) __dsh_archive=$1 ;; *.*) __dsh_archive='' ;; *) __dsh_archive=${1-}.zip ;; esac
-  [ $# = 0 ] || { __dsh_target=$1; shift; }
-  # The patterns after -x go in front.
-  for __dsh_word; do
-    shift
-    case $__dsh_place:$__dsh_word in *:-x) __dsh_place=pattern ;; *:-*) __dsh_archive='' ;; pattern:*) set -- "$@" "--exclude=$__dsh_word" ;; *) __dsh_names=$__dsh_names$__dsh_word$IFS ;; esac
-  done
-  if [ -z "$__dsh_names" ] || [ -z "$__dsh_archive" ] || [ -e "$__dsh_archive" ]; then
-    __dsh_fail 'here zip only makes a new .zip file, and takes only -r, -q and -x. For more: python -m zipfile -c a.zip DIR'
-    return
-  fi
-  __dsh_windows_tar --options=zip:hdrcharset=UTF-8 -a -c $__dsh_depth -f "$__dsh_archive" "$@" $__dsh_names || return
-  [ "$__dsh_target" != - ] || { cat "$__dsh_archive" && rm "$__dsh_archive"; }
 }

@@ -78,7 +78,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   chmod: { has: 'R|recursive c|changes v|verbose f|silent|quiet' },
   cmp: { has: 'l|verbose s|quiet|silent n:|bytes', lacks: 'bi' },
   column: { has: '', fitted: 't|table s:|separator o:|output-separator R:|table-right', lacks: 'cdeEhHiJlLnNOprTWx' },
-  comm: { has: '1 2 3', idle: 'nocheck-order', lacks: 'z' },
+  comm: { has: '1 2 3', fitted: 'nocheck-order', lacks: 'z' },
   cp: {
     has: `a|archive d f|force i|interactive H l|link L|dereference n|no-clobber P|no-dereference p|preserve R r|recursive
       s|symbolic-link t:|target-directory T|no-target-directory u|update v|verbose remove-destination`,
@@ -94,9 +94,9 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   },
   date: {
     has: 'd:|date I::|iso-8601 R|rfc-email r:|reference u|utc|universal',
-    fitted: 'rfc-3339:',
-    lacks: 'fs',
-    files: 'r',
+    fitted: 'rfc-3339: f:|file',
+    lacks: 's',
+    files: 'r f',
     texts: 'all',
   },
   df: { has: 'a|all B:|block-size h|human-readable k m P|portability T|print-type t:|type', lacks: 'Hilxv' },
@@ -132,7 +132,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   gzip: { ...GZIP, has: `${GZIP.has} 1|fast 2 3 4 5 6 7 8 9|best` },
   head: { has: 'c:|bytes n:|lines q|quiet|silent v|verbose', lacks: 'z', number: 'n' },
   iconv: { has: 'f:|from-code t:|to-code l|list c o:|output', lacks: 's', files: 'o' },
-  join: { has: 'a: e: o: t: v: 1: 2:', idle: 'nocheck-order', lacks: 'ijz' },
+  join: { has: 'a: e: o: t: v: 1: 2:', fitted: 'nocheck-order', lacks: 'ijz' },
   ln: { has: 'b f|force n|no-dereference s|symbolic S:|suffix T|no-target-directory v|verbose', lacks: 'dFiLPrt' },
   ls: {
     has: `1 a|all A|almost-all c C d|directory F|classify g h|human-readable H i|inode k l L|dereference n|numeric-uid-gid p q
@@ -171,9 +171,9 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   patch: {
     has: 'p:|strip i:|input R|reverse N|forward E|remove-empty-files u|unified f|force dry-run',
     idle: 'binary t|batch no-backup-if-mismatch',
-    lacks: 'FlcenorDmbVBYzgZTsd',
-    advice: { '-d': 'Write `(cd DIR && patch …)`' },
-    files: 'i',
+    fitted: 's|silent|quiet d:|directory',
+    lacks: 'FlcenorDmbVBYzgZT',
+    files: 'i d',
   },
   pgrep: {
     has: 'l v x P:',

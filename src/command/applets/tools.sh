@@ -27,6 +27,12 @@ function __dsh_late_unless_plain {
   case $__dsh_word in -* | 0,* | */[IM]* | *[!A-Za-z0-9_\ /,:=@^$-]*) __dsh_late "$@" ;; *) "$@" ;; esac
 }
 
+function __dsh_has_option {
+  local __dsh_word
+  for __dsh_word; do case $__dsh_word in -?*) return 0 ;; esac; done
+  return 1
+}
+
 # __dsh_named WORD... is for a program whose name is known only now, and which may be a tool, a launcher or a shell.
 function __dsh_named {
   local __dsh_before=$? __dsh_word
@@ -52,14 +58,6 @@ function __dsh_python {
 
 # Windows takes a zone's name for UTC.
 function __dsh_date { if [ -n "${TZ:+$(printenv TZ)}" ]; then __dsh_late date "$@"; else date "$@"; fi; }
-
-# No name on Windows has a question mark.
-function __dsh_list_zip {
-  local __dsh_list
-  __dsh_list=$(unzip "$@") || return
-  case $__dsh_list in *\?*) __dsh_tell note 'this unzip lists non-ASCII names with `?`, but extracts them right. To see them: python -m zipfile -l FILE' ;; esac
-  printf '%s\n' "$__dsh_list"
-}
 
 # __dsh_from_file LATE FILE TOOL WORD... has a tool's patterns or script fitted, which -f would take from the file.
 function __dsh_from_file {
@@ -127,21 +125,6 @@ function __dsh_report_cr {
   __dsh_scan "count = $__dsh_count; found += count; $__dsh_action } END { exit !found" "$@"
 }
 
-# Turns a unified diff with no context into the format that diff prints by default.
-function __dsh_normal_diff {
-  local __dsh_awk='
-    function size(range) { return split(range, part, ",") > 1 ? part[2] + 0 : 1 }
-    function lines(range,   n) { n = size(range); return n > 1 ? part[1] "," part[1] + n - 1 : part[1] }
-    old > 0 && /^-/ { old--; print "< " substr($0, 2); next }
-    new > 0 && /^[+]/ { new--; if (parted) print "---"; parted = 0; print "> " substr($0, 2); next }
-    /^(---|[+][+][+]) / { next }
-    /^@@ / {
-      old = size(substr($2, 2)); new = size(substr($3, 2)); parted = old && new
-      print lines(substr($2, 2)) (parted ? "c" : old ? "d" : "a") lines(substr($3, 2)); next }
-    { print }'
-  __dsh_with_cr 'awk "$__dsh_awk"'
-}
-
 function __dsh_dirname {
   local __dsh_word __dsh_folder
   [ "${1-}" != -- ] || shift
@@ -172,18 +155,6 @@ function __dsh_count_words {
       for (i = 1; i <= length(columns); i++) printf("%" (files * length(columns) > 1 ? length(size) : 1) "d ", n[row, substr(columns, i, 1)])
       print names[row] } }'
   return $__dsh_status
-}
-
-# __dsh_patch STRIP CODE FILE|'' PATCH. BusyBox's patch ends every line that it writes with LF.
-function __dsh_patch {
-  local - IFS=$'\n' __dsh_patcher="$2" __dsh_named="$3" __dsh_text __dsh_files="$3" __dsh_mixed
-  set -f
-  __dsh_text=$(cat -- "$4") || return 2
-  [ -n "$__dsh_files" ] || __dsh_files=$(printf '%s\n' "$__dsh_text" | awk -v strip="$1" '
-    sub(/^(---|[+][+][+]) /, "") { sub(/\t.*/, ""); for (i = 0; i < strip; i++) sub(/^[^\057]*\057+/, ""); if (!seen[$0]++) print }')
-  __dsh_mixed=$(__dsh_scan 'if (crlf && (crlf != lines || lone)) print name' $__dsh_files)
-  [ -z "$__dsh_mixed" ] || __dsh_fail "patch would change the mixed line ends of $__dsh_mixed, so it did not run. Use git apply, or the edit tool" || return
-  __dsh_in_place ends, '' 'printf "%s\n" "$__dsh_text" | eval "$__dsh_patcher \${__dsh_named:+\"\$__dsh_named\"}"' $__dsh_files
 }
 
 # __dsh_tree kill|timeout WORD... On Windows a signal ends one process, unless a minus asks for its tree.

@@ -119,8 +119,17 @@ export function translateElementInArithmetic(translation: Translation, node: Ari
   const change = analysis.parentOf(node)
   const isChanged = change && assignsVariable(change) && !('right' in change && change.right === node)
   if (!isChanged) return translation.replace(node, fetchElement(translation, node, name, index))
-  const command = analysis.parentOf(change)
-  if (command?.type !== 'ArithmeticCommand') return translation.refuse(node, 'write `(( name[i] += 1 ))` by itself')
+  const command = ancestorsOf(analysis, change).find(
+    (outer) => !(outer.type === 'ArithmeticBinary' && outer.operator === ','),
+  )
+  // The element is read before the whole command, and stored after it.
+  const others =
+    command === analysis.parentOf(change) || !command
+      ? ''
+      : translation.textOf(command).replace(translation.textOf(change), '')
+  const isShared = text.match(/[A-Za-z_]\w*/g)?.some((word) => new RegExp(`\\b${word}\\b`).test(others))
+  if (command?.type !== 'ArithmeticCommand' || isShared)
+    return translation.refuse(node, 'write `(( name[i] += 1 ))` by itself')
   const place = translation.step(node, `__dsh_array __dsh_position ${name} `, ...subscriptOf(translation, node, index))
   const value = translation.step(node, `__dsh_array __dsh_element ${name} "$${place}"`)
   translation.replace(node, value)

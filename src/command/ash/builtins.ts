@@ -5,6 +5,7 @@ import { literalOf } from '../words.ts'
 import { arraysIn, callFor, isArrayAssignment, localArray, OWN_COMMAND, translateArrayReader } from './arrays.ts'
 import { hasBraces } from './braces.ts'
 import { translateRegexRequest, translateTestCall } from './conditions.ts'
+import { translateJobs, translateWait } from './jobs.ts'
 import { noteLostInLines } from './line-ends.ts'
 import { rangeOf, type Pieces, type Translation } from './translation.ts'
 
@@ -79,6 +80,10 @@ export function translateBuiltin(translation: Translation, command: Command): vo
     case 'unalias':
       // Bash expands none in a script, and ash has no way to turn them off.
       return translation.replace(command, '( ', rangeOf(command), ' )')
+    case 'wait':
+      return translateWait(translation, command)
+    case 'jobs':
+      return translateJobs(translation, command, values)
     case 'unset':
       return mayUnsetArray(translation, values) ? translation.replace(word, '__dsh_unset') : undefined
     case 'set':

@@ -1,12 +1,16 @@
 // ash reads a request a byte at a time, so a text is sent only the functions that it needs.
+import { withCasedLetters } from '../applets/characters.ts'
 import callsFile from '../ash-calls.sh'
 import { definitionsIn, reachedFrom } from '../script.ts'
 import arraysFile from './arrays.sh'
 import builtinsFile from './builtins.sh'
+import printfFile from './printf.sh'
 import scriptsFile from './scripts.sh'
 import textFile from './text.sh'
 
-const FUNCTIONS = definitionsIn(callsFile + textFile + arraysFile + builtinsFile + scriptsFile)
+const FUNCTIONS = definitionsIn(
+  callsFile + withCasedLetters(textFile) + arraysFile + builtinsFile + printfFile + scriptsFile,
+)
 
 /** The definitions of the functions that this code calls, and of those that they call. */
 export function functionsFor(code: string): string[] {

@@ -9,7 +9,8 @@ const MAX_FILES = 8
 /** For `read` and `mapfile`. */
 export function noteLostInLines(translation: Translation, command: Command): void {
   const { analysis, target } = translation
-  if (!target.windows) return
+  // A text that names the CR has seen to it.
+  if (!target.windows || /\\r|dos2unix/.test(analysis.text)) return
   const isLoop = command.name?.text === 'read'
   const loop = isLoop ? ancestorsOf(analysis, command).find(({ type }) => type === 'While') : command
   if (!loop || (isLoop && !keepsLines(translation, command, loop))) return

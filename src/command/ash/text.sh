@@ -68,20 +68,27 @@ function __dsh_measure {
 
 # __dsh_change_case upper|lower all|first TEXT
 function __dsh_change_case {
-  local __dsh_from=abcdefghijklmnopqrstuvwxyz __dsh_to=ABCDEFGHIJKLMNOPQRSTUVWXYZ __dsh_rest='' __dsh_letter
-  [ "$1" = upper ] || { __dsh_rest=$__dsh_from __dsh_from=$__dsh_to __dsh_to=$__dsh_rest __dsh_rest=''; }
+  local __dsh_rest='' __dsh_others
   __dsh_out=$3
   [ "$2" = all ] || { __dsh_slice "$3" 0 1; __dsh_rest=${3#"$__dsh_out"}; }
+  __dsh_others=$__dsh_out
+  __dsh_change_letters "$1" 1 abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLMNOPQRSTUVWXYZ
+  case $__dsh_out in *[$'\xc3'-$'\xd1']*) __dsh_change_letters "$1" 2 SMALL_LETTERS CAPITALS ;; esac
   # The blocks of Unicode that have capitals, by their first bytes.
-  case $__dsh_out in
+  case $__dsh_others in
     *[$'\xc3'-$'\xd6\xe1']* | *$'\xe2'[$'\x85\x86\x92\x93\xb0'-$'\xb4']* | *$'\xea'[$'\x99'-$'\x9f']* | *$'\xef\xbc'[$'\xa1'-$'\xba']* | *$'\xef\xbd'[$'\x81'-$'\x9a']*)
-      __dsh_stop 'this shell changes the case of ASCII letters only. Use node or python for this text.' ;;
+      __dsh_stop 'this shell cannot change the case of one of those letters. Use node or python for this text.' ;;
   esac
-  while [ -n "$__dsh_from" ]; do
-    __dsh_letter=${__dsh_from:0:1} __dsh_from=${__dsh_from:1}
-    __dsh_out=${__dsh_out//$__dsh_letter/${__dsh_to:0:1}} __dsh_to=${__dsh_to:1}
-  done
   __dsh_out=$__dsh_out$__dsh_rest
+}
+# __dsh_change_letters upper|lower SIZE SMALL LARGE takes them out of __dsh_others too.
+function __dsh_change_letters {
+  local __dsh_from="$3" __dsh_to="$4" __dsh_old __dsh_new
+  [ "$1" = upper ] || __dsh_from=$4 __dsh_to=$3
+  while [ -n "$__dsh_from" ]; do
+    __dsh_old=${__dsh_from:0:$2} __dsh_from=${__dsh_from:$2} __dsh_new=${__dsh_to:0:$2} __dsh_to=${__dsh_to:$2}
+    __dsh_out=${__dsh_out//"$__dsh_old"/$__dsh_new} __dsh_others=${__dsh_others//"$__dsh_old"/} __dsh_others=${__dsh_others//"$__dsh_new"/}
+  done
 }
 
 # __dsh_test REGEX TEXT. To ash's [[, a quoted regular expression is still one.

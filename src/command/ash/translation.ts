@@ -106,7 +106,7 @@ export class Translation {
 
   /** For a host that has a step. The code must keep `$?`. */
   after(host: SyntaxNode, code: string): void {
-    this.afterwards.set(host, `; ${code}`)
+    this.afterwards.set(host, `${this.afterwards.get(host) ?? ''}; ${code}`)
   }
 
   /** Puts the shell code in a step's variable in a place of a command or a loop, which then runs in an eval. */

@@ -9,7 +9,7 @@ import { rangeOf, type Translation } from './translation.ts'
 
 /** Beside the tools of the table, the commands for which a function of ours may stand. */
 const STOOD_IN_FOR =
-  /^(?:echo|printf|read|mapfile|readarray|pushd|popd|unset|test|\[|find|kill|zip|unzip|which|(?:b?a)?sh)$/
+  /^(?:echo|printf|read|mapfile|readarray|pushd|popd|unset|wait|test|\[|find|kill|zip|unzip|which|(?:b?a)?sh)$/
 /** Bash names these by their text. */
 const NAMED_BY_TEXT = /^(?:TestCommand|ArithmeticCommand|Subshell)$/
 

@@ -48,7 +48,7 @@ const onWindows: ShellKind = {
     toPosix: async (path) => path.replaceAll('\\', '/'),
   }),
   signalIn: (exitCode) => SIGNALS[exitCode / 2 ** 24],
-  guidance: `${SMALL_TOOLS} There is no file, perl or jq, and tar cannot rename or set owners. Text tools take CRLF for a line end. Write \`C:\\x\` as \`C:/x\`. \`/tmp\` is mapped in arguments and redirects, not inside a program's code: there use \`$TMPDIR\`.`,
+  guidance: `${SMALL_TOOLS} There is no file, perl or jq, and tar has no --transform, --sort, --owner or xz. Text tools but diff take CRLF for a line end. Write \`C:\\x\` as \`C:/x\`. \`/tmp\` is mapped in arguments and redirects, not inside a program's code: there use \`$TMPDIR\`.`,
 }
 
 /** The Windows port is a program of its own. */

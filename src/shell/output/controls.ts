@@ -47,8 +47,8 @@ export function showControls(text: string): string {
 }
 
 /**
- * Leaves its CR on a `#!` line and on the changed lines of a diff whose two sides end differently. If a line is there with
- * both ends, every line keeps its CR, since one marked line would say that the others have none.
+ * Leaves its CR on a `#!` line. If a diff's two sides end differently, or a line is there with both ends, every line keeps
+ * its CR, since one marked line would say that the others have none.
  */
 function markLineEnds(lines: string[]): string {
   const unfinished = lines.pop() ?? ''
@@ -59,8 +59,7 @@ function markLineEnds(lines: string[]): string {
   const isMixedDiff = differs(REMOVED, ADDED) || differs(ADDED, REMOVED) || differs(CHANGED, CHANGED)
   const twins = new Set(withLf.filter((line) => /[\p{L}\d]/u.test(line)).map((line) => line.replace(POSITION, '')))
   const hasTwins = withCrlf.some((line) => twins.has(line.slice(0, -1).replace(POSITION, '')))
-  const isTelling = (line: string): boolean =>
-    hasTwins || line.startsWith('#!') || (isMixedDiff && [REMOVED, ADDED, CHANGED].some((kind) => kind.test(line)))
+  const isTelling = (line: string): boolean => hasTwins || isMixedDiff || line.startsWith('#!')
   return [...lines.map((line) => (endsInCrlf(line) && !isTelling(line) ? line.slice(0, -1) : line)), unfinished].join(
     '\n',
   )

@@ -20,8 +20,8 @@ test.skipIf(process.platform !== 'linux')("seeded times read and print as with G
     fc.integer({ min: 1, max: 31 }),
   )
   const rest = fc.constantFrom(
-    ...['', ' 7:05', 'T23:59:58Z', ' 12:00 +0530', ' 12:30am', ' +1 month -1 day', ' 2 years ago', ' next week'],
-    ...[' 18:00 +1 day', ' -90 minutes', ' 09:00 UTC', ' yesterday'],
+    ...'| 7:05|T23:59:58Z| 12:00 +0530| 12:30am| 5pm| +1 month -1 day| 2 years ago| next week'.split('|'),
+    ...' 18:00 +1 day| -90 minutes| 09:00 UTC| yesterday'.split('|'),
   )
   const zone = fc.constantFrom('UTC', 'CST-8', 'EST5', 'IST-5:30')
   for (const [parts, more, TZ] of await fc.sample(fc.tuple(day, rest, zone), { seed: 3, numRuns: 200 })) {

@@ -23,6 +23,10 @@ printf '%.2f %.0f %.0f %.1f %5.*f|%f\n' 8.125 2.5 0.5 -0.25 1 0.75 1.0000005; pr
 printf '[%(%Y-%m-%d)T|%6(%m月)T] %s\n' 1700000000 1600000000 好; printf -v year '%(%Y)T'; [ $year = $(date +%Y) ] && printf '%(%%)T\n' -1
 a=(1.x '二 2.x'); printf '[%s]' §{a[@]%.x} "§{a[@]/#/-}" "§{a[*]^^}" "§{a[0]:1}" "§{a[@]#?}" "§{none[@]%x}"; f() { local c=("§{@//|/\\|}"); echo "§{c[@]}" "§{*%$1}" "§{@@Q}"; }; f b 'a|b'
 [[ v1.22 =~ ([0-9]+)\.([0-9]+)(x)? ]] && v=("§{BASH_REMATCH[@]:1}"); i=2; echo §{#v[@]} "§{v[*]}" §{BASH_REMATCH[i]}; r='(a)(b)'; [[ ab =~ $r ]]; echo §{#BASH_REMATCH[@]}; [[ a =~ b ]]; echo §{#BASH_REMATCH[@]}
+(sleep 0.3; exit 3) & sleep 3 & wait -n; echo $?; kill $!; wait; for i in 1 2; do (sleep $i; exit $i) & done; wait -n; echo $?; wait -n; echo $?; wait -n; echo $?; set -e; false & wait -n; echo no
+for i in 1 2; do sleep 3 & done; echo $(jobs -p | wc -l) $(( $(jobs -rp | wc -l) + 1 )); jobs -r | wc -l; while (( $(jobs -r | wc -l) >= 1 )); do sleep 0.2; done; echo $(jobs -r)
+touch a; sleep 0.05; touch b; [ b -nt a ]; echo $?; [[ b -ot a ]]; echo $?; [ a -nt a ]; echo $?; ls -t a b file; ls -tr
+x='ōu yáng 中é'; echo §{x^} §{x^^}; x=ǍЖa; echo §{x,} §{x,,}; declare -A n; k=甲; for i in 1 2; do (( n[$k]++, total++, b[1] += 2 )); done; echo §{n[甲]} $total §{b[1]}
 c=中; printf '%d %x %s %d\n' "'$c" "'😀" "'é" \'é
 x="it's 一" y=$'a\nb' z=; echo §{x@Q} §{y@Q} §{z@Q} "[§{nope@Q}]"; f() { echo "§{1@Q}"; }; f 'a b'
 f() { local -i a=2 b; b=a*3; b+=1; b+="$1"; a=; echo $a $b; }; g() { local b=x; b+=y; echo $b; }; f '1 + 1'; g; b=1; b+=1; echo $b
@@ -162,7 +166,7 @@ echo 一，二亼 | { IFS=， read a b; echo "$a$b"; }
 export const STOPPED = lines(String.raw`
 set -e; q=(); echo "§{q[-1]-none}"
 printf %q $'\x01'
-x=é; echo §{x^^}
+x=éł; echo §{x^^}
 x=abc r='&'; echo §{x/b/$r}
 p='??'; [[ 一个 == $p ]]
 touch 一.txt; echo ?.txt

@@ -1,0 +1,77 @@
+# shellcheck shell=bash disable=SC2016,SC2086,SC2154,SC2034,SC2254
+
+# BusyBox's tar reads names only from lines, and its wildcards stop at a slash.
+function __dsh_for_tar {
+  local IFS=$'\n' __dsh_code="$1" __dsh_name __dsh_names='' __dsh_pattern __dsh_found
+  set -f
+  shift
+  if [ -n "${__dsh_opt_null-}" ]; then cat -- $__dsh_opt_T | tr '\0' '\n' | eval "$__dsh_code"' -T - -- "$@"'; return; fi
+  __dsh_found=$(tar -tf "$__dsh_opt_f") || return
+  for __dsh_pattern; do
+    for __dsh_name in $__dsh_found; do
+      case $__dsh_name in */) ;; $__dsh_pattern | $__dsh_pattern/*) __dsh_names=$__dsh_names$__dsh_name$IFS __dsh_opt_wildcards='' ;; esac
+    done
+    [ -z "$__dsh_opt_wildcards" ] || { echo "tar: $__dsh_pattern: Not found in archive" >&2; return 2; }
+    __dsh_opt_wildcards=1
+  done
+  eval "$__dsh_code"' -- $__dsh_names'
+}
+
+# __dsh_keeping_time pack|unpack CODE FILE... gives what gzip or gunzip makes of each file the time of that file.
+function __dsh_keeping_time {
+  local __dsh_way="$1" __dsh_packer="$2" __dsh_file __dsh_time __dsh_status=0
+  shift 2
+  for __dsh_file; do
+    __dsh_time=$(stat -c %Y -- "$__dsh_file" 2>/dev/null)
+    eval "$__dsh_packer"' -- "$__dsh_file"' || { __dsh_status=$?; continue; }
+    case $__dsh_way:$__dsh_file in pack:*) __dsh_file=$__dsh_file.gz ;; *.tgz) __dsh_file=${__dsh_file%gz}ar ;; *) __dsh_file=${__dsh_file%.gz} ;; esac
+    [ -z "$__dsh_time" ] || touch -c -d "@$__dsh_time" -- "$__dsh_file"
+  done
+  return $__dsh_status
+}
+
+function __dsh_unpack_or_copy {
+  local __dsh_file __dsh_status=0
+  for __dsh_file; do
+    if [ "$(od -An -N2 -tx1 -- "$__dsh_file" 2>/dev/null)" = ' 1f 8b' ]; then zcat -- "$__dsh_file"; else cat -- "$__dsh_file"; fi || __dsh_status=1
+  done
+  return $__dsh_status
+}
+
+# Windows' own tar reads and writes zip files. Unless it is told otherwise, it writes their names in the code page.
+function __dsh_windows_tar {
+  if [ -f "${SYSTEMROOT-}/System32/tar.exe" ]; then "$SYSTEMROOT/System32/tar.exe" "$@"; return; fi
+  __dsh_fail "BusyBox cannot write a zip file, and Windows' own tar.exe is missing. Use python -m zipfile -c a.zip DIR, or unzip to read one"
+}
+
+function __dsh_zip {
+  local - IFS=$'\n' __dsh_depth=--no-recursion __dsh_archive __dsh_target __dsh_word __dsh_place='' __dsh_names=''
+  if command -v zip >/dev/null; then __dsh_run zip "$@"; return; fi
+  set -f
+  while :; do
+    case ${1-} in -*[!rq0-9]*) break ;; -*r*) __dsh_depth='' ;; -?*) ;; *) break ;; esac
+    shift
+  done
+  case ${1-} in -) __dsh_archive=$(mktemp -u).zip ;; *.zip) __dsh_archive=$1 ;; *.*) __dsh_archive='' ;; *) __dsh_archive=${1-}.zip ;; esac
+  [ $# = 0 ] || { __dsh_target=$1; shift; }
+  # The patterns after -x go in front.
+  for __dsh_word; do
+    shift
+    case $__dsh_place:$__dsh_word in *:-x) __dsh_place=pattern ;; *:-*) __dsh_archive='' ;; pattern:*) set -- "$@" "--exclude=$__dsh_word" ;; *) __dsh_names=$__dsh_names$__dsh_word$IFS ;; esac
+  done
+  if [ -z "$__dsh_names" ] || [ -z "$__dsh_archive" ] || [ -e "$__dsh_archive" ]; then
+    __dsh_fail 'here zip only makes a new .zip file, and takes only -r, -q and -x. For more: python -m zipfile -c a.zip DIR'
+    return
+  fi
+  __dsh_windows_tar --options=zip:hdrcharset=UTF-8 -a -c $__dsh_depth -f "$__dsh_archive" "$@" $__dsh_names || return
+  [ "$__dsh_target" != - ] || { cat "$__dsh_archive" && rm "$__dsh_archive"; }
+}
+
+# No name on Windows has a question mark.
+function __dsh_list_zip {
+  local __dsh_list
+  case $#:$1 in 2:-Z1) __dsh_windows_tar -tf "$2"; return ;; esac
+  __dsh_list=$(unzip "$@") || return
+  case $__dsh_list in *\?*) __dsh_tell note 'this unzip lists non-ASCII names with `?`, but extracts them right. To see them: python -m zipfile -l FILE' ;; esac
+  printf '%s\n' "$__dsh_list"
+}

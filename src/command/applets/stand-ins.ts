@@ -1,0 +1,34 @@
+// The shell code that fitters put around a call.
+import { has, shellWord, textOf, type Circumstances, type Fit, type Option, type ToolCall } from './call.ts'
+import { pathWord } from './paths.ts'
+import { isFileOption, optionsOf } from './table.ts'
+
+/** Hands the call to its tool's function in stand-ins.sh, with each option in a variable. */
+export function standIn(call: ToolCall): Fit {
+  const own = call.options.filter((each) => !isFitted(call, each))
+  const settings = [...Map.groupBy(call.options, ({ name }) => name)].map(([name, options]) => {
+    const text = options.map(({ value }) => (value ? textOf(value) : '1')).join('\n')
+    return `__dsh_opt_${name.replaceAll('-', '_')}=${(isFileOption(call.tool, name) ? pathWord : shellWord)(text)} `
+  })
+  return { options: own, around: (code) => `${settings.join('')}__dsh_for_${call.tool} ${shellWord(code)} "$@"` }
+}
+
+/** Only for a call with an option that BusyBox lacks. */
+export function withStandIn(call: ToolCall): Fit | undefined {
+  return call.options.some((each) => isFitted(call, each)) ? standIn(call) : undefined
+}
+
+export function isFitted({ tool }: ToolCall, { name }: Option): boolean {
+  return optionsOf(tool).get(name.length > 1 ? `--${name}` : `-${name}`)?.support === 'fitted'
+}
+
+/** BusyBox's tools drop the CR of each line that they read. */
+export function keepingCr(call: ToolCall, { isKept }: Circumstances): Fit | undefined {
+  if ((!isKept && !has(call, 'o')) || has(call, 'z')) return undefined
+  return { around: (code) => `__dsh_with_cr ${shellWord(code)} "$@"` }
+}
+
+/** Those that read several files side by side cannot be given a second CR. */
+export function losingCr(_: ToolCall, { isKept }: Circumstances): Fit | undefined {
+  return isKept ? { around: (code) => `__dsh_losing_cr ${shellWord(code)} "$@"` } : undefined
+}
