@@ -266,7 +266,8 @@ function __dsh_for_truncate {
   local __dsh_file __dsh_size
   shift
   for __dsh_file; do
-    __dsh_size=$(($(stat -c %s -- "$__dsh_file" 2>/dev/null || echo 0) $__dsh_opt_s))
+    __dsh_size=$(stat -c %s -- "$__dsh_file" 2>/dev/null) || __dsh_size=0
+    __dsh_size=$((__dsh_size + __dsh_opt_s))
     truncate ${__dsh_opt_c:+-c} -s $((__dsh_size < 0 ? 0 : __dsh_size)) -- "$__dsh_file" || return
   done
 }
