@@ -5,6 +5,8 @@ import { isKept } from '../applets/pass.ts'
 import { isPure, type Translation } from './translation.ts'
 
 const MAX_FILES = 8
+/** Or is an option. The words are copied as they stand. */
+const NEEDS_TRANSLATION = /^-|\n|\$[['(]|\$\{(?!\w+\})|(?<!\$)\{/
 
 /** For `read` and `mapfile`. */
 export function noteLostInLines(translation: Translation, command: Command): void {
@@ -23,7 +25,7 @@ export function noteLostInLines(translation: Translation, command: Command): voi
   // Only those words that name a file with CRLF will count.
   const words = nodesOf(source).flatMap((node): Word | [] => {
     const isOperand = node.type === 'Word' && /^(?:Command|Redirect)$/.test(analysis.parentOf(node)?.type ?? '')
-    return isOperand && isPure(node) && !/^-|[\n{]/.test(node.text.replaceAll('${', '')) ? node : []
+    return isOperand && isPure(node) && !NEEDS_TRANSLATION.test(node.text) ? node : []
   })
   const files = words.slice(-MAX_FILES).map(({ text }) => ` ${text}`)
   if (files.length > 0) translation.step(input ?? source, `__dsh_note_lost_in_files${files.join('')}`)

@@ -11,12 +11,16 @@ function __dsh_exec { { __dsh_prepare exec "$*" "$@" && :; } >/dev/null 2>&1; ev
 alias __dsh_run='__dsh_run ' __dsh_exec='__dsh_exec '
 
 # The name may be a function's that reads `$?`, as a trap's handler does.
-function __dsh_prepare { local __dsh_before=$?; __dsh_fit "$@"; return $__dsh_before; }
+function __dsh_prepare {
+  local __dsh_before=$? __dsh_exec="$1" __dsh_all="$2"
+  shift 2
+  __dsh_fit "$@"
+  return $__dsh_before
+}
 
 function __dsh_fit {
-  local - __dsh_exec="$1" __dsh_all="$2" __dsh_file='' __dsh_more='' __dsh_stage='' __dsh_arg __dsh_word
+  local - __dsh_file='' __dsh_more='' __dsh_stage='' __dsh_arg __dsh_word
   set +aeux
-  shift 2
   __dsh_call='"$@"'
   # A function, a builtin or one of BusyBox's tools.
   case $1 in '') return 0 ;; *[/\\]*) ;; *) if PATH=';' command -v -- "$1"; then return 0; fi ;; esac

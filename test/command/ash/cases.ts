@@ -27,6 +27,7 @@ a=(1.x '二 2.x'); printf '[%s]' §{a[@]%.x} "§{a[@]/#/-}" "§{a[*]^^}" "§{a[0
 for i in 1 2; do sleep 3 & done; echo $(jobs -p | wc -l) $(( $(jobs -rp | wc -l) + 1 )); jobs -r | wc -l; while (( $(jobs -r | wc -l) >= 1 )); do sleep 0.2; done; echo $(jobs -r)
 touch a; sleep 0.05; touch b; [ b -nt a ]; echo $?; [[ b -ot a ]]; echo $?; [ a -nt a ]; echo $?; ls -t a b file; ls -tr
 x='ōu yáng 中é'; echo §{x^} §{x^^}; x=ǍЖa; echo §{x,} §{x,,}; declare -A n; k=甲; for i in 1 2; do (( n[$k]++, total++, b[1] += 2 )); done; echo §{n[甲]} $total §{b[1]}
+a=(1 2); { while read -r line; do echo "$line"; done < <(echo §{#a[@]} "§{a[1]}" $[1+1] x{a,b}); } >out
 c=中; printf '%d %x %s %d\n' "'$c" "'😀" "'é" \'é
 x="it's 一" y=$'a\nb' z=; echo §{x@Q} §{y@Q} §{z@Q} "[§{nope@Q}]"; f() { echo "§{1@Q}"; }; f 'a b'
 f() { local -i a=2 b; b=a*3; b+=1; b+="$1"; a=; echo $a $b; }; g() { local b=x; b+=y; echo $b; }; f '1 + 1'; g; b=1; b+=1; echo $b
