@@ -15,6 +15,8 @@ export interface Site {
   program?: string
 }
 
+type Refusals = NonNullable<Findings['refusals']>
+
 const ROOT = /^\/(?:tmp|[a-z])(?=["']*(?:\/|$))/i
 const MENTION = /(?:^|[\s"'=])\/(?:tmp\b|[c-h]\/)/i
 const FILE_TEST = /^-(?:[a-hkprsuwxGLNOS]|nt|ot|ef)$/
@@ -24,6 +26,7 @@ const SEARCH_OPTION_WITH_VALUE =
   /^(?:-[ABCfgjmMrtT]|--(?:i?glob|type|type-not|context|max-count|max-depth|color|sort))$/
 const INTERPRETERS = /^(?:\w*sh|python3?|py|node)$/
 const SCRIPT = /^[^\s-]\S*\.(?:py|[cm]?[jt]s|sh)$/
+const TIME_OF_DAY = /^(?:\$\(|`)date [^|]*(?:%[TRX]|%H:|-I[smh]|--(?:iso-8601|rfc-3339)=[smh])[^|]*$/
 const NODE_PROGRAMS = /^(?:node|npm|npx|pnpm|yarn)$/
 
 /** Shell code for a file's name. */
@@ -72,7 +75,7 @@ export function programFiles(program: string, args: readonly CommandArgument[]):
 export function mapPaths(analysis: Analysis, argumentSites: Site[]): Findings {
   const { nodes, text } = analysis
   const sites = [...argumentSites, ...nodes.flatMap(sitesIn)]
-  const findings = { edits: [] as Edit[], ...aboutPrograms(sites) }
+  const findings = { edits: [] as Edit[], refusals: [...pipesForPrograms(sites), ...namesWithColons(analysis, sites)] }
   if (!/\/(?:tmp|[a-z]\b|dev\/null)/i.test(text)) return findings
 
   const expansions = new Map(nodes.filter(isExpansion).map((node) => [node.pos, node]))
@@ -110,13 +113,29 @@ function sitesIn(node: SyntaxNode): Site[] {
   return []
 }
 
-function aboutPrograms(sites: Site[]): Required<Pick<Findings, 'refusals'>> {
+function pipesForPrograms(sites: Site[]): Refusals {
   const isPipe = ({ word, program }: Site): boolean =>
     program !== undefined &&
     !/^(?:|\w*sh|.*\.sh)$/.test(program) &&
     /^[<>]\(|^(?:-\S+=)?\/dev\/(?:stdin|fd\/\d+)$/.test(word.text)
   const advice = 'a Windows program cannot open a pipe by name. Use a file under /tmp, or `-` for standard input'
-  return { refusals: sites.filter(isPipe).map(({ word }) => ({ text: word.text, advice })) }
+  return sites.filter(isPipe).map(({ word }) => ({ text: word.text, advice }))
+}
+
+/** Windows takes `log-12:30` for a hidden stream of the file `log-12`. The colon mostly comes from a time of day. */
+function namesWithColons({ nodes }: Analysis, sites: Site[]): Refusals {
+  const stamped = new Set<string>()
+  const hasColon = (node: SyntaxNode): boolean => {
+    if (node.type === 'CommandExpansion') return TIME_OF_DAY.test(node.text)
+    if (isExpansion(node)) return stamped.has(node.text.replace(/^\$\{?|\}$/g, ''))
+    if (node.type === 'DoubleQuoted' || (node.type === 'Word' && node.parts)) return node.parts?.some(hasColon) ?? false
+    return /^(?:Word|Literal|SingleQuoted)$/.test(node.type) && 'text' in node && /\d:\d/.test(node.text ?? '')
+  }
+  for (const node of nodes) if (node.type === 'Assignment') stamped[hasColon(node.value) ? 'add' : 'delete'](node.name)
+  const advice = "a file's name cannot have a colon on Windows. Write a time as `%H%M%S`"
+  return sites
+    .filter(({ word, program }) => program === undefined && !/^\w+=|^\/dev\//.test(word.text) && hasColon(word))
+    .map(({ word }) => ({ text: word.text, advice }))
 }
 
 /** Where in the text a site's path begins, and the quote that is open there. */

@@ -15,7 +15,7 @@ import {
 import { RAW_BYTE } from './characters.ts'
 import { readRegex, withHighBytes, type Regex } from './regex-reader.ts'
 import { isPlain, mayMatchInsideCharacter, referenceTo, writeRegex, type Written } from './regex-writer.ts'
-import { betweenNeighbours, OR } from './word-edges.ts'
+import { betweenNeighbours } from './word-edges.ts'
 
 /** No pattern holds it, so nothing needs escaping. */
 const DELIMITER = '\x02'
@@ -103,7 +103,10 @@ class Script {
   /** For each open block, what has to follow it. */
   private readonly blocks: string[] = []
   private usesHold = false
-  private firstMatches = 0
+  /** How many of our stand-ins keep their state in the hold space. */
+  private states = 0
+  /** A range of two patterns, while they are the last ones that were read. It has a depth while its block is open. */
+  private pair?: { end: string; depth?: number; blockAt?: number }
 
   constructor(
     private readonly source: string,
@@ -115,41 +118,69 @@ class Script {
   /** Undefined if it is malformed, which sed itself will say. */
   read(): this | undefined {
     try {
-      while ((this.take(/[\s;]*/y), this.index < this.source.length)) this.text += `${this.statement()}\n`
+      while ((this.take(/[\s;]*/y), this.index < this.source.length)) {
+        // A statement may add to the text before it.
+        const statement = this.statement()
+        this.text += `${statement}\n`
+      }
     } catch (error) {
       if (error instanceof SyntaxError) return undefined
       throw error
     }
-    if (this.firstMatches > Number(!this.usesHold))
-      throw new Refusal('here `0,/x/` works once in a script, and not with h, g, x or t. Use a sed for each')
+    if (this.states > Number(!this.usesHold))
+      throw new Refusal(
+        'here `0,/x/`, or `//` in a range, works once in a script, and not with h, g, x or t. Use a sed for each',
+      )
     if (this.source.startsWith('#n\n')) this.text = `#n\n${this.text}`
     return this
   }
 
   private statement(): string {
     if (this.take(/#.*/y)) return ''
-    if (this.take(/\}/y)) return `}${this.blocks.pop() ?? ''}`
+    if (this.take(/\}/y)) {
+      if (this.pair?.depth === this.blocks.length) this.pair.depth = undefined
+      return `}${this.blocks.pop() ?? ''}`
+    }
     if (this.take(/0\s*,\s*(?=[/\\])/y)) {
       // The hold space remembers that the match has come.
       const address = this.address()
-      this.firstMatches++
+      this.states++
       this.isChanged = true
       if (this.take(/\s*!/y)) throw new Refusal('here sed has no `0,/x/!`. Use `1,/x/!`, or awk')
       const head = `1{\nx\ns/.*//\nx\n}\nx\n/./{\nx\nb__dsh_after\n}\nx\n${address}{\nx\ns/^/1/\nx\n}\n`
       return head + this.command('\n:__dsh_after')
     }
+    if (this.pair?.depth === this.blocks.length && this.take(/\/\/(?!\s*,)/y)) return this.atEdgeOfRange(this.pair)
     const first = this.address()
-    const opening = first.startsWith('\\') && this.lastRegex
-    const range = first && this.take(/\s*,\s*/y) ? `${first},${this.address()}` : first
-    // In a range, `//` is the first pattern on its first line and the second after that. BusyBox's is always the second.
-    if (opening && this.lastRegex && this.lastRegex !== opening)
-      this.lastRegex = { ...opening, tokens: [...opening.tokens, OR, ...this.lastRegex.tokens], isForeign: true }
+    const end = first && this.take(/\s*,\s*/y) ? this.address() : undefined
+    const range = end === undefined ? first : `${first},${end}`
     this.hasRange ||= range !== first && !range.endsWith(',$')
     const address = range + (this.take(/\s*!/y) ? '!' : '')
+    if (first.startsWith('\\') && end?.startsWith('\\') && end !== first && address === range)
+      this.pair = this.take(/\s*(?=\{)/y)
+        ? { end, depth: this.blocks.length + 1, blockAt: this.text.length + `${range}{\n`.length }
+        : { end }
     // BusyBox gives these only one address.
     if (range === first || !this.take(/\s*(?=[air])/y)) return address + this.command()
     this.isChanged = true
     return `${address}{\n${this.command('\n}')}`
+  }
+
+  /**
+   * In a range, `//` is the first pattern on its first line and the second after that. BusyBox's is always the second. So
+   * the hold space tells the first line, the middle and the end apart.
+   */
+  private atEdgeOfRange(pair: NonNullable<Script['pair']>): string {
+    const { end, blockAt } = pair
+    if (blockAt !== undefined) {
+      const tracking = `x\ns/e//\ns/f/m/\ns/^$/f/\nx\n${end}{\nx\ns/m/e/\nx\n}\n`
+      this.text = this.text.slice(0, blockAt) + tracking + this.text.slice(blockAt)
+      this.states++
+      this.isChanged = true
+      pair.blockAt = undefined
+    }
+    const label = `__dsh_${this.index}`
+    return `x\n/m/${this.take(/\s*!/y) ? '!' : ''}{\nx\nb${label}\n}\nx\n${this.command(`\n:${label}`)}`
   }
 
   private address(): string {
@@ -250,6 +281,9 @@ class Script {
   private pattern(text: string, ignoresCase?: 'here' | 'by-tool'): Regex {
     const { isExtended, isBytewise } = this
     const syntax = isExtended ? 'extended' : 'basic'
+    if (!text && this.pair)
+      throw new Refusal('here `//` after a range of two patterns is not exact. Write the pattern out')
+    this.pair = undefined
     const regex = text ? readRegex(text, { syntax, escapes: 'sed', isBytewise, ignoresCase }) : this.lastRegex
     if (!regex) throw new SyntaxError()
     this.lastRegex = regex

@@ -78,6 +78,8 @@ test.each([
   ['awk -v FPAT=x 1', /no FPAT/],
   ['awk \'{ print strftime("%V") }\'', /Use date/],
   ['split --numeric-suffixes=1 a', /takes no value/],
+  ["sed '/a/,/b/p; 2{//d}' a", /Write the pattern out/],
+  ["sed '/a/,/b/{//!H}' a", /not with h/],
   ['sed -i 2q a', /no `q`/],
   ['tar czf o.tgz a -C b c', /one -C/],
   ['sort -k2.1,2.4 -o a a', /ends inside a field/],
