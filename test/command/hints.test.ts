@@ -150,6 +150,10 @@ describe("in Windows' sandbox", () => {
     '%s leaves nothing running',
     async (command) => expect(await onWindows(command, '', CONFINED)).toBeUndefined(),
   )
+
+  test.each(['kill -0 $!', 'kill -s 0 $!'])('%s leaves the server running', async (check) =>
+    expect(await onWindows(`node s.js & ${check} && echo alive`, '', CONFINED)).toContain('it is gone'),
+  )
 })
 
 test.each([

@@ -64,6 +64,25 @@ function describeBusybox() {
       expect(await run(`${command.replace('表.csv', 'z.md')} >out; ${command} | wc -l`)).toMatch(/^\d+\n$/)
     })
 
+    test('diff says that only one side has CRLF, also behind a pipe', async () => {
+      const { run } = await open('diff')
+      expect(await run('diff lf.js win.js | wc -l')).toMatch(/note: win.js has CRLF line ends and lf.js has LF/)
+      for (const pair of ['lf.js z.md', 'win.js 表.csv', '--strip-trailing-cr win.js z.md', 'win.js /dev/null'])
+        expect(await run(`diff ${pair} | wc -l`)).toMatch(/^\d+\n$/)
+    })
+
+    test('a program reads a pipe by name from a file that is gone afterwards', async () => {
+      const { run, folder } = await open('pipes')
+      const code =
+        'for (const a of process.argv.slice(2)) process.stdout.write(fs.readFileSync(a.replace("--in=", "")))'
+      writeFileSync(join(folder, 'cat.js'), `const fs = require('fs'); ${code}; process.exitCode = 3`)
+      expect(
+        await run(`node cat.js <(echo 一) --in=<(sed -n 2p app.log | cut -c12-16) /dev/stdin <<<二; echo $?; ls /tmp/tmp.* 2>&-
+          echo 三 | timeout 60 node cat.js /dev/stdin`),
+      ).toBe('一\nERROR\n二\n3\n三\n[exit code: 3]')
+      expect(await run('tail -f app.log | node cat.js /dev/stdin')).toContain('nothing was run')
+    })
+
     test('comm and join say that their input is not sorted', async () => {
       const { run } = await open('order')
       for (const tool of ['comm', 'join -t,']) {
@@ -157,7 +176,7 @@ function describeBusybox() {
       expect(await run(`node -e "fs.writeFileSync(process.argv[1], 'x')" /dev/null; ls | grep -c nul`)).toBe(
         '0\n[exit code: 1]',
       )
-      expect(await run('python a.py <(echo)')).toMatch(/nothing was run[^]*file under \/tmp/)
+      expect(await run('python a.py >(cat)')).toMatch(/nothing was run[^]*file under \/tmp/)
       expect(await run('cmd /c echo hi; python -c "import sys; print(sys.orig_argv[0])"')).toMatch(/^hi\nC:\\[^/]*$/)
     })
 

@@ -99,6 +99,7 @@ function testInTheLab() {
     ])
     for (const reader of ['while IFS= read -r line; do :; done', 'mapfile -t lines'])
       expect(await run(`${reader} <tool`)).toContain('tool has CRLF line ends')
+    expect(await run('mapfile -t names < <(ls tool; grep -l bash tool)')).not.toContain('note')
     const copying = 'while read line; do echo "$line"; done'
     for (const command of [`${copying} <tool`, `cat tool | ${copying}`, `${copying} < <(grep -v x tool)`]) {
       expect(await run(`${command} >copy`)).toContain('tool has CRLF line ends')

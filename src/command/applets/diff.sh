@@ -16,14 +16,14 @@ function __dsh_normal_diff {
 }
 
 # __dsh_diff_trees PATTERNS FLAGS HEADING CODE OLD NEW runs the code on each pair of files that differ, unless a name in
-# their path matches a pattern. FLAGS may hold N, r and s. BusyBox's own -r passes over a folder that only one side has.
+# their path matches a pattern. FLAGS may hold N, r and s, and b or w if a CR is ignored. BusyBox's own -r passes over a folder that only one side has.
 function __dsh_diff_trees {
   local - IFS=$'\n' __dsh_tests='' __dsh_depth='' __dsh_pattern __dsh_entry __dsh_worst=0 __dsh_code="$4" __dsh_heading="$3" __dsh_flags="$2"
   set -f
   for __dsh_pattern in $1; do __dsh_tests=$__dsh_tests-name$IFS$__dsh_pattern$IFS-o$IFS; done
   case $2 in *r*) ;; *) __dsh_depth=-maxdepth${IFS}1 ;; esac
   shift 4
-  if [ ! -d "$1" ] || [ ! -d "$2" ]; then eval "$__dsh_code"; return; fi
+  if [ ! -d "$1" ] || [ ! -d "$2" ]; then eval "$__dsh_code" || __dsh_compare_ends "$1" "$2"; return; fi
   set -- "${1%/}" "${2%/}"
   for __dsh_entry in $({ __dsh_list_tree "$1" old; __dsh_list_tree "$2" new; } | sort | __dsh_pair_entries "$@"); do
     case $__dsh_entry in
@@ -34,6 +34,20 @@ function __dsh_diff_trees {
     __dsh_worst=$(($? > __dsh_worst ? $? : __dsh_worst))
   done
   return $__dsh_worst
+}
+
+# A CR shows only where the lines themselves reach the model. The first line of each file tells of the rest.
+function __dsh_compare_ends {
+  local __dsh_ended=$? __dsh_file __dsh_line __dsh_start __dsh_ends=''
+  case $__dsh_ended$__dsh_flags in 1*[bw]* | [!1]*) return $__dsh_ended ;; esac
+  for __dsh_file; do
+    { [ -f "$__dsh_file" ] && IFS='' read -r -n 999 __dsh_line <"$__dsh_file" && [ -z "${__dsh_line:997}" ]; } || return 1
+    IFS='' read -r -n 999 -d $'\r' __dsh_start <"$__dsh_file"
+    if [ "$__dsh_start" = "$__dsh_line" ]; then __dsh_ends=${__dsh_ends}r; else __dsh_ends=${__dsh_ends}n; fi
+  done
+  case $__dsh_ends in rn) ;; nr) set -- "$2" "$1" ;; *) return 1 ;; esac
+  __dsh_tell note "$1 has CRLF line ends and $2 has LF, so to diff their lines differ. --strip-trailing-cr compares only the text"
+  return 1
 }
 
 # Prints the path, the side, and a checksum or `folder`, with marks that sort a folder's files right after it.

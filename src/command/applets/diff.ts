@@ -17,9 +17,9 @@ export function diff(call: ToolCall): Fit {
     given(call, 'x')
       .map(({ value }) => textOf(value))
       .join('\n'),
-    given(call, 'N s r')
+    given(call, 'N s r b w')
       .map(({ name }) => name)
-      .join(''),
+      .join('') + (has(call, 'strip-trailing-cr') ? 'b' : ''),
     ['diff', ...call.written.map((word) => (/^[\w=.,/\P{ASCII}-]+$/u.test(word) ? word : singleQuote(word)))].join(' '),
   ]
   return { options, around: (code) => `__dsh_diff_trees ${[...settings, forPair(code)].map(shellWord).join(' ')} "$@"` }

@@ -28,7 +28,7 @@ import { RAW_BYTE } from './characters.ts'
 import { find, readFind } from './find.ts'
 import { FITTERS } from './fitters.ts'
 import { definitionsFor, isInSetUp } from './library.ts'
-import { mapPaths, pathWord, programFiles, testedFiles, type Site } from './paths.ts'
+import { isPipeForProgram, mapPaths, pathWord, programFiles, testedFiles, type Site } from './paths.ts'
 import { gnuSedInPlace } from './sed.ts'
 import { isFileOption, optionsOf, OTHER_FILE_TOOLS, OTHER_TEXT_TOOLS, OWN_ON_LINUX, TOOLS } from './table.ts'
 import { keepLineEnds, MAY_DROP_CR } from './text-mode.ts'
@@ -69,8 +69,11 @@ export const applets: Pass = (analysis, target) => {
     else found.edits.push(...fitting.edits)
     if (target.windows === 'native' && call.program === undefined && !fitting.lateWrapper)
       found.wrappers.push({ call, name: isKept(analysis, call.node) ? '__dsh_named_kept' : '__dsh_named' })
+    const readsPipe = fitting.sites.some(isPipeForProgram)
+    if (readsPipe) found.wrappers.push({ call, name: '__dsh_with_files' })
     // Any name may turn out to be a batch file.
-    if (fitting.startsProgram) found.wrappers.push({ call, name: last.has(call.node) ? '__dsh_exec' : runnerFor(call) })
+    if (fitting.startsProgram)
+      found.wrappers.push({ call, name: last.has(call.node) && !readsPipe ? '__dsh_exec' : runnerFor(call) })
   }
   const paths = target.windows === 'native' ? mapPaths(analysis, sites) : {}
   const edits = [...found.edits, ...(paths.edits ?? [])]

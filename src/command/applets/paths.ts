@@ -27,6 +27,8 @@ const SEARCH_OPTION_WITH_VALUE =
 const INTERPRETERS = /^(?:\w*sh|python3?|py|node)$/
 const SCRIPT = /^[^\s-]\S*\.(?:py|[cm]?[jt]s|sh)$/
 const TIME_OF_DAY = /^(?:\$\(|`)date [^|]*(?:%[TRX]|%H:|-I[smh]|--(?:iso-8601|rfc-3339)=[smh])[^|]*$/
+const NAMED_PIPE = /^(?:-\S+=)?(?:[<>]\(|\/dev\/(?:stdin|fd\/\d+)$)/
+const ENDLESS = /\btail [^|;)]*-\w*[fF]\b|(?:^|[(;&|] *)yes\b/m
 const NODE_PROGRAMS = /^(?:node|npm|npx|pnpm|yarn)$/
 
 /** Shell code for a file's name. */
@@ -75,7 +77,10 @@ export function programFiles(program: string, args: readonly CommandArgument[]):
 export function mapPaths(analysis: Analysis, argumentSites: Site[]): Findings {
   const { nodes, text } = analysis
   const sites = [...argumentSites, ...nodes.flatMap(sitesIn)]
-  const findings = { edits: [] as Edit[], refusals: [...pipesForPrograms(sites), ...namesWithColons(analysis, sites)] }
+  const findings = {
+    edits: [] as Edit[],
+    refusals: [...pipesWithoutEnd(analysis, sites), ...namesWithColons(analysis, sites)],
+  }
   if (!/\/(?:tmp|[a-z]\b|dev\/null)/i.test(text)) return findings
 
   const expansions = new Map(nodes.filter(isExpansion).map((node) => [node.pos, node]))
@@ -113,13 +118,16 @@ function sitesIn(node: SyntaxNode): Site[] {
   return []
 }
 
-function pipesForPrograms(sites: Site[]): Refusals {
-  const isPipe = ({ word, program }: Site): boolean =>
-    program !== undefined &&
-    !/^(?:|\w*sh|.*\.sh)$/.test(program) &&
-    /^[<>]\(|^(?:-\S+=)?\/dev\/(?:stdin|fd\/\d+)$/.test(word.text)
-  const advice = 'a Windows program cannot open a pipe by name. Use a file under /tmp, or `-` for standard input'
-  return sites.filter(isPipe).map(({ word }) => ({ text: word.text, advice }))
+/** A Windows program cannot open a pipe by name. One that it reads can be saved to a file first. */
+export function isPipeForProgram({ word, program }: Site): boolean {
+  return program !== undefined && !/^(?:|\w*sh|.*\.sh)$/.test(program) && NAMED_PIPE.test(word.text)
+}
+
+function pipesWithoutEnd({ text }: Analysis, sites: Site[]): Refusals {
+  const advice = 'a Windows program cannot open this pipe by name. Use a file under /tmp, or `-` for standard input'
+  return sites
+    .filter((site) => isPipeForProgram(site) && (/^>|^[^<]*fd\/\d+$/.test(site.word.text) || ENDLESS.test(text)))
+    .map(({ word }) => ({ text: word.text, advice }))
 }
 
 /** Windows takes `log-12:30` for a hidden stream of the file `log-12`. The colon mostly comes from a time of day. */

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2086,SC2154,SC2034,SC2254
+# shellcheck shell=bash disable=SC2016,SC2086,SC2154,SC2034,SC2254,SC2317
 # Stand-ins for the options and tools that BusyBox lacks. A command is sent only those that it needs.
 # __dsh_for_TOOL CODE OPERAND... has the tool's code with the options that BusyBox knows. The value of each option is in
 # __dsh_opt_NAME, with a line for each time that it was given.
@@ -8,6 +8,24 @@ __dsh_width=$'function width(s,   wide) {
   wide = gsub(/[\xe3-\xed\xf0][\x80-\xbf]+|\xef(\xbc|[\xa4-\xab\xb8\xb9])[\x80-\xbf]|\xef\xbd[\x80-\xa0]|\xe2(\x9c\x85|\x9d\x8c)/, "", s)
   gsub(/[\x80-\xbf]/, "", s)
   return 2 * wide + length(s) }'
+
+# __dsh_with_files WORD... gives a Windows program a file for each pipe that it is to read by name.
+function __dsh_with_files {
+  local __dsh_word __dsh_folder __dsh_file __dsh_ended=0
+  __dsh_folder=$(mktemp -d) || __dsh_fail 'a Windows program cannot open a pipe by name, and no temp file could be made for it' || return
+  for __dsh_word; do
+    case $__dsh_word in /dev/stdin | /dev/fd/* | -*=/dev/stdin | -*=/dev/fd/*)
+      __dsh_file=$__dsh_folder/${__dsh_word##*/}
+      case $__dsh_word in *stdin) cat ;; *) cat "/dev/${__dsh_word##*/dev/}" ;; esac >>"$__dsh_file"
+      __dsh_word=${__dsh_word%/dev/*}$__dsh_file ;;
+    esac
+    set -- "$@" "$__dsh_word"
+    shift
+  done
+  "$@" || __dsh_ended=$?
+  rm -rf -- "$__dsh_folder"
+  return $__dsh_ended && :
+}
 
 function __dsh_for_column {
   shift

@@ -5,6 +5,7 @@ import { isKept } from '../applets/pass.ts'
 import { isPure, type Translation } from './translation.ts'
 
 const MAX_FILES = 8
+const PRINTS_LINES = /^(?:cat|sed|awk|head|tail|tac|sort|uniq|cut|[ef]?grep(?! -\w*[lLc]))\b/
 /** Or is an option. The words are copied as they stand. */
 const NEEDS_TRANSLATION = /^-|\n|\$[['(]|\$\{(?!\w+\})|(?<!\$)\{/
 
@@ -24,8 +25,10 @@ export function noteLostInLines(translation: Translation, command: Command): voi
   if (!source || source === whole) return
   // Only those words that name a file with CRLF will count.
   const words = nodesOf(source).flatMap((node): Word | [] => {
-    const isOperand = node.type === 'Word' && /^(?:Command|Redirect)$/.test(analysis.parentOf(node)?.type ?? '')
-    return isOperand && isPure(node) && !NEEDS_TRANSLATION.test(node.text) ? node : []
+    const owner = analysis.parentOf(node)
+    const isRead =
+      owner?.type === 'Redirect' || (owner?.type === 'Command' && PRINTS_LINES.test(translation.textOf(owner)))
+    return node.type === 'Word' && isRead && isPure(node) && !NEEDS_TRANSLATION.test(node.text) ? node : []
   })
   const files = words.slice(-MAX_FILES).map(({ text }) => ` ${text}`)
   if (files.length > 0) translation.step(input ?? source, `__dsh_note_lost_in_files${files.join('')}`)

@@ -104,7 +104,7 @@ export const LOST_CHILDREN: readonly Hint[] = [
       node.type === 'Statement' &&
       node.background &&
       !isInSubstitution(node, analysis) &&
-      !analysis.calls.some((call) => call.node.pos > node.pos && calling(/^(?:wait|kill|taskkill)$/)(call)),
+      !analysis.calls.some((call) => call.node.pos > node.pos && endsJob(call)),
     call: (call) =>
       calling(/^cmd$/, /^start\b/i)(call) ||
       calling(/^(?:powershell|pwsh)$/, /\bStart-Process\b(?![^]*-Wait)/i)(call) ||
@@ -113,6 +113,11 @@ export const LOST_CHILDREN: readonly Hint[] = [
       'in the sandbox, what a command leaves running ends with its shell, so it is gone. Start a server as a command of its own, without `&`, with wait_for or run_in_background',
   },
 ]
+
+/** `kill -0` only asks whether it is alive. */
+function endsJob(call: SimpleCall): boolean {
+  return calling(/^(?:wait|kill|taskkill)$/)(call) && !calling(/^kill$/, /^-?0$/)(call)
+}
 
 /** The paths under /tmp that a command names. */
 export function tempPathsIn(analysis: Analysis): string[] {
