@@ -50,13 +50,13 @@ export function busyboxContract(running: () => Dsh, approvedShell = 'ash') {
     const { requests, results } = await agent.turn([
       bash(`mkdir 源 && printf 'a,1\\nb,2\\n' >源/数.csv && find . -name '*.csv' | sed 's/^..//'`),
       bash(`awk -F, '{ n += $2 } END { print n }' 源/数.csv; grep --help 2>&1 | grep -c BusyBox; echo e >&2; exit 3`),
-      bash('touch first\nshopt -s nullglob'),
+      bash('touch first\nshopt -s dotglob'),
     ])
     expect(requests[0].tools.find(({ name }) => name === 'bash').description).toContain('This is ash')
     expect(results.map(({ text }) => text)).toEqual([
       '源/数.csv\n',
       '3\n1\n[stderr]\ne\n[exit code: 3]',
-      expect.stringMatching(/nothing was run\.\n- `shopt -s nullglob`: there are no such options/),
+      expect.stringMatching(/nothing was run\.\n- `shopt -s dotglob`: there are no such options/),
     ])
     expect([readdirSync(folder), await agent.approvals()]).toEqual([['源', '里'], []])
     expect((await agent.bash('true')).value.sandbox).toMatchObject({ mode: 'workspace-write', denied: false })
@@ -67,7 +67,7 @@ export function busyboxContract(running: () => Dsh, approvedShell = 'ash') {
     async (preset) => {
       const { folder, run } = await open(preset)
       writeFileSync(join(folder, '里', '.env'), 'NAME="中 文"\nNAME+=!\n')
-      writeFileSync(join(folder, '里', 'bad.sh'), 'touch first\nshopt -s nullglob\n')
+      writeFileSync(join(folder, '里', 'bad.sh'), 'touch first\nshopt -s dotglob\n')
       const sourced =
         'cd 里; source .env; source none 2>/dev/null || [[ $NAME == 中* ]] && mkdir -p src/{a,b} && cat <<< $NAME'
       expect(await run(sourced)).toMatch(/^中 文!\n/)

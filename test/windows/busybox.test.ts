@@ -132,7 +132,7 @@ function describeBusybox() {
       mkdirSync(join(dsh.workspace, '子 目录'), { recursive: true })
       const agent = await dsh.createAgent()
       await agent.answerApprovals('allowed-once')
-      const command = 'shopt -s nullglob; list=(a b *.none); echo "$0 ${list[-1]} ${PWD##*/}"'
+      const command = 'shopt -s dotglob nullglob; list=(a b *.none); echo "$0 ${list[-1]} ${PWD##*/}"'
       const [there, wider] = [
         { workdir: '子 目录' },
         { sandbox_permissions: 'danger-full-access', justification: 'It needs shopt.' },

@@ -86,7 +86,7 @@ function testInTheLab() {
     )
     write('tool', '#!/usr/bin/env bash', 'node -p "process.argv.slice(1).join()" {a,b}')
     write('other', '#!/usr/bin/env node', 'console.log([1,2].map((n) => n * 2).join())')
-    write('bad.sh', '#!/bin/bash', 'touch first', 'shopt -s nullglob')
+    write('bad.sh', '#!/bin/bash', 'touch first', 'shopt -s dotglob')
     const run = async (command: string) => (await bench.run(command, 'scripts')).text
     expect(await run('./build.sh 一')).toMatch(
       /^\.\/build\.sh 一\n\[stderr\]\n\.\/build\.sh: .*line 6: can't open none/,

@@ -26,7 +26,7 @@ import { keepingCr, losingCr, standIn, withStandIn } from './stand-ins.ts'
 export const FITTERS: Record<string, Fitter | undefined> = {
   awk: withScriptFile(awk),
   cat: (call, circumstances) => withStandIn(call) ?? (has(call, 'n b') ? keepingCr(call, circumstances) : undefined),
-  column,
+  column: standIn,
   comm: inOrder,
   cp: (call) => (has(call, 'parents') ? { ...standIn(call), options: except(call, 'parents t') } : undefined),
   cut,
@@ -77,11 +77,6 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   wget: (call) => (call.operands.every(({ text }) => /^[!-~]+$/.test(text ?? '')) ? undefined : standIn(call)),
   xargs,
   zcat: gzip,
-}
-
-function column(call: ToolCall): Fit {
-  if (!has(call, 't')) throw new Refusal('here column makes only tables. Add -t, or write `paste - - -`')
-  return standIn(call)
 }
 
 function numfmt(call: ToolCall): Fit {

@@ -219,8 +219,10 @@ class CallFitting {
     launches: boolean,
   ): void {
     const lookedUp = /^(?:command|type|which)$/.test(tool) && !launches ? args : []
+    const mayBePython = lookedUp.length > 0 && this.analysis.text.includes('python')
     for (const word of [...(isLaunched ? [name] : []), ...lookedUp])
-      if (/^python3?$/.test(word.text)) this.edits.push(respell(word, `"$(__dsh_python ${word.text})"`))
+      if (/^python3?$/.test(word.text) || (mayBePython && /^"?\$(?:\w+|\{\w+\})"?$/.test(word.text)))
+        this.edits.push(respell(word, `"$(__dsh_python ${word.text})"`))
     if (tool === 'unzip' && !isLaunched && args.some(({ text }) => /^-\w*[lvZ]/.test(text)))
       this.edits.push(respell(name, '__dsh_list_zip'))
     if (/^(?:test|\[)$/.test(tool)) this.sites.push(...testedFiles(args))

@@ -35,6 +35,12 @@ function __dsh_for_column {
       for (marks = ENVIRON["__dsh_opt_s"]; match(marks, /^.'$'[\x80-\xbf]''*/); marks = substr(marks, RLENGTH + 1)) {
         mark = substr(marks, 1, RLENGTH)
         separator = separator (separator ? "|" : "") (mark ~ /[\\^]/ ? "\\" mark : RLENGTH == 1 ? "[" mark "]" : mark) } }
+    !("__dsh_opt_t" in ENVIRON) { if (/[^ \t]/ && width(item[++items] = $0) > widest) widest = width($0); next }
+    END { step = widest - widest % 8 + 8; across = int((ENVIRON["__dsh_opt_c"] + 0 ? ENVIRON["__dsh_opt_c"] : 80) / step)
+      down = across ? int((items + across - 1) / across) : items
+      for (row = 1; row <= down; row++) for (i = row; i <= items; i += down) {
+        printf "%s", item[i] (i + down > items ? "\n" : "")
+        if (i + down <= items) for (at = width(item[i]); at < step; at += 8 - at % 8) printf "\t" } }
     /[^ \t]/ {
       count = split($0, parts, separator ? separator : " "); rows++
       if (count > columns) columns = count

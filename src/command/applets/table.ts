@@ -77,7 +77,11 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   },
   chmod: { has: 'R|recursive c|changes v|verbose f|silent|quiet' },
   cmp: { has: 'l|verbose s|quiet|silent n:|bytes', lacks: 'bi' },
-  column: { has: '', fitted: 't|table s:|separator o:|output-separator R:|table-right', lacks: 'cdeEhHiJlLnNOprTWx' },
+  column: {
+    has: '',
+    fitted: 't|table s:|separator o:|output-separator R:|table-right c:|output-width',
+    lacks: 'deEhHiJlLnNOprTWx',
+  },
   comm: { has: '1 2 3', fitted: 'nocheck-order', lacks: 'z' },
   cp: {
     has: `a|archive d f|force i|interactive H l|link L|dereference n|no-clobber P|no-dereference p|preserve R r|recursive

@@ -52,7 +52,7 @@ function __dsh_named_kept { __dsh_kept=1 __dsh_named "$@"; }
 function __dsh_python {
   local - __dsh_file __dsh_more
   set +eu
-  __dsh_find_python "$1" || __dsh_file=$1
+  case $1 in python | python3) __dsh_find_python "$1" ;; *) false ;; esac || __dsh_file=$1
   printf %s "$__dsh_file"
 }
 

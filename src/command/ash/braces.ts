@@ -1,19 +1,20 @@
 // Brace expansion. It is purely textual in bash too, so each result is put together from pieces of the word.
 import type { CommandArgument } from 'unbash'
+import { Refusal } from '../applets/call.ts'
 import { atomsOf, type Atom } from './atoms.ts'
 import type { Pieces, Translation } from './translation.ts'
 
-type Items = (Atom | string)[]
+export type Items = (Atom | string)[]
 
 const MAX_WORDS = 20_000
-const TOO_MANY = new RangeError('too many words')
+const TOO_MANY = new Refusal(`braces give at most ${MAX_WORDS} words here; use \`$(seq 1 50000)\` or a loop`)
 const SEQUENCE = /^(?:([-+]?\d{1,15})\.\.([-+]?\d{1,15})|([a-zA-Z])\.\.([a-zA-Z]))(?:\.\.([-+]?\d{1,15}))?$/
 
 export function hasBraces(word: CommandArgument): boolean {
   if (!word.text.includes('{')) return false
   const atoms = atomsOf(word)
   try {
-    const [first, second] = expand(atoms)
+    const [first, second] = expandBraces(atoms)
     return second !== undefined || first?.length !== atoms.length
   } catch {
     return true
@@ -22,15 +23,11 @@ export function hasBraces(word: CommandArgument): boolean {
 
 export function translateBraces(translation: Translation, word: CommandArgument): void {
   if (!hasBraces(word)) return
-  try {
-    const pieces = expand(atomsOf(word)).flatMap(piecesOf)
-    translation.replace(word, ...pieces, translation.lostLines(word, pieces))
-  } catch {
-    translation.refuse(word, `braces give at most ${MAX_WORDS} words here; use \`$(seq 1 50000)\` or a loop`)
-  }
+  const pieces = translation.attempt(word, () => expandBraces(atomsOf(word)))?.flatMap(piecesOf)
+  if (pieces) translation.replace(word, ...pieces, translation.lostLines(word, pieces))
 }
 
-function expand(atoms: Atom[]): Items[] {
+export function expandBraces(atoms: Atom[]): Items[] {
   for (const [open, { bare }] of atoms.entries()) {
     if (bare !== '{' || (open === 0 && atoms[1]?.bare === '}')) continue
     const cuts = cutsFrom(atoms, open)
@@ -38,9 +35,9 @@ function expand(atoms: Atom[]): Items[] {
     if (!cuts || close === undefined) continue
     const inside = atoms.slice(open + 1, close)
     const choices = inside.some((atom) => atom.bare === ',')
-      ? cuts.flatMap((cut, index) => expand(atoms.slice((cuts[index - 1] ?? open) + 1, cut)))
+      ? cuts.flatMap((cut, index) => expandBraces(atoms.slice((cuts[index - 1] ?? open) + 1, cut)))
       : (sequence(inside.map((atom) => atom.bare ?? '?').join('')) ?? [atoms.slice(open, close + 1)])
-    const endings = expand(atoms.slice(close + 1))
+    const endings = expandBraces(atoms.slice(close + 1))
     if (choices.length * endings.length > MAX_WORDS) throw TOO_MANY
     return choices.flatMap((choice) => endings.map((ending) => [...atoms.slice(0, open), ...choice, ...ending]))
   }
@@ -78,7 +75,7 @@ function sequence(text: string): Items[] | undefined {
 }
 
 /** Neighbours become one range, so that the edits of other passes inside it are made. */
-function piecesOf(items: Items): Pieces {
+export function piecesOf(items: Items): Pieces {
   const pieces: Pieces = typeof items[0] === 'object' && items[0].bare === '#' ? ['\\'] : []
   for (const item of items) {
     const last = pieces.at(-1)

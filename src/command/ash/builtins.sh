@@ -62,9 +62,71 @@ function __dsh_wait {
   return 127
 }
 
+# __dsh_print_time START FORMAT. Ash knows only the time on the clock.
 function __dsh_print_time {
-  local __dsh_took="$(((${EPOCHREALTIME/./} - ${1/./}) / 1000))"
-  printf '\nreal\t%dm%d.%03ds\n' "$((__dsh_took / 60000))" "$((__dsh_took / 1000 % 60))" "$((__dsh_took % 1000))" >&2
+  local __dsh_took="$(((${EPOCHREALTIME/./} - ${1/./}) / 1000))" __dsh_rest="$2" __dsh_kind __dsh_part
+  [ -n "$2" ] || return 0
+  while __dsh_out=$__dsh_out${__dsh_rest%%%*} && [ "${__dsh_rest#*%}" != "$__dsh_rest" ]; do
+    __dsh_rest=${__dsh_rest#*%} __dsh_kind=${__dsh_rest%%[!0-9l]*} __dsh_rest=${__dsh_rest:${#__dsh_kind}}
+    __dsh_part=$((1000 + __dsh_took % 1000)) __dsh_part=.${__dsh_part:1}
+    case $__dsh_kind in 0*) __dsh_part='' ;; [12]*) __dsh_part=${__dsh_part:0:${__dsh_kind:0:1}+1} ;; esac
+    case $__dsh_kind${__dsh_rest:0:1} in
+      %) __dsh_out=$__dsh_out% ;;
+      *l[RE]) __dsh_out=$__dsh_out$((__dsh_took / 60000))m$((__dsh_took / 1000 % 60))${__dsh_part}s ;;
+      *[RE]) __dsh_out=$__dsh_out$((__dsh_took / 1000))$__dsh_part ;;
+      *) __dsh_out="$__dsh_out?" ;;
+    esac
+    __dsh_rest=${__dsh_rest:1}
+  done
+  printf '%s\n' "$__dsh_out" >&2
+}
+
+# __dsh_look_up OPTION NAME... is `command -v`, or `type` with an option.
+function __dsh_look_up {
+  local __dsh_option="$1" __dsh_name __dsh_found=0
+  shift
+  for __dsh_name; do
+    case $__dsh_option in
+      -v) command -v -- "$__dsh_name" ;;
+      -a) which -a "$__dsh_name" | while read -r __dsh_file; do printf '%s\n' "$__dsh_name is $__dsh_file"; done | grep . || type "$__dsh_name" ;;
+      -t) command -v -- "$__dsh_name" >/dev/null && case $(type "$__dsh_name") in
+        *keyword) echo keyword ;; *function) echo function ;; *'shell builtin') echo builtin ;; *) echo file ;; esac ;;
+      *) which "$__dsh_name" ;;
+    esac && __dsh_found=$((__dsh_found + 1))
+  done
+  case $__dsh_option:$__dsh_found in *:$# | -v:[!0]*) return 0 ;; esac
+  return 1 && :
+}
+
+# These two are steps, and give the words as shell code. __dsh_glob WORD... has them from ash, which keeps a glob
+# that matches nothing.
+function __dsh_glob {
+  local __dsh_word __dsh_mark="'\\''"
+  for __dsh_word; do
+    case ${__dsh_nullglob-}:$__dsh_options:$__dsh_word in 1:*f*:*) ;; 1:*:*[*?[]*) [ -e "$__dsh_word" ] || [ -L "$__dsh_word" ] || continue ;; esac
+    __dsh_out="$__dsh_out'${__dsh_word//\'/"$__dsh_mark"}' "
+  done
+}
+# __dsh_glob_tree BEFORE AFTER ARGUMENT... has the code on each side of `**`.
+function __dsh_glob_tree {
+  local __dsh_start="$1" __dsh_end="$2" __dsh_found=''
+  shift 2
+  case ${__dsh_globstar-}:$__dsh_options in 1:*f* | :*) ;; *) __dsh_found=$(__dsh_walk_tree "$@" | sort -u) ;; esac
+  [ -n "$__dsh_found" ] || { eval "__dsh_glob $__dsh_start**$__dsh_end"; return; }
+  local IFS=$'\n'
+  set -f
+  # shellcheck disable=SC2086
+  __dsh_glob $__dsh_found
+}
+function __dsh_walk_tree {
+  local __dsh_folder __dsh_file
+  eval "for __dsh_folder in ${__dsh_start:-./}; do"' [ ! -d "$__dsh_folder" ] ||
+    { printf "%s\n" "${__dsh_folder%/}"; find "$__dsh_folder" -mindepth 1 -name ".*" -prune -o -type d -print; }; done' |
+    while IFS='' read -r __dsh_folder; do
+      eval "for __dsh_file in ${__dsh_end:+\"\$__dsh_folder\"}${__dsh_end:-\"\$__dsh_folder\"/*}; do"'
+        [ ! -e "$__dsh_file" ] || printf "%s\n" "$__dsh_file"; done'
+    done | if [ -n "$__dsh_start" ]; then cat; else cut -c3- | grep .; fi
+  [ -n "$__dsh_end" ] || eval "for __dsh_folder in $__dsh_start; do"' [ ! -d "$__dsh_folder" ] || printf "%s\n" "$__dsh_folder"; done'
 }
 
 # The stack has a line for each folder but the current one.

@@ -5,13 +5,13 @@ import { literalOf } from '../words.ts'
 import { arraysIn, callFor, isArrayAssignment, localArray, OWN_COMMAND, translateArrayReader } from './arrays.ts'
 import { hasBraces } from './braces.ts'
 import { translateRegexRequest, translateTestCall } from './conditions.ts'
+import { translateShopt } from './glob-options.ts'
 import { translateJobs, translateWait } from './jobs.ts'
 import { noteLostInLines } from './line-ends.ts'
 import { rangeOf, type Pieces, type Translation } from './translation.ts'
 
 const MISSING = new Map(
   Object.entries({
-    shopt: 'there are no such options; use `find` for `**`, and `[ -e "$f" ] || continue` for a glob without a match',
     compgen: 'use a glob, `set` or `command -v`',
     caller: 'write `$LINENO` and `$FUNCNAME`',
   }),
@@ -19,7 +19,7 @@ const MISSING = new Map(
 const MISSING_OPTIONS = new Map<string, [RegExp, string]>([
   ['read', [/^-[rs]*[Nei]/, 'write `read -r`, with `-n` for a count']],
   ['export', [/^-f/, 'functions cannot be exported; put the code in a script']],
-  ['type', [/^-[taPf]/, 'write `command -v name`']],
+  ['type', [/^-(?![tpP]$)[tpPf]/, 'write `command -v name`']],
   ['trap', [/^(?:DEBUG|RETURN)$/, 'there is no such trap']],
 ])
 const RENAMED = new Map(
@@ -80,6 +80,15 @@ export function translateBuiltin(translation: Translation, command: Command): vo
     case 'unalias':
       // Bash expands none in a script, and ash has no way to turn them off.
       return translation.replace(command, '( ', rangeOf(command), ' )')
+    case 'shopt':
+      return translateShopt(translation, command)
+    case 'command':
+      // Ash looks only for the first name.
+      if (values[0] === '-v' && (args.length > 2 || /^(?:\$|.*[@*])/.test(args[1]?.text ?? '')))
+        translation.replace(word, '__dsh_look_up')
+      return
+    case 'type':
+      return /^-[tpPa]$/.test(values[0] ?? '') ? translation.replace(word, '__dsh_look_up') : undefined
     case 'wait':
       return translateWait(translation, command)
     case 'jobs':

@@ -7,6 +7,7 @@ import { hasBraces, translateBraces } from './braces.ts'
 import { translateAssignment, translateBuiltin } from './builtins.ts'
 import { translateTestCommand } from './conditions.ts'
 import { translateAnsiC, translateElement, translateParameter, translateVariable } from './expansions.ts'
+import { translateGlob } from './glob-options.ts'
 import { translateIntegers } from './integers.ts'
 import { noteLostInArguments } from './line-ends.ts'
 import { checkFileGlob, translateCase } from './patterns.ts'
@@ -60,9 +61,9 @@ function translateNode(translation: Translation, node: SyntaxNode): void {
       return translateProcessSubstitution(translation, node)
     case 'For':
       if (!node.wordlist) return noteLostInArguments(translation, node)
-      return node.wordlist.forEach((word) => translateArgument(translation, word))
+      return node.wordlist.forEach((word) => translateArgument(translation, word, true))
     case 'ArrayValue':
-      return node.elements.forEach((word) => pairIn(word) || translateArgument(translation, word))
+      return node.elements.forEach((word) => pairIn(word) || translateArgument(translation, word, true))
     case 'Case':
       return translateCase(translation, node)
     case 'TestCommand':
@@ -141,8 +142,8 @@ function translateCommand(translation: Translation, command: Command): void {
     translation.replace(command, 'cat ', rangeOf(command))
 }
 
-function translateArgument(translation: Translation, word: CommandArgument): void {
-  translateBraces(translation, word)
+function translateArgument(translation: Translation, word: CommandArgument, isInList = false): void {
+  if (word.type !== 'Word' || !translateGlob(translation, word, isInList)) translateBraces(translation, word)
   if (word.type !== 'Word') return
   if (/^"\$(?:@|\{@\})"$/.test(word.text)) noteLostInArguments(translation, word)
   if (/(?:^|\/)\.\*$/.test(word.text) && word.parts?.at(-1)?.type === 'Glob')
@@ -164,10 +165,11 @@ function translatePipeline(translation: Translation, node: Pipeline): void {
   if (!time) return
   const timed = [{ pos: node.pos, end: time.pos }, commands.length > 0 ? { pos: time.end, end: node.end } : ':']
   const start = `__dsh_time${node.pos}`
+  const format = translation.textOf(time).includes('-p') ? "'real %2R'" : '"${TIMEFORMAT-"$\'\\nreal\\t%3lR\'"}"'
   translation.replace(
     node,
     `{ __dsh_step ${start} __dsh_text "$EPOCHREALTIME" && :; `,
     ...timed,
-    `; __dsh_step __dsh_a __dsh_print_time "$${start}" && :; }`,
+    `; __dsh_step __dsh_a __dsh_print_time "$${start}" ${format} && :; }`,
   )
 }

@@ -13,7 +13,7 @@ const BUILD_TOOLS = 'make,ar,link,strings'
 /** `kill` ends a process with the signal's number in the top byte of its exit code. */
 const SIGNALS: Record<number, string> = { 1: 'SIGHUP', 2: 'SIGINT', 3: 'SIGQUIT', 9: 'SIGKILL', 15: 'SIGTERM' }
 
-const NOT_BASH = 'This is ash with bash syntax translated; shopt and extended globs are refused.'
+const NOT_BASH = 'This is ash with bash syntax translated; extended globs are refused.'
 const SMALL_TOOLS = "Its tools are BusyBox's: no `sed -z` or `\\U`, gawk extensions, or `tr` on non-ASCII text."
 
 export const busybox: ShellKind = {

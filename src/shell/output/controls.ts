@@ -47,8 +47,8 @@ export function showControls(text: string): string {
 }
 
 /**
- * Leaves its CR on a `#!` line. If a diff's two sides end differently, or a line is there with both ends, every line keeps
- * its CR, since one marked line would say that the others have none.
+ * Every line keeps its CR if a `#!` line has one, if a diff's two sides end differently, or if a line is there with both
+ * ends. One marked line would say that the others have none.
  */
 function markLineEnds(lines: string[]): string {
   const unfinished = lines.pop() ?? ''
@@ -59,10 +59,8 @@ function markLineEnds(lines: string[]): string {
   const isMixedDiff = differs(REMOVED, ADDED) || differs(ADDED, REMOVED) || differs(CHANGED, CHANGED)
   const twins = new Set(withLf.filter((line) => /[\p{L}\d]/u.test(line)).map((line) => line.replace(POSITION, '')))
   const hasTwins = withCrlf.some((line) => twins.has(line.slice(0, -1).replace(POSITION, '')))
-  const isTelling = (line: string): boolean => hasTwins || isMixedDiff || line.startsWith('#!')
-  return [...lines.map((line) => (endsInCrlf(line) && !isTelling(line) ? line.slice(0, -1) : line)), unfinished].join(
-    '\n',
-  )
+  const isTelling = hasTwins || isMixedDiff || has(withCrlf, /^#!/)
+  return [...lines.map((line) => (endsInCrlf(line) && !isTelling ? line.slice(0, -1) : line)), unfinished].join('\n')
 }
 
 function endsInCrlf(line: string): boolean {

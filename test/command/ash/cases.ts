@@ -28,6 +28,10 @@ for i in 1 2; do sleep 3 & done; echo $(jobs -p | wc -l) $(( $(jobs -rp | wc -l)
 touch a; sleep 0.05; touch b; [ b -nt a ]; echo $?; [[ b -ot a ]]; echo $?; [ a -nt a ]; echo $?; ls -t a b file; ls -tr
 x='ōu yáng 中é'; echo §{x^} §{x^^}; x=ǍЖa; echo §{x,} §{x,,}; declare -A n; k=甲; for i in 1 2; do (( n[$k]++, total++, b[1] += 2 )); done; echo §{n[甲]} $total §{b[1]}
 a=(1 2); { while read -r line; do echo "$line"; done < <(echo §{#a[@]} "§{a[1]}" $[1+1] x{a,b}); } >out
+mkdir '一 d'; touch "一 d/it's.md" a.js; echo *.no; shopt -s nullglob; d='一 d' p='*.no'; a=("$d"/*.{md,no} *.js "x*"); echo §{#a[@]} "§{a[@]}" *.no [ab].js; for f in $p *.no $d; do echo "[$f]"; done; f() { ls "$1"/*.md; }; f "$d"; shopt -u nullglob; echo *.no
+mkdir -p s/{一/'b c',.h,a-b}; touch s/{,一/,'一/b c/',.h/,a-b/}x.js s/y.ts; echo s/**/*.js; shopt -s globstar; e=ts; set -- s; printf '[%s]' s/**/*.{js,$e} **/x.js "$1"/** "$1/"**/ s/**/*.no; echo **; shopt -s nullglob; a=(./**/*.js no/**/*); echo "§{a[@]}" **/
+f() { :; }; command -v f no-such cd; echo $?; command -v no-such no-more; echo $?; type -t f cd if sort; type -t no-such; echo $?; type -P no-such || type -a f >/dev/null; echo $?
+TIMEFORMAT='%0R|%0lR %%'; t=$( { time :; } 2>&1 ); echo "[$t]"; TIMEFORMAT=%R; { time :; } 2>&1 | tr 0-9 x; TIMEFORMAT=; { time :; } 2>&1; { time -p :; } 2>&1 | head -1 | tr 0-9 x
 c=中; printf '%d %x %s %d\n' "'$c" "'😀" "'é" \'é
 x="it's 一" y=$'a\nb' z=; echo §{x@Q} §{y@Q} §{z@Q} "[§{nope@Q}]"; f() { echo "§{1@Q}"; }; f 'a b'
 f() { local -i a=2 b; b=a*3; b+=1; b+="$1"; a=; echo $a $b; }; g() { local b=x; b+=y; echo $b; }; f '1 + 1'; g; b=1; b+=1; echo $b
@@ -149,9 +153,10 @@ exec {fd}>log; echo ok
 case a in a) echo 1 ;& b) echo 2 ;; esac
 my::f() { echo f; }; my::f
 mapfile -n 1 list <file; echo $list
-shopt -s nullglob; echo *.none
+touch .a; shopt -s dotglob; echo *
+shopt -s nullglob; echo "echo *.none" >s; source ./s
 read -N 1 word <file; echo $word
-type -t cd
+type -ft cd
 A=1 eval :; echo "[$A]"
 f() { break; }; for i in 1 2; do f; echo $i; done
 touch .hidden; echo .*

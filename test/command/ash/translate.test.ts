@@ -81,9 +81,9 @@ describe.skipIf(process.platform !== 'linux')('beside real bash and real BusyBox
     '%s runs no line of a script that has a refused one',
     async (call) => {
       const bench = await openBench()
-      writeFileSync(join(bench.root, 's.sh'), 'touch first\n\nshopt -s nullglob\n')
+      writeFileSync(join(bench.root, 's.sh'), 'touch first\n\nshopt -s dotglob\n')
       const { text } = await bench.run(`${call} 2>/dev/null; echo $?`, '.')
-      expect(text).toMatch(/^126\n[^]*`shopt -s nullglob`: there are no such options/)
+      expect(text).toMatch(/^126\n[^]*`shopt -s dotglob`: there are no such options/)
       expect([text.includes('(line 3 of s.sh)'), existsSync(join(bench.root, 'first'))]).toEqual([
         !call.startsWith('eval'),
         false,

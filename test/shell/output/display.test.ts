@@ -38,7 +38,7 @@ test.each([
   ['a coloured one', '\x1b[31m-a\x1b[m\n\x1b[32m+a\x1b[41m\r\x1b[m\n', '-a\n+a␍\n'],
   ['a diff within a CRLF file', '--- a\n+++ b\n x\r\n-a\r\n+b\r\n', '--- a\n+++ b\n x\n-a\n+b\n'],
   ['the same line from grep -n', '2:ann\r\n5:ann\n', '2:ann␍\n5:ann\n'],
-  ['a script with CRLF', '#!/bin/sh\r\necho a\r\n', '#!/bin/sh␍\necho a\n'],
+  ['a script with CRLF', '#!/bin/sh\r\necho a\r\n', '#!/bin/sh␍\necho a␍\n'],
   ['a diff of colours', '1c1\n< \x1b[31mx\x1b[0m\n---\n> \x1b[32mx\x1b[0m\n', '1c1\n< ␛[31mx␛[0m\n---\n> ␛[32mx␛[0m\n'],
   ['one with a plain side', '-x\n+\x1b[1mx\n+\x1b[1my\n', '-x\n+␛[1mx\n+y\n'],
   ['an assertion on colours', 'Expected: "x"\nReceived: "\x1b[1mx"\n', 'Expected: "x"\nReceived: "␛[1mx"\n'],
