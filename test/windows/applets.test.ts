@@ -180,6 +180,14 @@ function describeBusybox() {
       expect(await run('cmd /c echo hi; python -c "import sys; print(sys.orig_argv[0])"')).toMatch(/^hi\nC:\\[^/]*$/)
     })
 
+    test('a function that hands on its arguments hands on the mapped paths', async () => {
+      const { run, folder } = await open('forwarded')
+      writeFileSync(join(folder, 'w.js'), 'require("fs").writeFileSync(process.argv.at(-1), "好 /tmp/x\\n")')
+      const functions = 'w() { node w.js "$@"; }; run() { "$@"; }; say() { echo "$@"; }; f=/tmp/给2'
+      const calls = 'w -o /tmp/给1; w "$f"; run cp /tmp/给1 /tmp/给3; run grep -c /tmp/x /tmp/给1; say /tmp/x'
+      expect(await run(`${functions}; ${calls}; cd "$TEMP"; ls 给*`)).toBe('1\n/tmp/x\n给1\n给2\n给3\n')
+    })
+
     test('python3 is found by look-ups, launchers and a #! line', async () => {
       const { run, folder } = await open('python3')
       writeFileSync(join(folder, '好.py'), '#!/usr/bin/env python3\r\nprint("好")\r\n')

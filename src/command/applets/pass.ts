@@ -2,6 +2,7 @@
 import type { Command, CommandArgument, Redirection, SyntaxNode } from 'unbash'
 import { ancestorsOf } from '../analysis.ts'
 import { replace } from '../edits.ts'
+import { forwardingCallsIn, holdsThroughCalls } from '../functions.ts'
 import { launchedAt } from '../launchers.ts'
 import type { Analysis, Edit, Findings, Pass, SimpleCall, Target } from '../pass.ts'
 import { quote } from '../script.ts'
@@ -107,16 +108,31 @@ class CallFitting {
     private readonly call: SimpleCall,
     private readonly analysis: Analysis,
     private readonly target: Target,
+    /** The call's words, with the arguments of a function in the place of its `"$@"`. */
+    forwarded?: readonly CommandArgument[],
   ) {
     const { node } = call
-    if (!node.name || analysis.functions.has(node.name.value)) return
+    if (!node.name) return
+    if (analysis.functions.has(node.name.value) && !forwarded) {
+      if (target.windows === 'native') this.addForwardedSites(node)
+      return
+    }
     // A function that is copied to another shell has none of ours there, and no channel.
     const mayTravel =
       target.language === 'bash' &&
       SHARES_FUNCTIONS.test(analysis.text) &&
       ancestorsOf(analysis, node).some(({ type }) => type === 'Function')
-    this.command(wordsOf(node), mayTravel)
+    this.command(forwarded ?? wordsOf(node), mayTravel)
     if (mayTravel) this.lateWrapper = undefined
+  }
+
+  /** A function's arguments name files where they would in the commands that get them as `"$@"`. */
+  private addForwardedSites({ name, args }: Command): void {
+    for (const inner of forwardingCallsIn(this.analysis, name?.value ?? '')) {
+      const words = wordsOf(inner.node).flatMap((word) => (word.text === '"$@"' ? args : [word]))
+      const { sites } = new CallFitting(inner, this.analysis, this.target, words)
+      this.sites.push(...sites.filter(({ word }) => args.includes(word)))
+    }
   }
 
   /** `isLaunched`: another program starts it, so it cannot be a function, and its words must be valid text. */
@@ -385,6 +401,10 @@ function settingsFor({ calls }: Analysis, call: SimpleCall): { name: string; val
 
 /** Whether a command's output may reach a file, or a tool that would show a CR. */
 export function isKept(analysis: Analysis, command: Command): boolean {
+  return holdsThroughCalls(analysis, command, (place) => isKeptHere(analysis, place))
+}
+
+function isKeptHere(analysis: Analysis, command: SyntaxNode): boolean | undefined {
   const isSaved = (redirect: Redirection): boolean =>
     redirect.type === 'Redirect' &&
     /^&?>[>|]?$/.test(redirect.operator) &&
@@ -406,5 +426,5 @@ export function isKept(analysis: Analysis, command: Command): boolean {
     if (node.type === 'Pipeline' && laterStages(node.commands).some((later) => saves(later) || readsBytes(later)))
       return true
   }
-  return false
+  return undefined
 }

@@ -11,6 +11,7 @@ function __dsh_newer {
 }
 function __dsh_older { __dsh_newer "$2" "$1"; }
 function __dsh_need_file { case $- in *e*) [ -e "$1" ] || true <"$1" ;; esac; }
+function __dsh_only_file { [ $# = 1 ] || __dsh_stop "ambiguous redirect: its glob matches $# files."; __dsh_out=$1; }
 function __dsh_seconds { SECONDS=$((EPOCHSECONDS - __dsh_began)); }
 
 # __dsh_feed DESCRIPTOR TEXT. On Windows a heredoc loses the CR of each line.
@@ -81,8 +82,8 @@ function __dsh_print_time {
   printf '%s\n' "$__dsh_out" >&2
 }
 
-# __dsh_look_up OPTION NAME... is `command -v`, or `type` with an option.
-function __dsh_look_up {
+# __dsh_describe OPTION NAME... is `command -v`, or `type` with an option.
+function __dsh_describe {
   local __dsh_option="$1" __dsh_name __dsh_found=0
   shift
   for __dsh_name; do

@@ -85,10 +85,15 @@ export function translateBuiltin(translation: Translation, command: Command): vo
     case 'command':
       // Ash looks only for the first name.
       if (values[0] === '-v' && (args.length > 2 || /^(?:\$|.*[@*])/.test(args[1]?.text ?? '')))
-        translation.replace(word, '__dsh_look_up')
+        translation.replace(word, '__dsh_describe')
+      return
+    case 'which':
+      // It stops at the first of BusyBox's own tools.
+      if (translation.target.windows && args.length > 1 && !values[0]?.startsWith('-'))
+        translation.replace(word, '__dsh_describe -P')
       return
     case 'type':
-      return /^-[tpPa]$/.test(values[0] ?? '') ? translation.replace(word, '__dsh_look_up') : undefined
+      return /^-[tpPa]$/.test(values[0] ?? '') ? translation.replace(word, '__dsh_describe') : undefined
     case 'wait':
       return translateWait(translation, command)
     case 'jobs':

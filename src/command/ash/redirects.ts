@@ -1,6 +1,7 @@
 // Redirects, and the descriptors that commands inherit.
 import type { HereString, ProcessSubstitutionPart, Redirect, Redirection, Statement, SyntaxNode, Word } from 'unbash'
 import { ancestorsOf, nodesOf } from '../analysis.ts'
+import { holdsThroughCalls } from '../functions.ts'
 import type { Analysis } from '../pass.ts'
 import { hasBraces } from './braces.ts'
 import { assignsVariable, expandedIn, isPure, rangeOf, type Translation } from './translation.ts'
@@ -21,13 +22,12 @@ export function keepInputInBackground(translation: Translation, statement: State
   translation.replace(first, ...grouped, ` <&${BACKGROUND_INPUT} ${BACKGROUND_INPUT}<&-`)
 }
 
-function inheritsInput(analysis: Analysis, inner: SyntaxNode, followsCalls = true): boolean {
-  return ancestorsOf(analysis, inner).some((node) => {
-    if (node.type === 'Pipeline') return (node.commands[0]?.end ?? Infinity) <= inner.pos
-    if (node.type !== 'Function') return node.type === 'Redirected' && hasInput(node)
-    const calls = followsCalls ? analysis.calls.filter(({ name }) => name.text === node.name.text) : []
-    return calls.some((call) => inheritsInput(analysis, call.node, false))
-  })
+function inheritsInput(analysis: Analysis, statement: Statement): boolean {
+  const isFed = (inner: SyntaxNode): true | undefined =>
+    [inner, ...ancestorsOf(analysis, inner)].some((node) =>
+      node.type === 'Pipeline' ? (node.commands[0]?.end ?? Infinity) <= inner.pos : hasInput(node),
+    ) || undefined
+  return holdsThroughCalls(analysis, statement, isFed)
 }
 
 function hasInput(node: SyntaxNode): boolean {
@@ -42,6 +42,11 @@ export function translateRedirect(translation: Translation, node: Redirect): voi
   if (hasBraces(target)) return translation.refuse(node, 'a redirect takes one file; use `tee` for several')
   if (/^[<>]&$/.test(operator) && /^\d+-$/.test(target.text)) return translation.refuse(node, 'write `>&3 3>&-`')
   if (/^\/dev\/(?:tcp|udp)\//.test(target.value)) return translatePortProbe(translation, node, target)
+  // Ash takes a glob here for the name itself.
+  if (target.parts?.some(({ type }) => type === 'Glob') && operator !== '&>>') {
+    const file = translation.step(node, '__dsh_only_file ', rangeOf(target))
+    return translation.replace(node, { pos: node.pos, end: target.pos }, `"$${file}"`)
+  }
   if (operator === '&>>') return translation.replace(node, ' >>', rangeOf(target), ' 2>&1')
   // Under `set -e`, ash goes on after a loop whose input is missing.
   const { analysis } = translation

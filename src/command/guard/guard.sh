@@ -272,7 +272,7 @@ __dsh_judge_pkill() {
   case $__dsh_flags in *x*) __dsh_pattern="^($__dsh_pattern)\$" ;; esac
   case $__dsh_flags in *f*) __dsh_subjects=$__dsh_subjects$__dsh_nl$__dsh_host_line ;; esac
   case $__dsh_flags in *i*) __dsh_lower "$__dsh_pattern" && __dsh_pattern=$__dsh_lower && __dsh_lower "$__dsh_subjects" && __dsh_subjects=$__dsh_lower ;; esac
-  ! __dsh_matches regex "${__dsh_pattern:-.}" "$__dsh_subjects" || __dsh_hits "the pattern '$__dsh_pattern'"
+  ! __dsh_any_matches regex "${__dsh_pattern:-.}" "$__dsh_subjects" || __dsh_hits "the pattern '$__dsh_pattern'"
 }
 
 __dsh_judge_killall() {
@@ -290,7 +290,7 @@ __dsh_judge_killall() {
     case $__dsh_word in -*) continue ;; esac
     [ $__dsh_how = regex ] || __dsh_word=${__dsh_word##*/}
     __dsh_lower "$__dsh_word"
-    if __dsh_matches $__dsh_how "$__dsh_word" "$__dsh_subjects" || __dsh_matches $__dsh_how "$__dsh_lower" "$__dsh_subjects"; then __dsh_hits "the name '$__dsh_word'" || return; fi
+    if __dsh_any_matches $__dsh_how "$__dsh_word" "$__dsh_subjects" || __dsh_any_matches $__dsh_how "$__dsh_lower" "$__dsh_subjects"; then __dsh_hits "the name '$__dsh_word'" || return; fi
   done
 }
 
@@ -301,7 +301,7 @@ __dsh_judge_taskkill() {
     __dsh_lower "$__dsh_word"
     case $__dsh_lower in [/-]*) __dsh_option=${__dsh_lower##*[/-]}; [ "$__dsh_option" != t ] || __dsh_has_tree=1; continue ;; esac
     case $__dsh_option:$__dsh_lower in
-      im:* | 'fi:imagename eq '*) ! __dsh_matches glob "${__dsh_lower##* eq }" "$__dsh_names" || __dsh_hit="the name '${__dsh_word##* eq }'" ;;
+      im:* | 'fi:imagename eq '*) ! __dsh_any_matches glob "${__dsh_lower##* eq }" "$__dsh_names" || __dsh_hit="the name '${__dsh_word##* eq }'" ;;
       "pid:$__dsh_host_pid" | "fi:pid eq $__dsh_host_pid") __dsh_hit="process $__dsh_host_pid" ;;
       "pid:$__dsh_host_parent") __dsh_has_parent=1 ;;
       # These pick processes by more than their name.
@@ -313,8 +313,8 @@ __dsh_judge_taskkill() {
   [ -z "$__dsh_hit" ] || __dsh_hits "$__dsh_hit"
 }
 
-# __dsh_matches exact|glob|regex PATTERN LINES
-__dsh_matches() {
+# __dsh_any_matches exact|glob|regex PATTERN LINES
+__dsh_any_matches() {
   local __dsh_rest="$3$__dsh_nl" __dsh_subject=''
   while [ -n "$__dsh_rest" ]; do
     __dsh_subject=${__dsh_rest%%"$__dsh_nl"*} __dsh_rest=${__dsh_rest#*"$__dsh_nl"}

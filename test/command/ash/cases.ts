@@ -32,6 +32,8 @@ mkdir '一 d'; touch "一 d/it's.md" a.js; echo *.no; shopt -s nullglob; d='一 
 mkdir -p s/{一/'b c',.h,a-b}; touch s/{,一/,'一/b c/',.h/,a-b/}x.js s/y.ts; echo s/**/*.js; shopt -s globstar; e=ts; set -- s; printf '[%s]' s/**/*.{js,$e} **/x.js "$1"/** "$1/"**/ s/**/*.no; echo **; shopt -s nullglob; a=(./**/*.js no/**/*); echo "§{a[@]}" **/
 f() { :; }; command -v f no-such cd; echo $?; command -v no-such no-more; echo $?; type -t f cd if sort; type -t no-such; echo $?; type -P no-such || type -a f >/dev/null; echo $?
 TIMEFORMAT='%0R|%0lR %%'; t=$( { time :; } 2>&1 ); echo "[$t]"; TIMEFORMAT=%R; { time :; } 2>&1 | tr 0-9 x; TIMEFORMAT=; { time :; } 2>&1; { time -p :; } 2>&1 | head -1 | tr 0-9 x
+echo 1 >一.log; echo 2 >> *.log; wc -l < *.log; d=.; while read -r n; do echo $n; done <"$d"/*.log 2>&1
+set -u; d=none; trap 'rm -f "$d"' EXIT; re="(a)(b)"; [[ ab =~ $re ]] && echo "§{BASH_REMATCH[2]}"
 c=中; printf '%d %x %s %d\n' "'$c" "'😀" "'é" \'é
 x="it's 一" y=$'a\nb' z=; echo §{x@Q} §{y@Q} §{z@Q} "[§{nope@Q}]"; f() { echo "§{1@Q}"; }; f 'a b'
 f() { local -i a=2 b; b=a*3; b+=1; b+="$1"; a=; echo $a $b; }; g() { local b=x; b+=y; echo $b; }; f '1 + 1'; g; b=1; b+=1; echo $b
@@ -172,6 +174,7 @@ echo 一，二亼 | { IFS=， read a b; echo "$a$b"; }
 export const STOPPED = lines(String.raw`
 set -e; q=(); echo "§{q[-1]-none}"
 printf %q $'\x01'
+touch a.log b.log; cat <*.log
 x=éł; echo §{x^^}
 x=abc r='&'; echo §{x/b/$r}
 p='??'; [[ 一个 == $p ]]
