@@ -241,3 +241,6 @@ function __dsh_pipe_status {
     [ "$__dsh_rest" = "$__dsh_pipe" ] || __dsh_out=${__dsh_out+$__dsh_out }${__dsh_rest%%,*}
   done
 }
+
+# Bash expands aliases only in a persistent shell, and ash has no way to turn them off.
+function __dsh_alias { case ${__dsh_has_aliases-} in '') ("$@") ;; *) "$@" ;; esac; }

@@ -78,8 +78,7 @@ export function translateBuiltin(translation: Translation, command: Command): vo
       return
     case 'alias':
     case 'unalias':
-      // Bash expands none in a script, and ash has no way to turn them off.
-      return translation.replace(command, '( ', rangeOf(command), ' )')
+      return translation.replace(word, `__dsh_alias ${name}`)
     case 'shopt':
       return translateShopt(translation, command)
     case 'command':

@@ -81,6 +81,7 @@ persistent_shell() {
   read_frame
   command eval "$__dsh_frame" && :
   exec 98>&1 99>&2 >/dev/null 2>&1
+  __dsh_has_aliases=1
   set -E
   trap 'case $- in *e*) { __dsh_status=$? __dsh_errexit=1; set +e; continue 9999; } 2>/dev/null; esac' ERR
   # An EXIT trap that fires as we leave has the pipes too.
