@@ -23,7 +23,7 @@ export const TOOLS_LIBRARY = ASH_LIBRARY + [...IN_SET_UP.values()].join('')
 const IN_NEW_ASH = new Map([
   ...IN_SET_UP,
   ...STAND_INS,
-  ...['__dsh_run', '__dsh_exec', '__dsh_return'].map((name) => [name, ASH_LIBRARY] as const),
+  ...(ASH_LIBRARY.match(/(?<=function )__dsh_\w+/g) ?? []).map((name) => [name, ASH_LIBRARY] as const),
 ])
 
 /** What `code` needs defined, without the channel's functions and with them. */

@@ -24,6 +24,9 @@ const TEMP_FOLDER = '\x03'
 export const NAMES_CR = /\r|(?<!\\)(?:\\\\)*\\(?:r|x0[dD]|o015|d013|cM)|\[:cntrl:\]/
 /** What may take part of a character, if GNU's sed runs in a locale that is not UTF-8. */
 const MAY_CUT = /[[.]|\\[xodWS]|\P{ASCII}[*+?{\\]|(?:^|[\s;])y/u
+/** Stands before a line for a moment, to open a range of ours. */
+const MARK = '\x04\x05dsh'
+const BY_NUMBER = 'here this address goes wrong beside d, b, n or N, or in a block. Use a sed of its own, or NR in awk'
 const BRACKET = String.raw`\[\^?\]?(?:\[:\w+:\]|[^\]\n]){0,500}\]`
 
 export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
@@ -48,6 +51,7 @@ export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   ]
   const fit = { options, operands: files }
   if (lists) return { ...fit, around: (head) => `${head}${isOnWindows ? ' -b' : ''} -- "$@" | __dsh_spell_bytes` }
+  if (!isOnWindows && has(call, 'i') && script?.hasRange) return { ...fit, around: fileByFile }
   if (!isOnWindows) return script?.isChanged || has(call, 'b s') ? fit : undefined
   if (has(call, 'i')) return inPlace(call, fit, source, script?.isPlain ?? false, script?.hasRange)
   const binary = { ...fit, options: [option('b'), ...options] }
@@ -70,12 +74,13 @@ function inPlace(call: ToolCall, fit: Fit, source: string, isSafe: boolean, goes
   const suffix = textOf(given(call, 'i').at(-1)?.value)
   if (/[*/]/.test(suffix)) throw new Refusal('here a backup of `sed -i` takes only a plain suffix, as in `-i.bak`')
   const steps = `${NAMES_CR.test(source) ? '' : 'ends'},${isSafe ? '' : 'check'}`
-  // BusyBox's would carry an open range into the next file.
-  const code = (head: string): string =>
-    goesByFile
-      ? `__dsh_status=0; for __dsh_file; do ${head} -b -i -- "$__dsh_file" || __dsh_status=$?; done; [ $__dsh_status = 0 ]`
-      : `${head} -b -i -- "$@"`
+  const code = (head: string): string => (goesByFile ? fileByFile(`${head} -b -i`) : `${head} -b -i -- "$@"`)
   return { ...fit, around: (head) => `__dsh_in_place ${steps} ${shellWord(suffix)} ${shellWord(code(head))} "$@"` }
+}
+
+/** BusyBox's would carry an open range into the next file. */
+function fileByFile(head: string): string {
+  return `__dsh_status=0; for __dsh_file; do ${head} -- "$__dsh_file" || __dsh_status=$?; done; [ $__dsh_status = 0 ]`
 }
 
 /** With no text, `$a\` ends an open last line. BusyBox's would add an empty one. */
@@ -102,11 +107,15 @@ class Script {
   private lastRegex?: Regex
   /** For each open block, what has to follow it. */
   private readonly blocks: string[] = []
-  private usesHold = false
-  /** How many of our stand-ins keep their state in the hold space. */
-  private states = 0
-  /** A range of two patterns, while they are the last ones that were read. It has a depth while its block is open. */
-  private pair?: { end: string; depth?: number; blockAt?: number }
+  private hasLatch = false
+  private hasLastLine = false
+  private countsLines = false
+  private readonly patterns = new Set<string>()
+  /** Whether the last pattern may not be the last one that sed has tried, and whether a `//` has stood for such a one. */
+  private isAfterRange = false
+  private reusesRange = false
+  /** The second of two patterns, while their block has just been opened. */
+  private edge?: string
 
   constructor(
     private readonly source: string,
@@ -118,48 +127,61 @@ class Script {
   /** Undefined if it is malformed, which sed itself will say. */
   read(): this | undefined {
     try {
-      while ((this.take(/[\s;]*/y), this.index < this.source.length)) {
-        // A statement may add to the text before it.
-        const statement = this.statement()
-        this.text += `${statement}\n`
-      }
+      while ((this.take(/[\s;]*/y), this.index < this.source.length)) this.text += `${this.statement()}\n`
     } catch (error) {
       if (error instanceof SyntaxError) return undefined
       throw error
     }
-    if (this.states > Number(!this.usesHold))
-      throw new Refusal(
-        'here `0,/x/`, or `//` in a range, works once in a script, and not with h, g, x or t. Use a sed for each',
-      )
+    if (this.hasLatch && /[tT]/.test(this.letters))
+      throw new Refusal('here t and T do not work beside `0,/x/`, `1~2`, or `//` in a range. Use a sed for each')
+    if (this.countsLines && /[nND]/.test(this.letters)) throw new Refusal(BY_NUMBER)
+    if (this.reusesRange && this.patterns.size > 1)
+      throw new Refusal('here `//` after this range is not exact. Write the pattern out')
+    // A lone command sees every line, but BusyBox gives a, i and r no range.
+    this.isChanged ||= this.hasLastLine && /..|[airnN]/.test(this.letters)
     if (this.source.startsWith('#n\n')) this.text = `#n\n${this.text}`
     return this
   }
 
   private statement(): string {
     if (this.take(/#.*/y)) return ''
-    if (this.take(/\}/y)) {
-      if (this.pair?.depth === this.blocks.length) this.pair.depth = undefined
-      return `}${this.blocks.pop() ?? ''}`
-    }
+    const { edge } = this
+    this.edge = undefined
+    if (this.take(/\}/y)) return `}${this.blocks.pop() ?? ''}`
     if (this.take(/0\s*,\s*(?=[/\\])/y)) {
-      // The hold space remembers that the match has come.
-      const address = this.address()
-      this.states++
-      this.isChanged = true
-      if (this.take(/\s*!/y)) throw new Refusal('here sed has no `0,/x/!`. Use `1,/x/!`, or awk')
-      const head = `1{\nx\ns/.*//\nx\n}\nx\n/./{\nx\nb__dsh_after\n}\nx\n${address}{\nx\ns/^/1/\nx\n}\n`
-      return head + this.command('\n:__dsh_after')
+      const start = this.address()
+      if (this.take(/\s*c/y))
+        throw new Refusal('here `0,/x/` does not work with `c`. Use `d`, and `/x/i text` before it')
+      return this.latched({ start, end: '$', takesOthers: true })
     }
-    if (this.pair?.depth === this.blocks.length && this.take(/\/\/(?!\s*,)/y)) return this.atEdgeOfRange(this.pair)
+    // In a range, `//` is the first pattern on its first line and the second after that. BusyBox's is always the second.
+    if (edge && this.take(/\/\/(?!\s*,)/y)) return this.latched({ start: '', end: edge, takesEnd: true })
+    const [, from, step] = this.take(/(\d+)~([1-9]\d*)(?!\d|\s*,)/y) ?? []
+    if (step) {
+      this.needEveryLine()
+      return this.latched({ start: `${Number(from) || step},$`, end: `+${Number(step) - 1}` })
+    }
     const first = this.address()
     const end = first && this.take(/\s*,\s*/y) ? this.address() : undefined
     const range = end === undefined ? first : `${first},${end}`
     this.hasRange ||= range !== first && !range.endsWith(',$')
+    this.isAfterRange ||= end !== undefined
+    // On its first line such a range has not tried its pattern.
+    if (end?.startsWith('\\') && !first.startsWith('\\')) this.patterns.add(first)
+    if (/^\d/.test(end ?? '')) {
+      if (/^\d/.test(first) && !/^\s*!?\s*c/.test(this.source.slice(this.index)))
+        return this.upToLine(first, Number(end))
+      this.needEveryLine()
+    }
     const address = range + (this.take(/\s*!/y) ? '!' : '')
-    if (first.startsWith('\\') && end?.startsWith('\\') && end !== first && address === range)
-      this.pair = this.take(/\s*(?=\{)/y)
-        ? { end, depth: this.blocks.length + 1, blockAt: this.text.length + `${range}{\n`.length }
-        : { end }
+    if (
+      first.startsWith('\\') &&
+      end?.startsWith('\\') &&
+      end !== first &&
+      address === range &&
+      this.take(/\s*(?=\{)/y)
+    )
+      this.edge = end
     // BusyBox gives these only one address.
     if (range === first || !this.take(/\s*(?=[air])/y)) return address + this.command()
     this.isChanged = true
@@ -167,24 +189,45 @@ class Script {
   }
 
   /**
-   * In a range, `//` is the first pattern on its first line and the second after that. BusyBox's is always the second. So
-   * the hold space tells the first line, the middle and the end apart.
+   * The next command, for the line that opens a range. BusyBox cannot tell that line from the rest, so the range is tried
+   * twice: as the line is, and then with a mark that opens it. The hold space is no help, since `x` ends an open last line.
    */
-  private atEdgeOfRange(pair: NonNullable<Script['pair']>): string {
-    const { end, blockAt } = pair
-    if (blockAt !== undefined) {
-      const tracking = `x\ns/e//\ns/f/m/\ns/^$/f/\nx\n${end}{\nx\ns/m/e/\nx\n}\n`
-      this.text = this.text.slice(0, blockAt) + tracking + this.text.slice(blockAt)
-      this.states++
-      this.isChanged = true
-      pair.blockAt = undefined
-    }
-    const label = `__dsh_${this.index}`
-    return `x\n/m/${this.take(/\s*!/y) ? '!' : ''}{\nx\nb${label}\n}\nx\n${this.command(`\n:${label}`)}`
+  private latched(range: { start: string; end: string; takesEnd?: boolean; takesOthers?: boolean }): string {
+    const again = `__dsh_again${this.index}`
+    this.isChanged = this.hasRange = this.hasLatch = true
+    return this.chosenBy((take, leave) => [
+      `:${again}`,
+      `/^${MARK}/,${range.end}{`,
+      `/^${MARK}/{\ns/^${MARK}//\n${take}\n}`,
+      ...(range.takesEnd ? [range.end + take] : []),
+      `${leave}\n}`,
+      `${range.start}{\ns/^/${MARK}/\nb${again}\n}`,
+      range.takesOthers ? take : leave,
+    ])
+  }
+
+  private needEveryLine(): void {
+    if (this.blocks.length > 0 || /[bcdtT]/.test(this.letters)) throw new Refusal(BY_NUMBER)
+    this.countsLines = true
+  }
+
+  /** Where the range's last line has passed it by, as after `d` or `n`, BusyBox takes a later one in its place. */
+  private upToLine(first: string, last: number): string {
+    this.hasLastLine = true
+    return this.chosenBy((take, leave) => [`${first},${last}{`, `${last + 1},$!${take}`, first + take, '}', leave])
+  }
+
+  /** The next command, behind statements that jump to it or past it. A `!` swaps the two. */
+  private chosenBy(statements: (take: string, leave: string) => string[]): string {
+    const [run, skip] = [`__dsh_run${this.index}`, `__dsh_skip${this.index}`]
+    const isNegated = this.take(/\s*!/y) !== undefined
+    this.isAfterRange ||= isNegated
+    const head = isNegated ? statements(`b${skip}`, `b${run}`) : statements(`b${run}`, `b${skip}`)
+    return [...head, `:${run}`, this.command(`\n:${skip}`)].join('\n')
   }
 
   private address(): string {
-    if (this.take(/\d*~/y)) throw new Refusal("here sed has no `first~step`. Write `awk 'NR % 2 == 1'`")
+    if (this.take(/\d*~/y)) throw new Refusal('here `first~step` cannot be part of a range. In awk, test `NR % step`')
     const [line] = this.take(/\+?\d+|\$/y) ?? []
     const [, slash, other] = (!line && this.take(/(\/)|\\(.)/y)) || []
     if (!slash && !other) return line ?? ''
@@ -199,7 +242,6 @@ class Script {
     const [, letter = ''] = this.take(/\s*(\S)/y) ?? []
     this.letters += letter
     if (letter === '{') return (this.blocks.push(after), letter)
-    this.usesHold ||= /[gGhHxtT]/.test(letter)
     if (letter === 's') return this.substitution() + after
     if (letter === 'y') return this.transliteration() + after
     if (/[FQRWevz]/.test(letter) || (/[ql]/.test(letter) && this.take(/ *\d/y)))
@@ -281,9 +323,9 @@ class Script {
   private pattern(text: string, ignoresCase?: 'here' | 'by-tool'): Regex {
     const { isExtended, isBytewise } = this
     const syntax = isExtended ? 'extended' : 'basic'
-    if (!text && this.pair)
-      throw new Refusal('here `//` after a range of two patterns is not exact. Write the pattern out')
-    this.pair = undefined
+    if (text) this.patterns.add(text)
+    this.isAfterRange &&= !text
+    this.reusesRange ||= this.isAfterRange
     const regex = text ? readRegex(text, { syntax, escapes: 'sed', isBytewise, ignoresCase }) : this.lastRegex
     if (!regex) throw new SyntaxError()
     this.lastRegex = regex

@@ -63,10 +63,11 @@ function __dsh_wait {
   return 127
 }
 
-# __dsh_print_time START FORMAT. Ash knows only the time on the clock.
+# __dsh_print_time START [FORMAT]. Ash knows only the time on the clock.
 function __dsh_print_time {
-  local __dsh_took="$(((${EPOCHREALTIME/./} - ${1/./}) / 1000))" __dsh_rest="$2" __dsh_kind __dsh_part
-  [ -n "$2" ] || return 0
+  local __dsh_took="$(((${EPOCHREALTIME/./} - ${1/./}) / 1000))" __dsh_rest=$'\nreal\t%3lR' __dsh_kind __dsh_part
+  __dsh_rest=${2-$__dsh_rest}
+  [ -n "$__dsh_rest" ] || return 0
   while __dsh_out=$__dsh_out${__dsh_rest%%%*} && [ "${__dsh_rest#*%}" != "$__dsh_rest" ]; do
     __dsh_rest=${__dsh_rest#*%} __dsh_kind=${__dsh_rest%%[!0-9l]*} __dsh_rest=${__dsh_rest:${#__dsh_kind}}
     __dsh_part=$((1000 + __dsh_took % 1000)) __dsh_part=.${__dsh_part:1}

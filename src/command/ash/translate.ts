@@ -165,7 +165,7 @@ function translatePipeline(translation: Translation, node: Pipeline): void {
   if (!time) return
   const timed = [{ pos: node.pos, end: time.pos }, commands.length > 0 ? { pos: time.end, end: node.end } : ':']
   const start = `__dsh_time${node.pos}`
-  const format = translation.textOf(time).includes('-p') ? "'real %2R'" : '"${TIMEFORMAT-"$\'\\nreal\\t%3lR\'"}"'
+  const format = translation.textOf(time).includes('-p') ? "'real %2R'" : '${TIMEFORMAT+"$TIMEFORMAT"}'
   translation.replace(
     node,
     `{ __dsh_step ${start} __dsh_text "$EPOCHREALTIME" && :; `,

@@ -79,7 +79,12 @@ test.each([
   ['awk \'{ print strftime("%V") }\'', /Use date/],
   ['split --numeric-suffixes=1 a', /takes no value/],
   ["sed '/a/,/b/p; 2{//d}' a", /Write the pattern out/],
-  ["sed '/a/,/b/{//!H}' a", /not with h/],
+  ["sed '/a/,/b/{//!s/x/y/;t;d}' a", /t and T/],
+  ["sed '/a/,/b/{2d;//p}' a", /Write the pattern out/],
+  ["sed '0,/a/c b' a", /with `c`/],
+  ["sed '/a/d;1~2p' a", /goes wrong beside/],
+  ["sed '1~2{N;d}' a", /goes wrong beside/],
+  ["sed '1~2,5p' a", /part of a range/],
   ['sed -i 2q a', /no `q`/],
   ['tar czf o.tgz a -C b c', /one -C/],
   ['sort -k2.1,2.4 -o a a', /ends inside a field/],
@@ -198,6 +203,37 @@ describe.skipIf(process.platform !== 'linux')("beside GNU's tools", () => {
     const pattern = fc.tuple(shape, word, word).map(([text, ...words]) => text.replace(/§/g, () => words.pop()))
     const uses = ["sed -E 's/§/<&>/'", "sed -E 's/§/<&>/g'", "sed -E 's/§/<&>/2'", "sed -nE '/§/p'", "grep -nE '§'"]
     const { differing, share } = await compareOnLines(uses, pattern, [...'aaab一一 ,，', 'a b', 'ab'])
+    expect(differing).toEqual([])
+    expect(share).toBeGreaterThan(0.7)
+  })
+
+  test("seeded addresses choose the same lines as in GNU's sed, or are refused", { timeout: 300_000 }, async () => {
+    const ends = ['/^a/', '/b$/', '/^$/', '/一/']
+    const range = fc
+      .tuple(fc.constantFrom(...ends, '0', '1', '4', '9'), fc.constantFrom(...ends, '2', '9', '+2', '$'))
+      .filter(([from, to]) => from !== '0' || to.startsWith('/'))
+      .map((pair) => pair.join(','))
+    const address = fc.oneof(range, range, fc.constantFrom(...ends, '1', '3', '$', '1~2', '0~3', '5~4'))
+    const command = fc.constantFrom(
+      'd',
+      'p',
+      '=',
+      's/$/!/',
+      'a x',
+      'i y',
+      'c z',
+      '{//!d}',
+      '{//d;p}',
+      '{n;d}',
+      '{N;s/\\n/+/}',
+    )
+    // With no pattern before it, `//` is an error in both.
+    const statement = fc
+      .tuple(address, fc.constantFrom('', '', '!'), command)
+      .filter(([where, , what]) => where.includes('/') || !what.includes('//'))
+      .map((parts) => parts.join(''))
+    const script = fc.array(statement, { minLength: 1, maxLength: 2 }).map((lines) => lines.join('\n'))
+    const { differing, share } = await compareOnLines(["sed '§'", "sed -n '§'"], script, [...'ab一 '])
     expect(differing).toEqual([])
     expect(share).toBeGreaterThan(0.7)
   })

@@ -31,7 +31,7 @@ a=(1 2); { while read -r line; do echo "$line"; done < <(echo §{#a[@]} "§{a[1]
 mkdir '一 d'; touch "一 d/it's.md" a.js; echo *.no; shopt -s nullglob; d='一 d' p='*.no'; a=("$d"/*.{md,no} *.js "x*"); echo §{#a[@]} "§{a[@]}" *.no [ab].js; for f in $p *.no $d; do echo "[$f]"; done; f() { ls "$1"/*.md; }; f "$d"; shopt -u nullglob; echo *.no
 mkdir -p s/{一/'b c',.h,a-b}; touch s/{,一/,'一/b c/',.h/,a-b/}x.js s/y.ts; echo s/**/*.js; shopt -s globstar; e=ts; set -- s; printf '[%s]' s/**/*.{js,$e} **/x.js "$1"/** "$1/"**/ s/**/*.no; echo **; shopt -s nullglob; a=(./**/*.js no/**/*); echo "§{a[@]}" **/
 f() { :; }; command -v f no-such cd; echo $?; command -v no-such no-more; echo $?; type -t f cd if sort; type -t no-such; echo $?; type -P no-such || type -a f >/dev/null; echo $?
-TIMEFORMAT='%0R|%0lR %%'; t=$( { time :; } 2>&1 ); echo "[$t]"; TIMEFORMAT=%R; { time :; } 2>&1 | tr 0-9 x; TIMEFORMAT=; { time :; } 2>&1; { time -p :; } 2>&1 | head -1 | tr 0-9 x
+{ time :; } 2>&1 | head -2 | tr 0-9 x; TIMEFORMAT='%0R|%0lR %%'; t=$( { time :; } 2>&1 ); echo "[$t]"; TIMEFORMAT=%R; { time :; } 2>&1 | tr 0-9 x; TIMEFORMAT=; { time :; } 2>&1; { time -p :; } 2>&1 | head -1 | tr 0-9 x
 echo 1 >一.log; echo 2 >> *.log; wc -l < *.log; d=.; while read -r n; do echo $n; done <"$d"/*.log 2>&1
 set -u; d=none; trap 'rm -f "$d"' EXIT; re="(a)(b)"; [[ ab =~ $re ]] && echo "§{BASH_REMATCH[2]}"
 c=中; printf '%d %x %s %d\n' "'$c" "'😀" "'é" \'é
