@@ -28,6 +28,8 @@ export interface Value {
   offset?: number
   /** Shell code for a value of our own, where its text alone will not do. */
   code?: string
+  /** Set if it stands for any number of words. */
+  isMany?: boolean
 }
 
 export interface Option {
@@ -121,7 +123,8 @@ export function scriptOf(call: ToolCall): { texts: string[]; files: Value[] } {
 }
 
 /** Whether it stays one word, whatever the shell finds. */
-export function isOneWord({ word }: Value): boolean {
+export function isOneWord({ word, isMany }: Value): boolean {
+  if (isMany) return false
   const parts = (word?.type === 'Word' && word.parts) || []
   return parts.every(({ type, text }) => type === 'Literal' || (type.endsWith('Quoted') && !/\$\{?@|\[@\]/.test(text)))
 }
@@ -135,12 +138,12 @@ export function shellWord(text: string): string {
   return `$'${text.replace(/[\udc80-\udcff]|[^ -&(-[\]-~\udc80-\udcff]+/gu, spell)}'`
 }
 
-/** Throws a refusal for an option that BusyBox lacks. */
-export function readCall(tool: string, args: readonly CommandArgument[]): ToolCall {
+/** `appended` is what a launcher puts after the words. Throws a refusal for an option that BusyBox lacks. */
+export function readCall(tool: string, args: readonly CommandArgument[], appended?: Value): ToolCall {
   const { stopsAtOperand, number, advice, lacks = '' } = TOOLS[tool] ?? {}
   const known = optionsOf(tool)
   const call: ToolCall = { tool, options: [], operands: [], written: [], isRespelt: false }
-  const rest = args.map(valueOf)
+  const rest = [...args.map(valueOf), ...(appended ? [appended] : [])]
 
   function add(spelling: string, attached: Value | undefined): void {
     const spec = known.get(spelling)

@@ -51,7 +51,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   nc,
   nl: keepingCr,
   numfmt,
-  paste: losingCr,
+  paste,
   patch,
   ps: withStandIn,
   readlink: withStandIn,
@@ -89,8 +89,9 @@ function numfmt(call: ToolCall): Fit {
 function seq(call: ToolCall): Fit | undefined {
   if (call.operands.some(({ text = '' }) => /\d{16}/.test(text)))
     throw new Refusal('here seq counts to 15 digits. Write `for ((n = FIRST; n <= LAST; n++))`')
-  const mayHaveFraction = call.operands.length === 3 && call.operands.some(({ text = '.' }) => text.includes('.'))
-  return mayHaveFraction ? standIn(call) : withStandIn(call)
+  // BusyBox's takes its digits after the point from the last number too, and its width from the step.
+  const mayDiffer = has(call, 'w') || call.operands.some(({ text = '.' }) => text.includes('.'))
+  return call.operands.length === 3 && mayDiffer ? standIn(call) : withStandIn(call)
 }
 
 function nc(call: ToolCall): Fit | undefined {
@@ -118,23 +119,41 @@ function cut(call: ToolCall, circumstances: Circumstances): Fit | undefined {
   const separator = given(call, 'd').at(-1)?.value?.text ?? ''
   if (/\P{ASCII}/u.test(separator))
     throw new Refusal(`cut takes one byte for -d. Write \`awk -F'${separator}' '{ print $1 }'\``)
-  if (!has(call, 'complement')) return keepingCr(call, circumstances)
   const options = except(call, 'complement').map((each) =>
-    /^[bcf]$/.test(each.name) ? option(each.name, otherNumbers(textOf(each.value))) : each,
+    /^[bcf]$/.test(each.name) ? option(each.name, cutList(textOf(each.value), has(call, 'complement'))) : each,
   )
-  return { options, ...keepingCr(call, circumstances) }
+  // BusyBox's writes a separator too many for fields that are named twice.
+  const isChanged = has(call, 'complement') || given(call, 'f').some(({ value }) => namesTwice(value?.text ?? ''))
+  return isChanged ? { options, ...keepingCr(call, circumstances) } : keepingCr(call, circumstances)
 }
 
-/** `1,4-` for `2-3`. */
-function otherNumbers(list: string): string {
-  const ranges = list.split(',').map((range) => {
+function rangesIn(list: string): (readonly [number, number])[] {
+  return list.split(',').map((range) => {
     const [first = '', last = first] = range.split('-')
     return [Number(first || 1), Number(last || LAST_CHARACTER)] as const
   })
-  const others = complement(union(only(0), ranges))
+}
+
+function namesTwice(list: string): boolean {
+  const ranges = rangesIn(list).toSorted(([a], [b]) => a - b)
+  return ranges.some(([first], index) => first <= (ranges[index - 1]?.[1] ?? -1))
+}
+
+/** With no overlap. The others of `2-3` are `1,4-`. */
+function cutList(list: string, wantsOthers: boolean): string {
+  const others = complement(union(only(0), rangesIn(list)))
+  const chosen = wantsOthers ? others : complement(union(only(0), others))
   return (
-    others.map(([first, last]) => `${first}-${last === LAST_CHARACTER ? '' : last}`).join(',') || `${LAST_CHARACTER}`
+    chosen.map(([first, last]) => `${first}-${last === LAST_CHARACTER ? '' : last}`).join(',') || `${LAST_CHARACTER}`
   )
+}
+
+/** BusyBox's takes `\0` for no separator, and not an empty list. */
+function paste(call: ToolCall, circumstances: Circumstances): Fit | undefined {
+  const fit = losingCr(call, circumstances)
+  return given(call, 'd').at(-1)?.value?.text === ''
+    ? { ...fit, options: [...except(call, 'd'), option('d', '\\0')] }
+    : fit
 }
 
 function tr({ operands }: ToolCall): undefined {

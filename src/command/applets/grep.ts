@@ -15,10 +15,11 @@ import {
   type ToolCall,
   type Value,
 } from './call.ts'
-import { includes, only } from './characters.ts'
+import { only } from './characters.ts'
 import { readRegex, type Reading, type Regex, type Token } from './regex-reader.ts'
 import { writeForPerl, writeRegex } from './regex-writer.ts'
 import { SLASHES } from './ripgrep.ts'
+import { NAMES_CR } from './sed.ts'
 import { AFTER_WORD, BEFORE_WORD, CLOSE, END, OPEN, START } from './word-edges.ts'
 
 const FILTERS = 'include exclude exclude-dir I binary-files'
@@ -40,6 +41,8 @@ const OPTIONAL_CR: Token[] = [
 ]
 
 export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefined {
+  if (has(call, 'o') && has(call, 'A B C'))
+    throw new Refusal('`grep -o` prints no context. Leave out -o, or -A, -B and -C')
   try {
     return inBusybox(call, circumstances)
   } catch (error) {
@@ -61,14 +64,20 @@ function inRipgrep(call: ToolCall): Fit | undefined {
     return name === 'exclude-dir' ? `--glob=!${textOf(value).replace(/\/*$/, '/')}` : spelt + textOf(value)
   })
   const pattern = has(call, 'P')
-    ? texts.join('').replace(/(?<!\\)\$$/, '(?=\\r?$)')
+    ? texts.join('').replace(/(?<!\\)\$$/, NAMES_CR.test(texts.join('')) ? '$' : '(?=\\r?$)')
     : patternsIn(texts)
         .flatMap((text) => readRegex(text, { syntax: syntaxOf(call) }) ?? [])
         .map(writeForPerl)
         .toSorted((a, b) => b.length - a.length)
         .join('|')
   const words = [...AS_GREP, has(call, 'I') ? '-uu' : '-uuu', ...(isRecursive ? [] : ['--max-depth=0']), ...options]
-  const search = `rg ${[...words, '-P', '-e', pattern].map(shellWord).join(' ')} -- "$@"`
+  const searchWith = (flags: string[]): string =>
+    `rg ${[...flags, '-P', '-e', pattern].map(shellWord).join(' ')} -- "$@"`
+  // GNU's -L succeeds if a file has a match.
+  const anyMatch = searchWith([...words.filter((word) => word !== RIPGREP_OPTIONS.L), '-q'])
+  const search = has(call, 'L')
+    ? `${searchWith(words)}; if [ $? = 2 ]; then (exit 2); else ${anyMatch}; fi`
+    : searchWith(words)
   // It prints an empty match, and with no file it may search the folder.
   const code = `${files.length === 0 && !isRecursive ? 'set -- -; ' : ''}${search}${has(call, 'o') ? " | sed -b '/^$/d'" : ''}`
   return { options: [], operands: files, around: () => code }
@@ -92,10 +101,10 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
   if (has(call, 'P') && !canRewrite) throw new Refusal('here `grep -P` needs one well-formed pattern. Use `grep -E`')
   const rewritten = canRewrite ? rewrite(call, regexes, keepsCr && !namesCr) : undefined
   const needsList = isRecursive
-    ? files.length === 0 || keepsCr || has(call, FILTERS)
+    ? files.length === 0 || keepsCr || has(call, `${FILTERS} L`)
     : files.length > 0 && has(call, FILTERS)
   const kept = regexes.find(({ tokens }) => has(call, 'o') && tokens.some(({ kind }) => kind === 'keep'))
-  if (!rewritten && !needsList && !namesCr && !keepsCr && !has(call, `${FILTERS} Z line-buffered`)) return undefined
+  if (!rewritten && !needsList && !namesCr && !keepsCr && !has(call, `${FILTERS} L Z line-buffered`)) return undefined
   if (has(call, 'Z') && !has(call, 'l L')) throw new Refusal('here `grep -Z` works only with -l or -L')
 
   const options = (rewritten ?? [...except(call, 'e'), ...patterns.map((pattern) => option('e', pattern))]).filter(
@@ -105,15 +114,18 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
   const filter = has(call, 'Z') ? ` | tr '\\n' '\\0'` : kept ? ` | ${dropBeforeKeep(call, kept, isOneInput)}` : ''
   const skipsBinary =
     has(call, 'I') || given(call, 'binary-files').some(({ value }) => textOf(value) === 'without-match')
-  const overFiles = (code: string): string =>
-    `__dsh_over_files ${shellWord(findFor(call, files))} ${shellWord(skipsBinary ? `set -- $(__dsh_text_files "$@"); [ $# != 0 ] && ${code}` : code)} "$@"${filter}`
+  const judged = (search: string): string =>
+    has(call, 'L') ? `__dsh_unless_all_listed ${shellWord(search)} "$@"` : search
+  const overFiles = (search: string): string => {
+    const code = judged(search)
+    return `__dsh_over_files ${shellWord(findFor(call, files))} ${shellWord(skipsBinary ? `set -- $(__dsh_text_files "$@"); [ $# != 0 ] && ${code}` : code)} "$@"${filter}`
+  }
   if (needsList && keepsCr) return { ...fit, around: (head) => overFiles(`__dsh_with_cr ${shellWord(head)} "$@"`) }
-  const report = namesCr && !isOneInput && crReport(call, regexes)
-  if (report) return { ...fit, around: () => overFiles(report) }
+  if (namesCr && !isOneInput) throw new BeyondBusybox('here grep sees a CR only in one file at a time. Use `rg`')
   if (needsList)
     return { ...fit, around: (head) => overFiles(has(call, 'h') ? `${head} -- "$@"` : `${head} $__dsh_names -- "$@"`) }
   if (namesCr || keepsCr) return { ...fit, around: (head) => `__dsh_with_cr ${shellWord(head)} "$@"${filter}` }
-  return { ...fit, around: filter ? (head) => `${head} -- "$@"${filter}` : undefined }
+  return { ...fit, around: filter || has(call, 'L') ? (head) => judged(`${head} -- "$@"`) + filter : undefined }
 }
 
 function patternsIn(texts: string[]): string[] {
@@ -178,19 +190,6 @@ function dropBeforeKeep(call: ToolCall, regex: Regex, isOneInput: boolean): stri
   const { text, groups } = writeRegex({ ...regex, tokens }, { isExtended: true, escapes: 'sed' })
   const group = groups[before.filter((token) => token.kind === 'open' && token.captures).length + 1]
   return `sed -E ${shellWord(`s\x02${text}\x02\\${group}\x02${has(call, 'i') ? 'I' : ''};/^$/d`)}`
-}
-
-/** BusyBox's grep never sees a CR. In several files it can only be counted. */
-function crReport(call: ToolCall, [regex, ...others]: Regex[]): string {
-  const isCr = regex?.tokens.every(
-    (token) => token.kind === 'end' || (token.kind === 'set' && includes(only(13), token.set)),
-  )
-  const [mode] = given(call, 'q l L c')
-  if (!isCr || others.length > 0 || !mode || (has(call, 'v') && mode.name !== 'c'))
-    throw new Refusal(
-      "here grep finds a CR in several files only as `grep -l $'\\r'` or `grep -c $'\\r'`. For more, use `grep -P`",
-    )
-  return `__dsh_report_cr ${mode.name}${has(call, 'v') ? 'v' : ''} ${has(call, 'h') ? "''" : '"$__dsh_names"'} "$@"`
 }
 
 /** Shell code that lists the files which GNU's grep would read. Of the filters that match a name, the last decides. */

@@ -10,6 +10,7 @@ import { mayTrapErrors } from '../shell-effects.ts'
 import { lastInTheirProcess } from '../switches/pass.ts'
 import { isBuiltin, literalOf, programIn, wordsOf } from '../words.ts'
 import {
+  given,
   has,
   isOneWord,
   lateFunction,
@@ -103,6 +104,8 @@ class CallFitting {
   startsProgram = false
   /** What xargs or find will replace in the words after it. */
   private readonly placeholders: string[] = []
+  /** Stands for the names that one of them will put after the last word. */
+  private appended?: Value
 
   constructor(
     private readonly call: SimpleCall,
@@ -204,26 +207,29 @@ class CallFitting {
           ),
         )
       this.placeholders.push('{}')
-      for (const [{ text }, ...rest] of windows ? expression.steps : [])
-        if (/^-(?:exec|ok)$/.test(text ?? ''))
-          this.command(
-            rest.slice(0, -1).flatMap(({ word }) => word ?? []),
-            true,
-          )
+      for (const [{ text }, ...rest] of windows ? expression.steps : []) {
+        if (!/^-(?:exec|ok)$/.test(text ?? '')) continue
+        this.appended = rest.at(-1)?.text === '+' ? { text: '{}', isMany: true } : undefined
+        const words = rest.slice(0, this.appended ? -2 : -1).flatMap(({ word }) => word ?? [])
+        this.command(words, true)
+      }
     } else if (windows === 'msys') {
       if (tool === 'xargs') this.notePlaceholder(readLeniently(tool, args))
       const call = /^(?:sed|awk)$/.test(tool) ? readLeniently(tool, args) : undefined
       if (call && tool === 'sed' && has(call, 'i')) return apply(call, call.strange ? undefined : gnuSedInPlace(call))
       this.edits.push(...keepLineEnds(tool, { name, args, call, isKept: this.circumstances().isKept, isLaunched }))
     } else if (TOOLS[tool] && (windows || OWN_ON_LINUX.includes(tool))) {
-      const call = readCall(tool, args)
+      const appended = launches ? undefined : this.appended
+      const call = readCall(tool, args, appended)
       this.addSites(filesOf(call))
       call.operands.filter(({ word }) => word && listsOptions(this.analysis, word)).forEach(textOf)
       if (tool === 'xargs') this.notePlaceholder(call)
       if (call.strange) return void (TOOLS[tool].texts === 'script' && textOf(call.strange))
       if (tool === 'timeout' && !launches) return
       this.checkZone(tool, args)
-      apply(call, FITTERS[tool]?.(call, this.circumstances()) ?? (call.isRespelt ? {} : undefined))
+      const fit = FITTERS[tool]?.(call, this.circumstances()) ?? (call.isRespelt ? {} : undefined)
+      if (fit && appended && !(fit.operands ?? call.operands).includes(appended)) throw cannotFill(tool)
+      apply(call, fit)
     } else if (windows) this.other(name, tool, args, isLaunched, launches)
   }
 
@@ -266,6 +272,8 @@ class CallFitting {
   private notePlaceholder(xargs: ToolCall | undefined): void {
     for (const { name, value } of xargs?.options ?? [])
       if (/^[iI]$/.test(name)) this.placeholders.push(value?.text ?? '{}')
+    if (xargs && !has(xargs, 'i I'))
+      this.appended = { text: '{}', isMany: given(xargs, 'n').at(-1)?.value?.text !== '1' }
   }
 
   private circumstances(): Circumstances {
@@ -323,10 +331,7 @@ class CallFitting {
   }
 
   private inNewShell(code: string, tool: string): string {
-    if (this.placeholders.some((placeholder) => code.includes(placeholder)))
-      throw new Refusal(
-        `here xargs and find cannot put a name into the options or the script of ${tool}. Loop with \`while read -r name\``,
-      )
+    if (this.placeholders.some((placeholder) => code.includes(placeholder))) throw cannotFill(tool)
     const { own, channel } = definitionsFor(code, this.target.language === 'busybox')
     const definitions = [...own, ...channel].join('')
     // In escapes, so that xargs and find see nothing in them to replace.
@@ -338,6 +343,12 @@ class CallFitting {
     const script = `${definitions && `eval $'${escaped}'; `}set -o pipefail; ${code}`
     return `${this.target.windows === 'msys' ? 'bash' : 'ash'} -c ${shellWord(script)} ${tool}`
   }
+}
+
+function cannotFill(tool: string): Refusal {
+  return new Refusal(
+    `here xargs and find cannot put a name into the options or the script of ${tool}. Loop with \`while read -r name\``,
+  )
 }
 
 /** On Windows that shell has the everyday functions from its set-up. Code that is fitted at run time may come from another. */

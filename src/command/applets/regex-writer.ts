@@ -123,7 +123,7 @@ function inPerl(token: Token, seesCr: boolean): string {
     case 'edge':
       return { '<': '\\b(?=\\w)', '>': '\\b(?<=\\w)', '`': '^', "'": '$' }[token.text] ?? `\\${token.text}`
     default:
-      return token.kind === 'start' ? '^' : '(?=\\r?$)'
+      return token.kind === 'start' ? '^' : seesCr ? '$' : '(?=\\r?$)'
   }
 }
 

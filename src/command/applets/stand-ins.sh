@@ -233,14 +233,14 @@ function __dsh_for_readlink { __dsh_for_realpath "$@" 2>/dev/null; }
 function __dsh_for_seq {
   local __dsh_code="$1"
   shift
-  case ${__dsh_opt_f+.}$* in *.*) ;; *) eval "$__dsh_code"' -- "$@"'; return ;; esac
+  case ${__dsh_opt_f+.}${__dsh_opt_w+.}$* in *.*) ;; *) eval "$__dsh_code"' -- "$@"'; return ;; esac
   seq -- "$@" >/dev/null || return
   __dsh_late awk -v words="$*" '
     function digits(word) { return index(word, ".") ? length(word) - index(word, ".") : 0 }
     BEGIN {
       count = split(words, word, " "); last = word[count]; first = count > 1 ? word[1] : 1; step = count > 2 ? word[2] : 1
       format = "." (digits(first) > digits(step) ? digits(first) : digits(step)) "f"
-      if ("__dsh_opt_w" in ENVIRON) format = "0" length(sprintf("%" format, first + 0 > last + 0 ? first : last)) format
+      if ("__dsh_opt_w" in ENVIRON) format = "0" length(sprintf("%" format, length(int(first)) > length(int(last)) ? first : last)) format
       format = "__dsh_opt_f" in ENVIRON ? ENVIRON["__dsh_opt_f"] : "%" format
       for (i = 0; i <= (last - first) / step + 1e-9; i++) {
         printf "%s", (i ? "__dsh_opt_s" in ENVIRON ? ENVIRON["__dsh_opt_s"] : "\n" : ""); printf format, first + i * step }

@@ -108,22 +108,19 @@ function __dsh_over_files {
   return "${__dsh_failure:-$?}"
 }
 
+# GNU's `grep -L` succeeds if a file has a match, and BusyBox's if a file has none.
+function __dsh_unless_all_listed {
+  local - IFS=$'\n' __dsh_search="$1" __dsh_listed __dsh_count=$(($# > 1 ? $# - 1 : 1))
+  shift
+  set -f
+  __dsh_listed=$(eval "$__dsh_search") || [ $? = 1 ] || return 2
+  [ -z "$__dsh_listed" ] || printf '%s\n' "$__dsh_listed"
+  set -- $__dsh_listed
+  [ $# -lt "$__dsh_count" ]
+}
+
 # BusyBox's awk ends a record at a NUL.
 function __dsh_text_files { __dsh_scan 'if (records <= lines + 1 && crlf <= lines) print name' "$@"; }
-
-# __dsh_report_cr q|l|L|c|cv -H|'' FILE... answers as grep does for a CR.
-function __dsh_report_cr {
-  local __dsh_action='' __dsh_count='crlf + lone'
-  [ "$1" != cv ] || __dsh_count='records - crlf - lone'
-  case $1$2 in
-    l*) __dsh_action='if (count) print name' ;;
-    L*) __dsh_action='if (!count) print name' ;;
-    c | cv) __dsh_action='print count' ;;
-    c*) __dsh_action='print name ":" count' ;;
-  esac
-  shift 2
-  __dsh_scan "count = $__dsh_count; found += count; $__dsh_action } END { exit !found" "$@"
-}
 
 function __dsh_dirname {
   local __dsh_word __dsh_folder
