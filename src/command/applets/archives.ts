@@ -7,7 +7,7 @@ export function gzip(call: ToolCall): Fit | undefined {
   const unpacks = call.tool !== 'gzip' || has(call, 'd')
   if (call.tool !== 'zcat' && !has(call, 'c'))
     return { around: (code) => `__dsh_keeping_time ${unpacks ? 'unpack' : 'pack'} ${shellWord(code)} "$@"` }
-  return unpacks && has(call, 'f') ? { around: () => '__dsh_unpack_or_copy "$@"' } : undefined
+  return unpacks && has(call, 'f') ? { around: () => '__dsh_unpack_or_copy "$@"', needsFiles: true } : undefined
 }
 
 /** BusyBox's would write a plain tar under the name of a zip file, and take every name from the folder of the last -C. */

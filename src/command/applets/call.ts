@@ -73,6 +73,8 @@ export interface Fit {
   around?(call: string): string
   /** A function of ours to put in front. */
   wrapper?: string
+  /** Set if it cannot read a pipe by name, or reads its operands twice. A pipe is then saved to a file first. */
+  needsFiles?: boolean
 }
 
 export type Fitter = (call: ToolCall, circumstances: Circumstances) => Fit | undefined
@@ -126,7 +128,14 @@ export function scriptOf(call: ToolCall): { texts: string[]; files: Value[] } {
 export function isOneWord({ word, isMany }: Value): boolean {
   if (isMany) return false
   const parts = (word?.type === 'Word' && word.parts) || []
-  return parts.every(({ type, text }) => type === 'Literal' || (type.endsWith('Quoted') && !/\$\{?@|\[@\]/.test(text)))
+  return parts.every(
+    ({ type, text }) =>
+      /^(?:Literal|ProcessSubstitution)$/.test(type) || (type.endsWith('Quoted') && !/\$\{?@|\[@\]/.test(text)),
+  )
+}
+
+export function isPipe({ word }: Value): boolean {
+  return /^(?:-$|<\(|\/dev\/stdin$)/.test(word?.text ?? '')
 }
 
 /** One word for the shell, which may hold raw bytes. */

@@ -5,6 +5,7 @@ import {
   except,
   given,
   has,
+  isPipe,
   lateFunction,
   option,
   Refusal,
@@ -71,8 +72,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   touch,
   tr,
   truncate: (call) => (/^[-+][1-9]\d*$/.test(textOf(given(call, 's').at(-1)?.value)) ? standIn(call) : undefined),
-  uniq: (call, circumstances) =>
-    withStandIn(call) ?? (call.operands.length > 1 ? undefined : keepingCr(call, circumstances)),
+  uniq,
   wc,
   wget: (call) => (call.operands.every(({ text }) => /^[!-~]+$/.test(text ?? '')) ? undefined : standIn(call)),
   xargs,
@@ -156,6 +156,12 @@ function paste(call: ToolCall, circumstances: Circumstances): Fit | undefined {
     : fit
 }
 
+function uniq(call: ToolCall, circumstances: Circumstances): Fit | undefined {
+  const fit = withStandIn(call) ?? (call.operands.length > 1 ? undefined : keepingCr(call, circumstances))
+  // On Windows BusyBox's cannot open a pipe.
+  return circumstances.isOnWindows && call.operands.some(isPipe) ? { ...fit, needsFiles: true } : fit
+}
+
 function tr({ operands }: ToolCall): undefined {
   if (operands.some(({ text = '' }) => /[^\0-\x7f\udc80-\udcff]/u.test(text)))
     throw new Refusal(
@@ -186,7 +192,7 @@ function wc(call: ToolCall): Fit | undefined {
   if (call.options.length > 0 && !has(call, 'w')) return withStandIn(call)
   if (has(call, 'm')) throw new Refusal('here wc cannot count words and characters at once. Run `wc -w` and `wc -m`')
   const columns = ['l', 'w', 'c'].filter((name) => call.options.length === 0 || has(call, name))
-  return { tool: `__dsh_count_words ${columns.join('')}`, options: [] }
+  return { tool: `__dsh_count_words ${columns.join('')}`, options: [], needsFiles: true }
 }
 
 function xargs(call: ToolCall): Fit | undefined {

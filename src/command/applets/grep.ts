@@ -80,7 +80,7 @@ function inRipgrep(call: ToolCall): Fit | undefined {
     : searchWith(words)
   // It prints an empty match, and with no file it may search the folder.
   const code = `${files.length === 0 && !isRecursive ? 'set -- -; ' : ''}${search}${has(call, 'o') ? " | sed -b '/^$/d'" : ''}`
-  return { options: [], operands: files, around: () => code }
+  return { options: [], operands: files, around: () => code, needsFiles: true }
 }
 
 function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
@@ -110,7 +110,7 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
   const options = (rewritten ?? [...except(call, 'e'), ...patterns.map((pattern) => option('e', pattern))]).filter(
     ({ name }) => !`${FILTERS} Z line-buffered`.split(' ').includes(name),
   )
-  const fit = { tool: rewritten && 'grep', options, operands: files }
+  const fit = { tool: rewritten && 'grep', options, operands: files, needsFiles: needsList }
   const filter = has(call, 'Z') ? ` | tr '\\n' '\\0'` : kept ? ` | ${dropBeforeKeep(call, kept, isOneInput)}` : ''
   const skipsBinary =
     has(call, 'I') || given(call, 'binary-files').some(({ value }) => textOf(value) === 'without-match')

@@ -13,6 +13,7 @@ import {
   given,
   has,
   isOneWord,
+  isPipe,
   lateFunction,
   NotYetKnown,
   readCall,
@@ -71,7 +72,7 @@ export const applets: Pass = (analysis, target) => {
     else found.edits.push(...fitting.edits)
     if (target.windows === 'native' && call.program === undefined && !fitting.lateWrapper)
       found.wrappers.push({ call, name: isKept(analysis, call.node) ? '__dsh_named_kept' : '__dsh_named' })
-    const readsPipe = fitting.sites.some(isPipeForProgram)
+    const readsPipe = fitting.savesPipes || fitting.sites.some(isPipeForProgram)
     if (readsPipe) found.wrappers.push({ call, name: '__dsh_with_files' })
     // Any name may turn out to be a batch file.
     if (fitting.startsProgram)
@@ -102,6 +103,7 @@ class CallFitting {
   lateWrapper?: string
   /** Whether the shell itself starts a program that is not BusyBox's. */
   startsProgram = false
+  savesPipes = false
   /** What xargs or find will replace in the words after it. */
   private readonly placeholders: string[] = []
   /** Stands for the names that one of them will put after the last word. */
@@ -323,8 +325,11 @@ class CallFitting {
         : code
           ? `__dsh_with ${shellWord(code)}`
           : head + end
+    const pipes = fit.needsFiles && this.target.windows === 'native' ? operands.filter(isPipe) : []
+    this.savesPipes ||= pipes.length > 0
     this.edits.push(
       respell(name, front),
+      ...pipes.flatMap(({ word }) => (word?.text === '-' ? respell(word, '/dev/stdin') : [])),
       ...leaving.map((word) => respell(word, '')),
       ...[...(fit.respelt ?? [])].flatMap(([{ word }, text]) => (word ? respell(word, text) : [])),
     )

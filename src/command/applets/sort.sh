@@ -6,6 +6,7 @@
 function __dsh_sort_by {
   local __dsh_keys="$1" __dsh_code="$2"
   shift 2
+  [ "${1-}" != -- ] || shift
   awk -v keys="$__dsh_keys" '
     function past(fields,   at, size) {
       for (; fields > 0; fields--) {

@@ -9,10 +9,10 @@ __dsh_width=$'function width(s,   wide) {
   gsub(/[\x80-\xbf]/, "", s)
   return 2 * wide + length(s) }'
 
-# __dsh_with_files WORD... gives a Windows program a file for each pipe that it is to read by name.
+# __dsh_with_files WORD... gives a Windows program, or a tool that needs one, a file for each pipe that it is to read by name.
 function __dsh_with_files {
   local __dsh_word __dsh_folder __dsh_file __dsh_ended=0
-  __dsh_folder=$(mktemp -d) || __dsh_fail 'a Windows program cannot open a pipe by name, and no temp file could be made for it' || return
+  __dsh_folder=$(mktemp -d) || __dsh_fail 'this program cannot open a pipe by name, and no temp file could be made for it' || return
   for __dsh_word; do
     case $__dsh_word in /dev/stdin | /dev/fd/* | -*=/dev/stdin | -*=/dev/fd/*)
       __dsh_file=$__dsh_folder/${__dsh_word##*/}

@@ -78,7 +78,9 @@ function __dsh_with_cr {
   local - __dsh_code="$1" __dsh_file
   shift
   set +o pipefail
-  for __dsh_file; do [ -f "$__dsh_file" ] || { __dsh_losing_cr "$__dsh_code" "$@"; return; }; done
+  for __dsh_file; do
+    case $__dsh_file in - | /dev/stdin | /dev/fd/*) ;; *) [ -f "$__dsh_file" ] || { __dsh_losing_cr "$__dsh_code" "$@"; return; } ;; esac
+  done
   sed -b 's/\r$/\r\r/' -- "$@" | eval "$__dsh_code"
 }
 
