@@ -252,6 +252,19 @@ function describeBusybox() {
       )
     })
 
+    test('sed says when its `$` misses a CRLF among mixed line ends, and only then', async () => {
+      const { run } = await open('missed')
+      for (const command of [
+        "sed 's/;$/!/' mixed.txt >a",
+        "cat mixed.txt | sed 's/;$/!/' >a",
+        "sed -i 's/;$/!/' mixed.txt",
+      ])
+        expect(await run(command), command).toContain('[note: the input has mixed line ends')
+      expect(await run("sed -i 's/;$/!/' win.js lf.js; sed -i 's/b/B/' mixed.txt; sed 's/!$/;/' lf.js >a")).toBe(
+        '(no output)',
+      )
+    })
+
     test('an edit that would cut a character, or change mixed line ends, leaves the file and says so', async () => {
       const { run, folder } = await open('undone')
       const before = readFileSync(join(folder, 'z.md'))

@@ -74,8 +74,13 @@ function __dsh_as_lf {
   if [ -n "$__dsh_files" ] && [ -z "$(__dsh_scan 'if (!lines || crlf != lines || lone) print name' $__dsh_files)" ]; then
     "$__dsh_tool" "$@" | __dsh_print_crlf
   else
+    [ -z "$__dsh_files" ] || __dsh_note_missed_ends $__dsh_files
     "$__dsh_tool" "$__dsh_option" "$@"
   fi
+}
+function __dsh_note_missed_ends {
+  [ -z "$(__dsh_scan 'if (crlf) print name' "$@")" ] ||
+    __dsh_tell note 'the input has mixed line ends, so `$` did not match before a CRLF. Allow for the `\r`, or run unix2dos first'
 }
 function __dsh_print_crlf { LC_ALL=C sed -b -z 's/\r\?\n/\r\n/g'; }
 

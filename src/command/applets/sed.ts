@@ -53,10 +53,13 @@ export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   if (lists) return { ...fit, around: (head) => `${head}${isOnWindows ? ' -b' : ''} -- "$@" | __dsh_spell_bytes` }
   if (!isOnWindows && has(call, 'i') && script?.hasRange) return { ...fit, around: fileByFile }
   if (!isOnWindows) return script?.isChanged || has(call, 'b s') ? fit : undefined
-  if (has(call, 'i')) return inPlace(call, fit, source, script?.isPlain ?? false, script?.hasRange)
+  if (has(call, 'i')) return inPlace(call, fit, source, script ?? { isPlain: false })
   const binary = { ...fit, options: [option('b'), ...options] }
   if (NAMES_CR.test(source)) return binary
-  if (isKept && script?.hasEnd && files.length > 0) return { ...fit, wrapper: '__dsh_as_lf -b' }
+  if (isKept && script?.hasEnd && files.length > 0) return { ...fit, wrapper: '__dsh_as_lf -b', needsFiles: true }
+  // A script that quits may be given input with no end.
+  if (isKept && script?.hasEnd && !script.letters.includes('q'))
+    return { ...fit, around: (head) => `__dsh_with_files __dsh_as_lf -b ${head} /dev/stdin` }
   return isKept || has(call, 'b') ? binary : script?.isChanged ? fit : undefined
 }
 
@@ -66,15 +69,22 @@ export function gnuSedInPlace(call: ToolCall): Fit | undefined {
   const { texts, files } = scriptOf(call)
   const source = texts.join('\n')
   const options = [...except(call, 'e i'), ...(source || !has(call, 'f') ? [option('e', source)] : [])]
-  return inPlace(call, { options, operands: files }, source, !has(call, 'f') && !MAY_CUT.test(source))
+  return inPlace(call, { options, operands: files }, source, { isPlain: !has(call, 'f') && !MAY_CUT.test(source) })
 }
 
 /** A script that names the CR gets to see it. One that cannot cut a character needs no check afterwards. */
-function inPlace(call: ToolCall, fit: Fit, source: string, isSafe: boolean, goesByFile = false): Fit {
+function inPlace(
+  call: ToolCall,
+  fit: Fit,
+  source: string,
+  script: { isPlain: boolean; hasRange?: boolean; hasEnd?: boolean },
+): Fit {
   const suffix = textOf(given(call, 'i').at(-1)?.value)
   if (/[*/]/.test(suffix)) throw new Refusal('here a backup of `sed -i` takes only a plain suffix, as in `-i.bak`')
-  const steps = `${NAMES_CR.test(source) ? '' : 'ends'},${isSafe ? '' : 'check'}`
-  const code = (head: string): string => (goesByFile ? fileByFile(`${head} -b -i`) : `${head} -b -i -- "$@"`)
+  const steps = `${NAMES_CR.test(source) ? '' : 'ends'},${script.isPlain ? '' : 'check'}`
+  const warning = script.hasEnd && !NAMES_CR.test(source) ? '__dsh_note_missed_ends "$@"; ' : ''
+  const code = (head: string): string =>
+    warning + (script.hasRange ? fileByFile(`${head} -b -i`) : `${head} -b -i -- "$@"`)
   return { ...fit, around: (head) => `__dsh_in_place ${steps} ${shellWord(suffix)} ${shellWord(code(head))} "$@"` }
 }
 
