@@ -228,6 +228,14 @@ function describeBusybox() {
       expect(await run("rg -n '^.个' z.md; nonesuch 2>&1")).toMatch(/^2:一个，开始。\nash: nonesuch: not found\n/)
     })
 
+    test("make is the one on PATH, and never BusyBox's", async () => {
+      const { run, folder } = await open('make')
+      writeFileSync(join(folder, 'Makefile'), 'all:\n\t@echo "[$(shell echo a)]"\n')
+      expect(await run('make 2>&1 | tail -1')).toMatch(/make: not found\n.*no `make` here/)
+      writeFileSync(join(folder, 'src', 'make.cmd'), '@echo own %1\r\n')
+      expect(await run('PATH="$PWD/src:$PATH"; make all')).toBe('own all\n')
+    })
+
     test('kill and timeout end the whole tree', async () => {
       const { run, folder } = await open('trees')
       const waiter = nativeWaiter(dsh)

@@ -56,6 +56,7 @@ const LINUX_PROGRAMS = table({
   zgrep: 'use `zcat FILE | grep`',
   perl: 'use `sed -E`, `awk` or Python',
   curl: 'use `wget -qO- URL`',
+  make: "read the Makefile, and run its recipe's commands",
   sudo: 'run the command without it',
   'apt apt-get yum dnf brew': 'programs are installed with `winget`',
   'open xdg-open': 'write `cmd /c start "" <file>`',

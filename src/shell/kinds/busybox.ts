@@ -8,8 +8,11 @@ import type { ShellKind } from './kind.ts'
 import { LANGUAGES } from './language.ts'
 
 const SCRIPTS = readScripts<'set_up_on_windows'>(ashFile)
-/** Where PATH has one of these, a build means that one and not BusyBox's small copy. */
-const BUILD_TOOLS = 'make,ar,link,strings'
+/**
+ * Where PATH has one of these, a build means that one and not BusyBox's small copy. Before the semicolon, the copy never
+ * runs: its make takes `$(shell …)` and GNU's other functions for empty variables.
+ */
+const BUILD_TOOLS = 'make;ar,link,strings'
 /** `kill` ends a process with the signal's number in the top byte of its exit code. */
 const SIGNALS: Record<number, string> = { 1: 'SIGHUP', 2: 'SIGINT', 3: 'SIGQUIT', 9: 'SIGKILL', 15: 'SIGTERM' }
 
@@ -35,7 +38,7 @@ const onWindows: ShellKind = {
   argv: (shell, script) => [shell.path, 'ash', '-X', '-c', script, 'ash'],
   setUp: () => `${fill(SCRIPTS.set_up_on_windows)}\n${TOOLS_LIBRARY}`,
   environment: (_shell, machine) => ({
-    BB_OVERRIDE_APPLETS: machine.variable('BB_OVERRIDE_APPLETS') ?? `;${BUILD_TOOLS}`,
+    BB_OVERRIDE_APPLETS: machine.variable('BB_OVERRIDE_APPLETS') ?? BUILD_TOOLS,
   }),
   pathView: (_shell, machine) => ({
     home: async () => machine.variable('HOME') ?? machine.home,
