@@ -12,7 +12,7 @@ import {
   type Option,
   type ToolCall,
 } from './call.ts'
-import { NAMES_CR } from './sed.ts'
+import { NAMES_CR } from './characters.ts'
 
 /** A statement that only deletes, which is as good where BusyBox has dropped the CR already. */
 const DELETION = /(?<=[{;)\n] *)g?sub\(\/[^/]*\/, *""/g

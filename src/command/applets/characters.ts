@@ -8,6 +8,8 @@ export const NON_ASCII: Characters = [[0x80, LAST_CHARACTER]]
 /** In our strings a byte that is no character is a lone surrogate, at this offset. */
 const RAW_BYTE_OFFSET = 0xdc00
 export const RAW_BYTE = /[\udc80-\udcff]/u
+/** In a pattern or a script. */
+export const NAMES_CR = /\r|(?<!\\)(?:\\\\)*\\(?:r|x0[dD]|o015|d013|cM)|\[:cntrl:\]/
 
 const DIGITS = listed('30-39')
 /** As in a UTF-8 locale, by whole blocks: the scripts of Europe, China, Japan and Korea are exact, or nearly. */

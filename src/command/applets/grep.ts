@@ -15,11 +15,10 @@ import {
   type ToolCall,
   type Value,
 } from './call.ts'
-import { only } from './characters.ts'
+import { NAMES_CR, only } from './characters.ts'
 import { readRegex, type Reading, type Regex, type Token } from './regex-reader.ts'
 import { writeForPerl, writeRegex } from './regex-writer.ts'
 import { SLASHES } from './ripgrep.ts'
-import { NAMES_CR } from './sed.ts'
 import { AFTER_WORD, BEFORE_WORD, CLOSE, END, OPEN, START } from './word-edges.ts'
 
 const FILTERS = 'include exclude exclude-dir I binary-files'

@@ -5,7 +5,7 @@ import type { Edit } from '../pass.ts'
 import { singleQuote } from '../script.ts'
 import { copiesLines, KEEP_LINE_END } from './awk.ts'
 import { has, type ToolCall } from './call.ts'
-import { NAMES_CR } from './sed.ts'
+import { NAMES_CR } from './characters.ts'
 
 /** What makes each tool see every byte, as it does on Linux. */
 const BINARY_OPTIONS = new Map([
