@@ -178,7 +178,7 @@ function describeBusybox() {
     test('a shell that is killed is reported so, and sed -b keeps CRLF', async () => {
       const agent = await dsh.createAgent()
       const { text } = await agent.bash(String.raw`printf 'a\r\n' >crlf; sed -bi s/a/b/ crlf; wc -c <crlf; kill -9 $$`)
-      expect(text).toBe('3\n[killed by signal: SIGKILL]')
+      expect(text).toMatch(/^3\n\[note: if `sed` was stopped midway.*\]\n\[killed by signal: SIGKILL\]$/)
     })
 
     test("a failure that is the sandbox's own gets a note", async () => {
