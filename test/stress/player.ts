@@ -163,10 +163,11 @@ export class Player {
   }
 
   /** The job may have ended by then, Windows has no such signal, and after a narrower mode it needs approval. */
-  private async interrupt({ afterMs }: Step, id: string): Promise<CallResult[]> {
+  private async interrupt({ event, afterMs }: Step, id: string): Promise<CallResult[]> {
     await delay(afterMs)
     const result = await this.jobInput(id, { text: '\u0003', timeout_ms: 1 })
-    if (result.isError) assert.match(result.text, /ended|Ctrl\+C|approval/)
+    const lacksRights = event !== 'none' && event !== 'reload' && result.text.includes('does not have now')
+    if (result.isError && !lacksRights) assert.match(result.text, /ended|Ctrl\+C/)
     return result.isError ? [] : [result]
   }
 
