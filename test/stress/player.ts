@@ -166,7 +166,7 @@ export class Player {
   private async interrupt({ event, afterMs }: Step, id: string): Promise<CallResult[]> {
     await delay(afterMs)
     const result = await this.jobInput(id, { text: '\u0003', timeout_ms: 1 })
-    const lacksRights = event !== 'none' && event !== 'reload' && result.text.includes('does not have now')
+    const lacksRights = event !== 'none' && event !== 'reload' && /does not have now|approval/.test(result.text)
     if (result.isError && !lacksRights) assert.match(result.text, /ended|Ctrl\+C/)
     return result.isError ? [] : [result]
   }
