@@ -72,6 +72,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   touch,
   tr,
   truncate: (call) => (/^[-+][1-9]\d*$/.test(textOf(given(call, 's').at(-1)?.value)) ? standIn(call) : undefined),
+  unexpand,
   uniq,
   wc,
   wget: (call) => (call.operands.every(({ text }) => /^[!-~]+$/.test(text ?? '')) ? undefined : standIn(call)),
@@ -154,6 +155,13 @@ function paste(call: ToolCall, circumstances: Circumstances): Fit | undefined {
   return given(call, 'd').at(-1)?.value?.text === ''
     ? { ...fit, options: [...except(call, 'd'), option('d', '\\0')] }
     : fit
+}
+
+/** BusyBox's also makes a tab of the one space between two words. */
+function unexpand(call: ToolCall): Fit {
+  if (!given(call, 't').every(({ value }, index) => index === 0 && /^[1-9]\d*$/.test(textOf(value))))
+    throw new Refusal('here unexpand takes one width for -t')
+  return standIn(call)
 }
 
 function uniq(call: ToolCall, circumstances: Circumstances): Fit | undefined {

@@ -42,8 +42,12 @@ const OPTIONAL_CR: Token[] = [
 export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefined {
   if (has(call, 'o') && has(call, 'A B C'))
     throw new Refusal('`grep -o` prints no context. Leave out -o, or -A, -B and -C')
+  // GNU's -A and -B win over -C wherever they stand, and BusyBox's only behind it.
+  const options = [...given(call, 'C'), ...except(call, 'C')]
   try {
-    return inBusybox(call, circumstances)
+    return (
+      inBusybox({ ...call, options }, circumstances) ?? (has(call, 'C') && has(call, 'A B') ? { options } : undefined)
+    )
   } catch (error) {
     const needsPerl = error instanceof (has(call, 'P') ? Refusal : BeyondBusybox)
     const fit = needsPerl && circumstances.isOnWindows && inRipgrep(call)

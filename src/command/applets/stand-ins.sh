@@ -296,6 +296,27 @@ function __dsh_for_truncate {
   done
 }
 
+function __dsh_for_unexpand {
+  local __dsh_file __dsh_status=0
+  shift
+  [ $# != 0 ] || set -- -
+  for __dsh_file; do { cat -- "$__dsh_file" && echo; } | __dsh_with_cr 'awk "$__dsh_make_tabs"' || __dsh_status=1; done
+  return $__dsh_status
+}
+# It fails on no input, since even an empty file comes with a line break.
+__dsh_make_tabs='
+  BEGIN { size = "__dsh_opt_t" in ENVIRON ? ENVIRON["__dsh_opt_t"] : 8
+    all = ("__dsh_opt_t" in ENVIRON || "__dsh_opt_a" in ENVIRON) && !("__dsh_opt_first_only" in ENVIRON) }
+  { line = NR > 1 ? "\n" : ""; at = 0
+    for (rest = $0; match(rest, all ? "[ \t]+" : "^[ \t]+"); rest = substr(rest, RSTART + RLENGTH)) {
+      line = line substr(rest, 1, RSTART - 1); from = at += RSTART - 1; blanks = ""
+      for (i = RSTART; i < RSTART + RLENGTH; i++) {
+        at += substr(rest, i, 1) == " " ? 1 : size - at % size
+        if (at % size) blanks = blanks " "; else { sub(/ *$/, "", blanks); blanks = blanks "\t" } }
+      line = line (from && substr(rest, RSTART, RLENGTH) == " " ? " " : blanks) }
+    printf "%s", line rest }
+  END { exit !NR }'
+
 function __dsh_for_uniq {
   [ $# -lt 3 ] && [ -z "${__dsh_opt_f-}${__dsh_opt_c-}${__dsh_opt_u-}" ] || __dsh_fail 'here uniq -D takes only -i, -s and -w, and one file' || return
   shift

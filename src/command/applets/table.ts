@@ -256,6 +256,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   touch: { has: 'a c|no-create d:|date f h|no-dereference m r:|reference t:', files: 'r' },
   tr: { has: 'c|complement C d|delete s|squeeze-repeats', lacks: 't', texts: 'all', stopsAtOperand: true },
   truncate: { has: 'c|no-create s:|size', lacks: 'or' },
+  unexpand: { has: '', fitted: 'a|all t:|tabs first-only' },
   uniq: {
     has: 'c|count d|repeated f:|skip-fields i|ignore-case s:|skip-chars u|unique w:|check-chars z|zero-terminated',
     fitted: 'D|all-repeated',
@@ -288,7 +289,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
 
 /** BusyBox's other tools whose operands are files. */
 export const OTHER_FILE_TOOLS = new Set(
-  `bunzip2 bzcat bzip2 cksum hd hexdump install less rev sha384sum shred strings unexpand unlink unxz
+  `bunzip2 bzcat bzip2 cksum hd hexdump install less rev sha384sum shred strings unlink unxz
   unzip xxd xz xzcat`.split(/\s+/),
 )
 
