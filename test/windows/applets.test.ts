@@ -64,6 +64,11 @@ function describeBusybox() {
       expect(await run(`${command.replace('表.csv', 'z.md')} >out; ${command} | wc -l`)).toMatch(/^\d+\n$/)
     })
 
+    test('tee says that its file was cut short by a reader that left', async () => {
+      const { run } = await open('tee')
+      expect(await run('yes | tee all 2>/dev/null | head -1')).toMatch(/^y\n\[note: .* all may lack the rest/)
+    })
+
     test('diff says that only one side has CRLF, also behind a pipe', async () => {
       const { run } = await open('diff')
       expect(await run('diff lf.js win.js | wc -l')).toMatch(/note: win.js has CRLF line ends and lf.js has LF/)
@@ -284,7 +289,8 @@ function describeBusybox() {
       expect(await run(`printf '%s\\n' '--- m' '+++ m' '@@ -1 +1 @@' '-a;' '+b' | patch mixed.txt`)).toMatch(
         /\[note: patch would change/,
       )
-      expect(await run(`printf '%s\\n' 'diff --git a/z.md b/y' 'rename from z.md' | patch -p1`)).toContain('git apply')
+      for (const patch of ['patch -p1', 'patch -p1 --dry-run'])
+        expect(await run(`printf '%s\\n' 'diff --git a/z.md b/y' 'rename from z.md' | ${patch}`)).toContain('git apply')
       expect(outcomeIn(folder, '', 0).changed).toEqual({})
     })
   })

@@ -55,6 +55,8 @@ export interface Circumstances {
   isOnWindows: boolean
   /** Whether its output reaches a file or a checksum, where line ends count. */
   isKept: boolean
+  /** Whether its output goes into a pipe, whose reader may leave early. */
+  isPiped: boolean
   /** Whether it runs in the C locale. */
   isBytewise: boolean
   /** Whether the shell is waiting to run it, so that the present time is its own. */
@@ -149,17 +151,20 @@ export function shellWord(text: string): string {
 
 /** `appended` is what a launcher puts after the words. Throws a refusal for an option that BusyBox lacks. */
 export function readCall(tool: string, args: readonly CommandArgument[], appended?: Value): ToolCall {
-  const { stopsAtOperand, number, advice, lacks = '' } = TOOLS[tool] ?? {}
+  const { stopsAtOperand, number, advice, takes, lacks = '' } = TOOLS[tool] ?? {}
   const known = optionsOf(tool)
   const call: ToolCall = { tool, options: [], operands: [], written: [], isRespelt: false }
   const rest = [...args.map(valueOf), ...(appended ? [appended] : [])]
 
   function add(spelling: string, attached: Value | undefined): void {
     const spec = known.get(spelling)
-    const hint = advice?.[spelling] ? `. ${advice[spelling]}` : `. It has ${shortOptionsOf(tool)}`
+    const hint = advice?.[spelling] ? `. ${advice[spelling]}` : `. It has ${listOptions(tool)}`
     if (!spec) throw new Refusal(`this shell's ${tool} is BusyBox's, which has no ${spelling}${hint}`)
     if (attached && !spec.value) throw new Refusal(`here ${spelling} takes no value`)
     const value = attached ?? (spec.value === 'required' ? rest.shift() : undefined)
+    const shape = takes?.[spec.name]
+    if (shape && value?.text !== undefined && !shape.pattern.test(value.text))
+      throw new Refusal(`${tool}'s ${spelling} takes ${shape.name}`)
     call.isRespelt ||=
       spec.support === 'idle' || spelling !== (spec.name.length > 1 ? `--${spec.name}` : `-${spec.name}`)
     if (spec.support !== 'idle') call.options.push({ name: spec.name, value })
@@ -194,7 +199,8 @@ export function readCall(tool: string, args: readonly CommandArgument[], appende
   return call
 }
 
-function shortOptionsOf(tool: string): string {
-  const letters = [...optionsOf(tool).keys()].filter((spelling) => spelling.length === 2)
-  return letters.length > 0 ? letters.join(' ') : 'no options'
+function listOptions(tool: string): string {
+  const all = [...optionsOf(tool).keys()]
+  const letters = all.filter((spelling) => spelling.length === 2)
+  return letters.join(' ') || all.join(' ') || 'no options'
 }

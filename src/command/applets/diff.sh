@@ -121,7 +121,9 @@ function __dsh_patch {
     sub(/^(---|[+][+][+]) /, "") { sub(/\t.*/, ""); for (i = 0; i < strip; i++) sub(/^[^\057]*\057+/, ""); if (!seen[$0]++) print }')
   __dsh_mixed=$(__dsh_scan 'if (crlf && (crlf != lines || lone)) print name' $__dsh_files)
   [ -z "$__dsh_mixed" ] || __dsh_fail "patch would change the mixed line ends of $__dsh_mixed, so it did not run. Use git apply, or the edit tool" || return
-  __dsh_in_place ends, '' 'printf "%s\n" "$__dsh_text" | eval "$__dsh_patcher \${__dsh_named:+\"\$__dsh_named\"}"' $__dsh_files || return
+  local __dsh_apply='printf "%s\n" "$__dsh_text" | eval "$__dsh_patcher \${__dsh_named:+\"\$__dsh_named\"}"'
+  case $__dsh_patcher in *--dry-run*) eval "$__dsh_apply"; return ;; esac
+  __dsh_in_place ends, '' "$__dsh_apply" $__dsh_files || return
   case $__dsh_text in *' /dev/null'* | *$'\t1970-01-01'* | *$'\t1969-12-31'*) ;; *) return 0 ;; esac
   for __dsh_file in $__dsh_files; do [ ! -f "$__dsh_file" ] || [ -s "$__dsh_file" ] || rm -- "$__dsh_file"; done
 }

@@ -29,10 +29,9 @@ export function patch(call: ToolCall): Fit {
   const [strip, input, folder] = ['p', 'i', 'd'].map((name) => given(call, name).at(-1)?.value)
   const inPlace = (code: string): string =>
     `__dsh_patch ${shellWord(textOf(strip) || '99')} ${shellWord(code)} "\${1-}" ${input ? pathWord(textOf(input)) : '"${2:--}"'}`
-  const isTrial = has(call, 'dry-run')
   const enter = folder ? `cd ${pathWord(textOf(folder))} && ` : ''
   return {
-    options: except(call, isTrial ? 's d' : 's d i'),
-    around: (code) => `(${enter}${isTrial ? `${code} "$@"` : inPlace(code)})${has(call, 's') ? ' >/dev/null' : ''}`,
+    options: except(call, 's d i'),
+    around: (code) => `(${enter}${inPlace(code)})${has(call, 's') ? ' >/dev/null' : ''}`,
   }
 }

@@ -15,7 +15,7 @@ import {
   type Fitter,
   type ToolCall,
 } from './call.ts'
-import { complement, LAST_CHARACTER, only, union } from './characters.ts'
+import { CLASSES, complement, LAST_CHARACTER, only, union } from './characters.ts'
 import { date, touch } from './date.ts'
 import { diff, patch } from './diff.ts'
 import { grep } from './grep.ts'
@@ -26,6 +26,8 @@ import { keepingCr, losingCr, standIn, withStandIn } from './stand-ins.ts'
 
 export const FITTERS: Record<string, Fitter | undefined> = {
   awk: withScriptFile(awk),
+  base32: decoder,
+  base64: decoder,
   cat: (call, circumstances) => withStandIn(call) ?? (has(call, 'n b') ? keepingCr(call, circumstances) : undefined),
   column: standIn,
   comm: inOrder,
@@ -68,6 +70,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   split: withStandIn,
   stat: withStandIn,
   tar,
+  tee: (call, { isPiped }) => (isPiped ? standIn(call) : undefined),
   timeout: () => ({ wrapper: '__dsh_tree' }),
   touch,
   tr,
@@ -78,6 +81,13 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   wget: (call) => (call.operands.every(({ text }) => /^[!-~]+$/.test(text ?? '')) ? undefined : standIn(call)),
   xargs,
   zcat: gzip,
+}
+
+/** BusyBox's passes over what is not in its alphabet, such as the `-` and `_` of a token, and decodes the rest wrongly. */
+function decoder(call: ToolCall): Fit | undefined {
+  if (!has(call, 'd') || has(call, 'i')) return undefined
+  const alphabet = call.tool === 'base64' ? 'A-Za-z0-9+/' : 'A-Z2-7'
+  return { around: (code) => `__dsh_up_to_stranger ${call.tool} ${alphabet} "$@" | ${code}` }
 }
 
 function numfmt(call: ToolCall): Fit {
@@ -117,9 +127,6 @@ function withScriptFile(fitter: Fitter): Fitter {
 }
 
 function cut(call: ToolCall, circumstances: Circumstances): Fit | undefined {
-  const separator = given(call, 'd').at(-1)?.value?.text ?? ''
-  if (/\P{ASCII}/u.test(separator))
-    throw new Refusal(`cut takes one byte for -d. Write \`awk -F'${separator}' '{ print $1 }'\``)
   const options = except(call, 'complement').map((each) =>
     /^[bcf]$/.test(each.name) ? option(each.name, cutList(textOf(each.value), has(call, 'complement'))) : each,
   )
@@ -170,11 +177,23 @@ function uniq(call: ToolCall, circumstances: Circumstances): Fit | undefined {
   return circumstances.isOnWindows && call.operands.some(isPipe) ? { ...fit, needsFiles: true } : fit
 }
 
-function tr({ operands }: ToolCall): undefined {
+function tr(call: ToolCall): undefined {
+  const { operands } = call
+  // BusyBox's would pass over the file, read nothing and succeed.
+  if (operands.length > (has(call, 'd') && !has(call, 's') ? 1 : 2))
+    throw new Refusal('tr reads no file by name. Write `< FILE`')
+  if (operands.some(({ text = '' }) => hasBadSet(text)))
+    throw new Refusal("tr's set has a range that runs backwards, or an unknown class. Put a plain `-` last")
   if (operands.some(({ text = '' }) => /[^\0-\x7f\udc80-\udcff]/u.test(text)))
     throw new Refusal(
       "tr works on bytes, and would damage other characters. Write `sed 's/[“”]//g'` or `sed 'y/，。/,./'`",
     )
+}
+
+function hasBadSet(set: string): boolean {
+  return [...set.matchAll(/\[:(\w+):\]|\\(?:[0-7]{1,3}|.)(?:-\\?.)?|(.)-([^\\])|./gs)].some(
+    ([, name, first = '', last = '']) => (name ? !CLASSES[name] : first > last),
+  )
 }
 
 function expr({ operands }: ToolCall): undefined {

@@ -16,7 +16,7 @@ import {
   type Value,
 } from './call.ts'
 import { NAMES_CR, only } from './characters.ts'
-import { readRegex, type Reading, type Regex, type Token } from './regex-reader.ts'
+import { groupsIn, MALFORMED, readRegex, type Reading, type Regex, type Token } from './regex-reader.ts'
 import { writeForPerl, writeRegex } from './regex-writer.ts'
 import { SLASHES } from './ripgrep.ts'
 import { AFTER_WORD, BEFORE_WORD, CLOSE, END, OPEN, START } from './word-edges.ts'
@@ -69,8 +69,7 @@ function inRipgrep(call: ToolCall): Fit | undefined {
   const pattern = has(call, 'P')
     ? texts.join('').replace(/(?<!\\)\$$/, NAMES_CR.test(texts.join('')) ? '$' : '(?=\\r?$)')
     : patternsIn(texts)
-        .flatMap((text) => readRegex(text, { syntax: syntaxOf(call) }) ?? [])
-        .map(writeForPerl)
+        .map((text) => writeForPerl(read(text, { syntax: syntaxOf(call) })))
         .toSorted((a, b) => b.length - a.length)
         .join('|')
   const words = [...AS_GREP, has(call, 'I') ? '-uu' : '-uuu', ...(isRecursive ? [] : ['--max-depth=0']), ...options]
@@ -91,7 +90,7 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
   const { texts, files } = scriptOf(call)
   const reading: Reading = { syntax: syntaxOf(call), isBytewise, ignoresCase: has(call, 'i') ? 'by-tool' : undefined }
   const patterns = patternsIn(texts)
-  const regexes = patterns.flatMap((pattern) => readRegex(pattern, reading) ?? [])
+  const regexes = patterns.map((pattern) => read(pattern, reading))
   const isRecursive = has(call, 'r R')
   const isOneFile = files.length <= 1 && files.every(isOneWord)
   // With -h and nothing that counts by the file, several files give what one long one would.
@@ -100,9 +99,8 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
   const namesCr = isOnWindows && regexes.some((regex) => regex.namesCr)
   const keepsCr = isOnWindows && isKept && isOneText && !has(call, 'c q o')
 
-  const canRewrite = regexes.length === patterns.length && !has(call, 'f')
-  if (has(call, 'P') && !canRewrite) throw new Refusal('here `grep -P` needs one well-formed pattern. Use `grep -E`')
-  const rewritten = canRewrite ? rewrite(call, regexes, keepsCr && !namesCr) : undefined
+  if (has(call, 'P') && has(call, 'f')) throw new Refusal('here `grep -P` takes no -f. Use `grep -E`')
+  const rewritten = has(call, 'f') ? undefined : rewrite(call, regexes, keepsCr && !namesCr)
   const needsList = isRecursive
     ? files.length === 0 || keepsCr || has(call, `${FILTERS} L`)
     : files.length > 0 && has(call, FILTERS)
@@ -129,6 +127,13 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
     return { ...fit, around: (head) => overFiles(has(call, 'h') ? `${head} -- "$@"` : `${head} $__dsh_names -- "$@"`) }
   if (namesCr || keepsCr) return { ...fit, around: (head) => `__dsh_with_cr ${shellWord(head)} "$@"${filter}` }
   return { ...fit, around: filter || has(call, 'L') ? (head) => judged(`${head} -- "$@"`) + filter : undefined }
+}
+
+/** BusyBox's might take a pattern that GNU's rejects, and match something else. */
+function read(pattern: string, reading: Reading): Regex {
+  const regex = readRegex(pattern, reading)
+  if (!regex) throw new Refusal(`grep's pattern is malformed: ${MALFORMED}`)
+  return regex
 }
 
 function patternsIn(texts: string[]): string[] {
@@ -191,7 +196,7 @@ function dropBeforeKeep(call: ToolCall, regex: Regex, isOneInput: boolean): stri
     END,
   ]
   const { text, groups } = writeRegex({ ...regex, tokens }, { isExtended: true, escapes: 'sed' })
-  const group = groups[before.filter((token) => token.kind === 'open' && token.captures).length + 1]
+  const group = groups[groupsIn(before) + 1]
   return `sed -E ${shellWord(`s\x02${text}\x02\\${group}\x02${has(call, 'i') ? 'I' : ''};/^$/d`)}`
 }
 

@@ -283,6 +283,7 @@ class CallFitting {
     return {
       isOnWindows: this.target.windows !== undefined,
       isKept: settings.some(({ name }) => name === '__dsh_kept') || isKept(this.analysis, this.call.node),
+      isPiped: isPiped(this.analysis, this.call.node),
       isLate: settings.some(({ name }) => name === '__dsh_waiting'),
       isBytewise: /^(?:C|POSIX)$/.test(settings.findLast(({ name }) => LOCALE_NAMES.test(name))?.value.text ?? ''),
       zone: settings.findLast(({ name }) => name === 'TZ')?.value,
@@ -413,6 +414,17 @@ function settingsFor({ calls }: Analysis, call: SimpleCall): { name: string; val
     const [, name, text] = (node.type === 'Word' && /^(\w+)=(.*)$/s.exec(literalOf(node) ?? '')) || []
     return name ? { name, value: { text } } : []
   })
+}
+
+function isPiped(analysis: Analysis, command: Command): boolean {
+  return holdsThroughCalls(
+    analysis,
+    command,
+    (place) =>
+      ancestorsOf(analysis, place).some(
+        (node) => node.type === 'Pipeline' && node.commands.some(({ pos }) => pos > place.pos),
+      ) || undefined,
+  )
 }
 
 /** Whether a command's output may reach a file, or a tool that would show a CR. */

@@ -51,14 +51,16 @@ export interface Reading {
 
 /** Which operators need a backslash. */
 const ESCAPED_OPERATORS = { basic: '(){|+?', emacs: '()|', extended: '', perl: '', fixed: '' }
-const CONTROL_ESCAPES: Record<string, number | undefined> = { a: 7, t: 9, n: 10, v: 11, f: 12, r: 13 }
+export const CONTROL_ESCAPES: Record<string, number | undefined> = { a: 7, t: 9, n: 10, v: 11, f: 12, r: 13 }
 const SHORTHANDS: Record<string, Characters | undefined> = { w: WORD, s: CLASSES.space }
 const PERL_SHORTHANDS: typeof SHORTHANDS = { ...SHORTHANDS, d: CLASSES.digit, h: CLASSES.blank }
 const REPEATS: Record<string, [number, number] | undefined> = { '*': [0, Infinity], '+': [1, Infinity], '?': [0, 1] }
+export const MALFORMED =
+  'look for a bracket with no partner, a `*`, `+` or `?` with nothing to repeat, or `[:x:]` for `[[:x:]]`'
 const PERL_ADVICE =
   "here `grep -P` has no lookaround, lazy repeat or inline flag. Write `\\K` for a lookbehind and `[^x]*` for `.*?`, or use `rg -P` or `sed -nE 's/…(part)…/\\1/p'`"
 
-/** Undefined if it is malformed, which the tool itself will say. */
+/** Undefined if it is malformed. */
 export function readRegex(text: string, reading: Reading): Regex | undefined {
   const decoded = reading.escapes ? withHighBytes(text) : text
   const isBytewise = reading.isBytewise || RAW_BYTE.test(decoded)
@@ -77,6 +79,10 @@ export function withHighBytes(text: string): string {
   return withCharacters(
     text.replace(/\\x([89a-fA-F][\da-fA-F])|\\[^]/g, (all, hex?: string) => (hex ? fromByte(parseInt(hex, 16)) : all)),
   )
+}
+
+export function groupsIn(tokens: Token[]): number {
+  return tokens.filter((token) => token.kind === 'open' && token.captures).length
 }
 
 class Reader {
@@ -105,14 +111,14 @@ class Reader {
 
   private token(): Token | undefined {
     const operator = this.operator()
-    if (operator) return operator
+    if (operator !== 'plain') return operator
     if (this.take(/\./y)) return { kind: 'set', set: this.isPerl ? complement(only(10)) : [[0, LAST_CHARACTER]] }
     if (this.take(/\[/y)) return this.bracket()
     if (!this.take(/\\/y)) return this.setOf(only(this.character()))
     if (this.index === this.text.length) return undefined
 
     const [digit] = (this.reading.escapes !== 'awk' && this.take(/[1-9]/y)) || []
-    if (digit) return { kind: 'reference', group: Number(digit) }
+    if (digit) return Number(digit) > groupsIn(this.tokens) ? undefined : { kind: 'reference', group: Number(digit) }
     if (this.isPerl && this.take(/K/y)) return { kind: 'keep' }
     const [edge] = this.take(this.isPerl ? /[bB]/y : this.reading.escapes === 'awk' ? /[yB<>]/y : /[bB<>`']/y) ?? []
     this.isForeign ||= edge === 'y'
@@ -121,47 +127,56 @@ class Reader {
     return shorthand ? { kind: 'set', set: shorthand } : this.setOf(only(this.escaped()))
   }
 
-  private operator(): Token | undefined {
+  private operator(): Token | 'plain' | undefined {
     const start = this.index
     const { syntax } = this.reading
     const [, slash, sign = ''] = this.take(/(\\?)([(){|+?*^$])/y) ?? []
     const isOperator = sign && ESCAPED_OPERATORS[syntax].includes(sign) === Boolean(slash)
-    const token = isOperator ? this.operatorFor(sign, ESCAPED_OPERATORS[syntax] !== '') : undefined
-    if (!token) this.index = start
-    if (this.isPerl && token?.kind === 'repeat' && this.take(/[?+]/y)) throw new Refusal(PERL_ADVICE)
+    const token = isOperator ? this.operatorFor(sign, ESCAPED_OPERATORS[syntax] !== '') : 'plain'
+    if (token === 'plain') this.index = start
+    else if (this.isPerl && token?.kind === 'repeat' && this.take(/[?+]/y)) throw new Refusal(PERL_ADVICE)
     return token
   }
 
-  /** In the older syntaxes, a sign in the wrong place stands for itself. */
-  private operatorFor(sign: string, isOld: boolean): Token | undefined {
+  /** A sign in the wrong place stands for itself or is an error, by the syntax and the tool. */
+  private operatorFor(sign: string, isOld: boolean): Token | 'plain' | undefined {
+    const { syntax, escapes } = this.reading
+    const strayBracket = syntax === 'basic' || escapes === 'sed' ? undefined : 'plain'
     const previous = this.tokens.at(-1)?.kind ?? 'open'
     const isFirst = previous === 'open' || previous === 'or'
     if (sign === '|') return { kind: 'or' }
-    if (sign === '^') return isOld && !isFirst ? undefined : { kind: 'start' }
-    if (sign === '$') return isOld && !this.take(/(?=$|\\[)|])/y) ? undefined : { kind: 'end' }
-    if (sign === ')') return this.depth === 0 ? undefined : (this.depth--, { kind: 'close' })
+    if (sign === '^') return isOld && !isFirst ? 'plain' : { kind: 'start' }
+    if (sign === '$') return isOld && !this.take(/(?=$|\\[)|])/y) ? 'plain' : { kind: 'end' }
+    if (sign === ')') return this.depth === 0 ? strayBracket : (this.depth--, { kind: 'close' })
     if (sign === '(') {
       const captures = !(this.isPerl && this.take(/\?:/y))
       if (this.isPerl && this.take(/[?*]/y)) throw new Refusal(PERL_ADVICE)
       this.depth++
       return { kind: 'open', captures }
     }
-    if (isFirst || previous === 'start' || (sign === '{' && this.reading.syntax === 'emacs')) return undefined
+    if (sign === '{' && syntax === 'emacs') return 'plain'
+    if (isFirst || previous === 'start' || previous === 'end') {
+      if (sign === '{')
+        return escapes === 'sed' || (/^\d/.test(this.text.slice(this.index)) && !escapes) ? undefined : 'plain'
+      return isOld || escapes === 'awk' ? 'plain' : undefined
+    }
     const [min, max] = REPEATS[sign] ?? []
     if (min !== undefined && max !== undefined) return { kind: 'repeat', min, max }
     const [, least, comma, most] = this.take(isOld ? /(\d*)(,?)(\d*)\\\}/y : /(\d*)(,?)(\d*)\}/y) ?? []
-    if (!least && !comma) return undefined
+    if (!least && !comma) return strayBracket
     return { kind: 'repeat', min: Number(least), max: comma ? Number(most || Infinity) : Number(least) }
   }
 
   private bracket(): Token | undefined {
     const isNegated = this.take(/\^/y)
+    // A class without its outer brackets.
+    if (this.reading.escapes !== 'awk' && this.take(/:[^\]]+:\]/y)) return undefined
     const members: Characters[] = []
     while (members.length === 0 || !this.take(/\]/y)) {
       if (this.index === this.text.length) return undefined
       const [, name] = this.take(/\[:(\w+):\]/y) ?? []
       const named = name ? CLASSES[name] : this.isPerl && this.shorthand(/\\([wWsSdDhH])|\\([pP])\{(\w+)\}/y)
-      if ((name && !named) || this.take(/\[[.=].[.=]\]/y)) return undefined
+      if ((name && !named) || (!name && this.take(this.isPerl ? /\[([.=]).\1\]/y : /\[[.=:]/y))) return undefined
       this.namesCr ||= name === 'cntrl'
       if (named) members.push(name ? this.inLocale(named) : named)
       else {

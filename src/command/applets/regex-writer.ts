@@ -13,7 +13,7 @@ import {
   type Characters,
 } from './characters.ts'
 import type { Regex, Token } from './regex-reader.ts'
-import { withNeighbours, withoutNeighbours } from './word-edges.ts'
+import { CLOSE, OPEN, withNeighbours, withoutNeighbours } from './word-edges.ts'
 
 export interface Written {
   text: string
@@ -36,12 +36,15 @@ const SURROGATES: Characters = [[0xd800, 0xdfff]]
 const CONTINUATIONS: Characters = [[0x80, 0xbf]]
 /** A longer pattern is rewritten whether it needs it or not, which takes less time to decide. */
 const MAX_STUDIED_TOKENS = 200
+const MAX_UNROLLED_TOKENS = 500
 /** Spelling a class such as `\w` takes a millisecond. */
 const SPELLINGS = new WeakMap<Characters, Record<string, string[]>>()
 
 export function writeRegex(regex: Regex, writing: Writing): Written {
   const { isBytewise } = regex
-  const tokens = regex.hasAsciiWords ? regex.tokens : (writing.isTest ? withNeighbours : withoutNeighbours)(regex)
+  const tokens = unrolled(
+    regex.hasAsciiWords ? regex.tokens : (writing.isTest ? withNeighbours : withoutNeighbours)(regex),
+  )
   const sign = (text: string): string => (writing.isExtended ? text : `\\${text}`)
   const written: Written = { text: '', isNeeded: regex.isForeign || tokens.length !== regex.tokens.length, groups: [0] }
   let groupCount = 0
@@ -83,6 +86,33 @@ export function writeRegex(regex: Regex, writing: Writing): Written {
 
   written.text = tokens.map(spell).join('')
   return written
+}
+
+/** The matcher copies a group for a count or a `+`, and its copies forget their anchors. Of ours, the last one captures. */
+function unrolled(tokens: Token[]): Token[] {
+  const done: Token[] = []
+  const opens: number[] = []
+  let start = 0
+  for (const token of tokens) {
+    if (token.kind === 'open') opens.push(done.length)
+    if (token.kind === 'close') start = opens.pop() ?? 0
+    const isCopied = token.kind === 'repeat' && token.max > 1 && (token.min > 0 || token.max < Infinity)
+    const group = isCopied && done.at(-1)?.kind === 'close' ? done.slice(start) : []
+    if (!isCopied || !group.some(({ kind }) => /^(?:start|end|edge)$/.test(kind))) {
+      done.push(token)
+      continue
+    }
+    const needed = Math.max(token.min - 1, 0)
+    const spare = token.max === Infinity ? 1 : token.max - 1 - needed
+    if ((needed + spare) * group.length > MAX_UNROLLED_TOKENS || group.some(({ kind }) => kind === 'reference'))
+      throw new Refusal('here a repeated group cannot hold `^` or `$`. Put them outside it')
+    const copy = group.map((each): Token => (each.kind === 'open' ? { kind: 'open', captures: false } : each))
+    const times = (count: number, part: Token[]): Token[] => Array.from({ length: count }, () => part).flat()
+    const optional: Token = { kind: 'repeat', min: 0, max: token.max === Infinity ? Infinity : 1 }
+    const whole = [OPEN, ...times(needed, copy), ...times(spare, [...copy, optional]), ...group, CLOSE]
+    done.splice(start, Infinity, ...whole, ...(token.min === 0 ? [optional] : []))
+  }
+  return done
 }
 
 /** Only for sed does the writer keep a line break in a class, and it spells it `\n`. */

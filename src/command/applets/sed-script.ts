@@ -1,7 +1,7 @@
 // Reads a script of GNU's sed, and writes it anew for BusyBox's.
 import { Refusal } from './call.ts'
 import { RAW_BYTE } from './characters.ts'
-import { readRegex, withHighBytes, type Regex } from './regex-reader.ts'
+import { CONTROL_ESCAPES, groupsIn, MALFORMED, readRegex, withHighBytes, type Regex } from './regex-reader.ts'
 import { isPlain, mayMatchInsideCharacter, referenceTo, writeRegex, type Written } from './regex-writer.ts'
 import { betweenNeighbours } from './word-edges.ts'
 
@@ -28,6 +28,8 @@ export class Script {
   private lastRegex?: Regex
   /** For each open block, what has to follow it. */
   private readonly blocks: string[] = []
+  private readonly labels = new Set<string>()
+  private readonly jumps: string[] = []
   private hasLatch = false
   private hasLastLine = false
   private countsLines = false
@@ -45,14 +47,17 @@ export class Script {
     private readonly isOnWindows: boolean,
   ) {}
 
-  /** Undefined if it is malformed, which sed itself will say. */
-  read(): this | undefined {
-    try {
-      while ((this.take(/[\s;]*/y), this.index < this.source.length)) this.text += `${this.statement()}\n`
-    } catch (error) {
-      if (error instanceof SyntaxError) return undefined
-      throw error
+  read(): this {
+    while ((this.take(/[\s;]*/y), this.index < this.source.length)) {
+      const depth = this.blocks.length
+      this.text += `${this.statement()}\n`
+      // What follows `s/x/src/app/` must not become a command of its own.
+      if (this.blocks.length <= depth && !this.take(/[ \t\r]*(?=[;\n}#]|$)/y))
+        throw this.malformed('text follows the end of a command. Does a `/` need a backslash?')
     }
+    if (this.blocks.length > 0) throw this.malformed('a `}` is missing')
+    const lost = this.jumps.find((label) => label && !this.labels.has(label))
+    if (lost) throw this.malformed(`the label \`${lost}\` is missing`)
     if (this.hasLatch && /[tT]/.test(this.letters))
       throw new Refusal('here t and T do not work beside `0,/x/`, `1~2`, or `//` in a range. Use a sed for each')
     if (this.countsLines && /[nND]/.test(this.letters)) throw new Refusal(BY_NUMBER)
@@ -68,7 +73,7 @@ export class Script {
     if (this.take(/#.*/y)) return ''
     const { edge } = this
     this.edge = undefined
-    if (this.take(/\}/y)) return `}${this.blocks.pop() ?? ''}`
+    if (this.blocks.length > 0 && this.take(/\}/y)) return `}${this.blocks.pop()}`
     if (this.take(/0\s*,\s*(?=[/\\])/y)) {
       const start = this.address()
       if (this.take(/\s*c/y))
@@ -83,6 +88,7 @@ export class Script {
       return this.latched({ start: `${Number(from) || step},$`, end: `+${Number(step) - 1}` })
     }
     const first = this.address()
+    if (/^0+$/.test(first)) throw this.malformed('the line is 0, and lines count from 1')
     const end = first && this.take(/\s*,\s*/y) ? this.address() : undefined
     const range = end === undefined ? first : `${first},${end}`
     this.hasRange ||= range !== first && !range.endsWith(',$')
@@ -176,10 +182,14 @@ export class Script {
         : /[:btT]/.test(letter)
           ? / *[^\s;}]*/y
           : /(?:)/y
-    if (!/[aicrw:btTdDgGhHlnNpPqx=]/.test(letter)) throw new SyntaxError()
+    if (!/[aicrw:btTdDgGhHlnNpPqx=]/.test(letter)) throw this.malformed('there is no such command')
     const [text = ''] = this.take(argument) ?? []
+    if (letter === ':') this.labels.add(text.trim())
+    if (/[btT]/.test(letter)) this.jumps.push(text.trim())
     if (letter === 'l') return `p${after}`
-    if (/^[aic] *\\$/.test(letter + text)) throw new Refusal(`here \`${letter}\` needs its text`)
+    // With no text, `a\` ends an open last line. BusyBox's would add an empty one, but its `x` does just that.
+    if (letter === 'a' && !text.trim() && this.take(/\\$/y)) return ((this.isChanged = true), `{\nx\nx\n}${after}`)
+    if (/[aic]/.test(letter) && !text.trim()) throw this.malformed(`\`${letter}\` has no text`)
     // GNU's takes `ba}`, and BusyBox's takes the brace for part of the label.
     this.isChanged ||= /[btT]/.test(letter) && this.source[this.index] === '}'
     return this.withPath(letter + text) + after
@@ -195,25 +205,38 @@ export class Script {
   private substitution(): string {
     const [delimiter = ''] = this.take(/[^\n\\]/y) ?? []
     const [pattern, replacement] = [this.upTo(delimiter, true), this.upTo(delimiter, false)]
-    const [flags = ''] = this.take(/[\dgpiImMe]*(?:w.*)?/y) ?? []
-    if (/^[^w]*[mMe]/.test(flags)) throw new Refusal('here `s` has no M or e flag. Match `\\n` itself, or use awk')
-    if (/^[^w]*g/.test(flags) && /^[^w]*(?:[2-9]|1\d)/.test(flags))
+    const [spaced = '', letters = '', file = ''] = this.take(/([\dgpiImMe \t]*)(w.*)?/y) ?? []
+    const flags = letters.replace(/\s/g, '') + file
+    this.isChanged ||= flags !== spaced
+    if (/([gp]).*\1|\d\D+\d|(?<!\d)0+(?!\d)/.test(letters))
+      throw this.malformed('`s` has a flag twice, or the number 0')
+    if (/[mMe]/.test(letters)) throw new Refusal('here `s` has no M or e flag. Match `\\n` itself, or use awk')
+    if (letters.includes('g') && /\d/.test(letters))
       throw new Refusal('here `s` takes a number or g, and not both. Loop, as in `:a; s/x/y/4; ta`')
-    const regex = this.pattern(pattern, /^[^w]*[iI]/.test(flags) ? 'by-tool' : undefined)
+    const regex = this.pattern(pattern, /[iI]/.test(letters) ? 'by-tool' : undefined)
+    if (/[2-9]|1\d/.test(letters) && regex.tokens.some(({ kind }) => kind === 'start'))
+      throw new Refusal(
+        'here `^` would match again before the nth match. Repeat a group instead, as in `^(([^,]*,){2})`',
+      )
     const widened = regex.hasAsciiWords ? undefined : betweenNeighbours(regex)
     const written = this.write(widened ? { ...regex, tokens: widened, isForeign: true } : regex, false)
     const reference = (group: number): string => referenceTo(widened ? group + 2 : group, written)
-    if (replacement && /^[^w]*[g2-9]/.test(flags) && mayMatchInsideCharacter(regex))
+    if (replacement && /[g2-9]/.test(letters) && mayMatchInsideCharacter(regex))
       throw new Refusal(
         'here a pattern that can match nothing would match inside a character. Write `+` or `\\+` for `*`',
       )
+    if (/(?<!\\)(?:\\\\)*\\(?:c|d\d|o[0-7])/.test(replacement))
+      throw new Refusal('here sed has no `\\c`, `\\d` or `\\o`. Write `\\xNN`, or `\\\\` for a backslash')
     const decoded = withHighBytes(replacement)
     const text = decoded.replace(/&|\\(?:x([\da-fA-F]{1,2})|([^]))/g, (all, hex?: string, sign = '') => {
       if (widened && (all === '&' || sign === '0')) return reference(0)
       if (/[ULul]/.test(sign))
         throw new Refusal("here sed cannot change case. Use awk's toupper() and tolower(), or tr")
-      this.isChanged ||= hex !== undefined || sign === 'E'
-      if (hex) return escaped(String.fromCharCode(parseInt(hex, 16)))
+      if (Number(sign) > groupsIn(regex.tokens))
+        throw this.malformed(`the pattern has no group ${sign}. A group is \`(…)\` with -E, and \`\\(…\\)\` without`)
+      const code = hex ? parseInt(hex, 16) : /[afv]/.test(sign) ? CONTROL_ESCAPES[sign] : undefined
+      this.isChanged ||= code !== undefined || sign === 'E'
+      if (code !== undefined) return escaped(String.fromCharCode(code))
       return /[1-9]/.test(sign) ? reference(Number(sign)) : sign === 'E' ? '' : all
     })
     this.isChanged ||= decoded !== replacement
@@ -227,9 +250,13 @@ export class Script {
     const start = this.index
     const [delimiter = ''] = this.take(/[^\n\\]/y) ?? []
     const lists = [this.upTo(delimiter, false), this.upTo(delimiter, false)]
-    if (this.isBytewise || !/\P{ASCII}/u.test(lists.join(''))) return `y${this.source.slice(start, this.index)}`
     const [from = [], to = []] = lists.map((list) => [...(list.match(/\\.|./gsu) ?? [])])
-    if (from.length !== to.length || from.some((character, index) => to.slice(0, index).includes(character)))
+    if ([...from, ...to].some((character) => /^\\[^\\nrt]/.test(character)))
+      throw new Refusal('here `y` knows only `\\n`, `\\r` and `\\t`. Write one `s///g` for each character')
+    if (from.length !== to.length) throw this.malformed('the two lists of `y` differ in length')
+    if (this.isBytewise || !/\P{ASCII}|\[[^\]]*$/u.test(from.join('') + to.join('')))
+      return `y${this.source.slice(start, this.index)}`
+    if (from.some((character, index) => to.slice(0, index).includes(character)))
       throw new Refusal('here `y` with text outside ASCII cannot swap characters. Write one `s///g` for each')
     this.isChanged = true
     const steps = from.map((character, index) => {
@@ -248,7 +275,7 @@ export class Script {
     this.isAfterRange &&= !text
     this.reusesRange ||= this.isAfterRange
     const regex = text ? readRegex(text, { syntax, escapes: 'sed', isBytewise, ignoresCase }) : this.lastRegex
-    if (!regex) throw new SyntaxError()
+    if (!regex) throw this.malformed(`the pattern is malformed: ${MALFORMED}`)
     this.lastRegex = regex
     this.isPlain &&= isPlain(regex)
     this.hasEnd ||= regex.tokens.some(({ kind }) => kind === 'end')
@@ -271,9 +298,14 @@ export class Script {
       this.source[this.index] !== delimiter;
       text += next === `\\${delimiter}` && delimiter !== '&' ? delimiter : next
     )
-      if (!delimiter || (next = this.take(piece)?.[0]) === undefined) throw new SyntaxError()
+      if (!delimiter || (next = this.take(piece)?.[0]) === undefined) throw this.malformed('a delimiter is missing')
     this.index++
     return text
+  }
+
+  /** BusyBox's might accept it, and run it with none of our changes. */
+  private malformed(cause: string): Refusal {
+    return new Refusal(`at character ${this.index} of sed's script, ${cause}`)
   }
 
   private take(pattern: RegExp): RegExpExecArray | undefined {

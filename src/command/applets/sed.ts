@@ -10,7 +10,6 @@ import {
   type Circumstances,
   type Fit,
   type ToolCall,
-  type Value,
 } from './call.ts'
 import { NAMES_CR } from './characters.ts'
 import { Script, TEMP_FOLDER } from './sed-script.ts'
@@ -25,7 +24,6 @@ export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   if (has(call, 's') && !has(call, 'i')) throw new Refusal('here sed has no -s. Loop over the files')
   const { texts, files } = scriptOf(call)
   const source = texts.join('\n')
-  if (isOnWindows && /^\$ ?a\\$/.test(source)) return withLastLineEnd(call, files)
   const script = has(call, 'f') ? undefined : new Script(source, has(call, 'E r'), isBytewise, isOnWindows).read()
   const lists = script?.letters.includes('l')
   if (lists && (!has(call, 'n') || has(call, 'i') || /[^ldq{]/.test(script?.letters ?? '')))
@@ -80,13 +78,4 @@ function inPlace(
 /** BusyBox's would carry an open range into the next file. */
 function fileByFile(head: string): string {
   return `__dsh_status=0; for __dsh_file; do ${head} -- "$__dsh_file" || __dsh_status=$?; done; [ $__dsh_status = 0 ]`
-}
-
-/** With no text, `$a\` ends an open last line. BusyBox's would add an empty one. */
-function withLastLineEnd(call: ToolCall, operands: Value[]): Fit {
-  const suffix = shellWord(textOf(given(call, 'i').at(-1)?.value))
-  const code = has(call, 'i')
-    ? `__dsh_in_place ends, ${suffix} '__dsh_end_lines "$@"' "$@"`
-    : `__dsh_with_cr 'awk 1' "$@"`
-  return { options: [], operands, around: () => code }
 }

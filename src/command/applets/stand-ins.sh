@@ -81,6 +81,13 @@ __dsh_substitute='{
     printf "%s%s", substr(rest, 1, RSTART - 1), text }
   printf "%s", rest }'
 
+# __dsh_up_to_stranger TOOL ALPHABET [FILE]
+function __dsh_up_to_stranger {
+  cat -- "${3--}" | awk -v tool="$1" -v stranger="[^$2=]" '
+    match($0, stranger) { print substr($0, 1, RSTART - 1); print tool ": invalid input" | "cat >&2"; exit 1 }
+    { print }'
+}
+
 function __dsh_for_cat {
   local __dsh_code="$1"
   shift
@@ -259,12 +266,6 @@ function __dsh_spell_bytes {
     END { if (line != "") end() }'
 }
 
-# For sed's `$a\`.
-function __dsh_end_lines {
-  local __dsh_file
-  for __dsh_file; do [ -z "$(tail -c1 -- "$__dsh_file")" ] || echo >>"$__dsh_file"; [ -f "$__dsh_file" ] || return 2; done
-}
-
 # BusyBox's split writes the parts under a name of ours, in the order of their own.
 function __dsh_for_split {
   local __dsh_prefix="${3-x}" __dsh_part __dsh_end __dsh_count=0
@@ -282,6 +283,16 @@ function __dsh_for_stat {
   shift
   __dsh_format=$(printf %b. "$__dsh_opt_printf")
   for __dsh_file; do __dsh_file=$(eval "$__dsh_code"' -c "$__dsh_format" -- "$__dsh_file"') || __dsh_status=1; printf %s "${__dsh_file%.}"; done
+  return $__dsh_status
+}
+
+# GNU's tools write a short output at once, so tee has saved it all when a reader such as head leaves. BusyBox's may write
+# line by line. So tee is given a moment more, and as much room as a pipe has on Linux.
+function __dsh_for_tee {
+  local __dsh_code="$1" __dsh_status=0
+  shift
+  eval "$__dsh_code"' -- "$@"' | { cat || timeout 1 head -c 65536 >/dev/null || :; } || __dsh_status=$?
+  case $__dsh_status:$* in 141:/dev/* | 141:) ;; 141:*) __dsh_tell note "the command after tee stopped reading, so $* may lack the rest" ;; esac
   return $__dsh_status
 }
 

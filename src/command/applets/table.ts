@@ -21,6 +21,13 @@ export interface Tool {
   stopsAtOperand?: true
   /** The option that `-5` stands for. */
   number?: string
+  /** What GNU's accepts as an option's value, where BusyBox's or a stand-in would carry on with any. */
+  takes?: Record<string, Shape | undefined>
+}
+
+interface Shape {
+  pattern: RegExp
+  name: string
 }
 
 export interface OptionSpec {
@@ -28,6 +35,16 @@ export interface OptionSpec {
   support: 'has' | 'idle' | 'fitted'
   value?: 'required' | 'optional'
 }
+
+const SEPARATOR: Shape = {
+  pattern: /^(?:[\0-\x7f\udc80-\udcff]?|\\0)$/u,
+  name: "one ASCII character, such as `$'\\t'`. For any other separator, use `awk -F`",
+}
+const LIST: Shape = {
+  pattern: /^(?:(?:0*[1-9]\d*-?|(?:0*[1-9]\d*)?-0*[1-9]\d*)(?:,(?!$)|$))+$/,
+  name: 'a list such as 1,3-5',
+}
+const COUNT: Shape = { pattern: /^0*[1-9]\d*$/, name: 'a number above 0' }
 
 const GREP: Tool = {
   has: `E|extended-regexp F|fixed-strings e:|regexp f:|file i|ignore-case w|word-regexp x|line-regexp s|no-messages
@@ -37,7 +54,7 @@ const GREP: Tool = {
   idle: 'G|basic-regexp U|binary color::|colour',
   fitted: 'I binary-files: P|perl-regexp include: exclude: exclude-dir: Z|null line-buffered b|byte-offset',
   lacks: 'zdDT',
-  advice: { '-z': 'To match across lines, use `rg -U`' },
+  advice: { '-z': 'Use `rg --null-data`, or `rg -U` to match across lines' },
   files: 'f',
   texts: 'script',
   number: 'C',
@@ -95,6 +112,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     has: 'b:|bytes c:|characters d:|delimiter f:|fields n s|only-delimited output-delimiter:',
     fitted: 'complement',
     lacks: 'z',
+    takes: { d: SEPARATOR, b: LIST, c: LIST, f: LIST },
   },
   date: {
     has: 'd:|date I::|iso-8601 R|rfc-email r:|reference u|utc|universal',
@@ -117,6 +135,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     has: 'a|all b|bytes c|total d:|max-depth H h|human-readable k L|dereference l|count-links m s|summarize x|one-file-system',
     fitted: 'exclude: apparent-size',
     lacks: '0BDPStX',
+    takes: { d: { pattern: /^\d+$/, name: 'a number' } },
   },
   egrep: GREP,
   env: {
@@ -166,6 +185,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   nl: {
     has: 'b:|body-numbering i:|line-increment p|no-renumber s:|number-separator v:|starting-line-number w:|number-width',
     lacks: 'dfhln',
+    takes: { b: { pattern: /^[atn]$/, name: 'a, t or n' } },
   },
   numfmt: { has: '', fitted: 'to: field: suffix:', lacks: 'dMz', texts: 'all' },
   od: {
@@ -211,6 +231,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   seq: {
     has: 's:|separator w|equal-width',
     fitted: 'f:|format',
+    takes: { f: { pattern: /^(?:[^%]|%%)*%[-+ #0-9.]*[efgEG](?:[^%]|%%)*$/, name: 'a text with one %g or %f' } },
     texts: 'all',
     stopsAtOperand: true,
   },
@@ -225,12 +246,17 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     idle: 'm|merge S:|buffer-size T:|temporary-directory parallel:',
     lacks: 'RC',
     advice: { '-R': 'Use shuf' },
+    takes: {
+      t: SEPARATOR,
+      k: { pattern: /^[1-9]\d*(?:\.\d+)?[a-zMV]*(?:,[1-9]\d*(?:\.\d+)?[a-zMV]*)?$/, name: 'a key such as 2,2n' },
+    },
     files: 'o',
   },
   split: {
     has: 'a:|suffix-length b:|bytes l:|lines',
     fitted: 'd|numeric-suffixes additional-suffix:',
     lacks: 'Cxentu',
+    takes: { l: COUNT },
   },
   stat: { has: 'c:|format f|file-system L|dereference t|terse', fitted: 'printf:' },
   tac: { has: '', lacks: 'brs' },

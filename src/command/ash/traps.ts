@@ -1,5 +1,5 @@
 // The ERR trap, and the BASH_COMMAND that it reads.
-import type { Command, Redirection, SyntaxNode } from 'unbash'
+import type { Command, Pipeline, Redirection, SyntaxNode } from 'unbash'
 import { withInnerCode } from '../analysis.ts'
 import { TOOLS } from '../applets/table.ts'
 import { quote } from '../script.ts'
@@ -19,6 +19,7 @@ export function translateTraps(translation: Translation): void {
   if (readsCommandText(translation)) keepCommandText(translation)
   if (!mayTrapErrors(analysis)) return
   for (const { node } of analysis.calls) failAtOwnLine(translation, node)
+  for (const node of analysis.nodes) if (node.type === 'Pipeline') countLine(translation, node)
   // The wrapper of Windows programs stays away from the functions that have such a variable.
   if (analysis.origin === 'sourced')
     for (const name of analysis.functions) if (/^\w+$/.test(name)) translation.begin(`__dsh_function_${name}=`)
@@ -38,6 +39,15 @@ function failAtOwnLine(translation: Translation, command: Command): void {
   else if (name === 'return') translation.replace(command, '{ ', rangeOf(command), ' && :; }')
   else if (TOOLS[name] || STOOD_IN_FOR.test(name))
     translation.replace(command, '{ ', rangeOf(command), ' || __dsh_return $?; }')
+}
+
+/** Ash counts a pipeline's line only in its members, so the trap would name the command before. */
+function countLine(translation: Translation, pipeline: Pipeline): void {
+  const [first, last] = [pipeline.commands[0], pipeline.commands.at(-1)]
+  const parent = translation.analysis.parentOf(pipeline)
+  if (!first || !last || first === last || (parent?.type === 'Statement' && parent.background)) return
+  const whole = { pos: first.pos, end: last.end }
+  translation.replace(whole, '{ __dsh_return $? && :; ', whole, '; }')
 }
 
 function readsCommandText(translation: Translation): boolean {

@@ -89,6 +89,19 @@ test.each([
   ['tar czf o.tgz a -C b c', /one -C/],
   ['sort -k2.1,2.4 -o a a', /ends inside a field/],
   ['tar cJf a.tar.xz a', /only with -z or -j/],
+  ['sed -i s/foo/src/app/ a', /need a backslash/],
+  ["sed -i 's/(foo)/\\1x/' a", /no group 1/],
+  ["sed -i '2a ' a", /has no text/],
+  ["sed -i '$i\\' a", /has no text/],
+  ["sed -E 's/(^|,)[^,]*/x/3' a", /nth match/],
+  ["grep '[:space:]' a", /malformed/],
+  ["cut -d'\\t' -f1 a", /one ASCII character/],
+  ['cut -d， -f1 a', /awk -F/],
+  ['cut -fa --complement a', /a list/],
+  ["sort -t', ' -k2,2n -k1 a", /one ASCII character/],
+  ["tr -d '\\r' a >b", /< FILE/],
+  ["tr -cd 'a-z_-.'", /runs backwards/],
+  ['numfmt --padding=8', /It has --to --field/],
   ["find . -exec sed -i 's/x/{}/' {} \\;", /while read/],
 ])('is refused: %s', async (command, advice) => {
   await expect(onWindows(command)).rejects.toThrow(advice)
@@ -207,6 +220,15 @@ describe.skipIf(process.platform !== 'linux')("beside GNU's tools", () => {
     expect(share).toBeGreaterThan(0.7)
   })
 
+  test("seeded anchors in repeated groups match the same lines as GNU's", { timeout: 300_000 }, async () => {
+    const group = fc.constantFrom('(a+(,|$))', '((^|,)a)', '(^一|a)', '(,a|.$)', '((^|,)[^,]*)', '(a(b|$){2})')
+    const count = fc.constantFrom('{2}', '{3}', '+', '*', '?', '{2,}', '{1,2}', '{0,2}', '{2,3}')
+    const pattern = fc
+      .tuple(fc.constantFrom('', '^'), group, count, fc.constantFrom('', '$', 'b'))
+      .map((parts) => parts.join(''))
+    expect(await compareOnLines(["grep -nE '§'"], pattern, [...'aaa,,b一'])).toEqual({ differing: [], share: 1 })
+  })
+
   test("seeded addresses choose the same lines as in GNU's sed, or are refused", { timeout: 300_000 }, async () => {
     const ends = ['/^a/', '/b$/', '/^$/', '/一/']
     const range = fc
@@ -237,6 +259,29 @@ describe.skipIf(process.platform !== 'linux')("beside GNU's tools", () => {
     expect(differing).toEqual([])
     expect(share).toBeGreaterThan(0.7)
   })
+
+  test.each([
+    ["sed -e 's/^.一/,/' -e '§'", 's/a/b/ s/a.\\(b\\)/\\1&/2p 2,4{s/b/c/g;p} /a/,+1!d y/ab/ba/ $!N;s/\\n/,/'],
+    ["sed -E '§'", 's/(一|a).+b{1,2}/\\1/g /[^a一]b/I{h;G} 0,/./s//x/ 2i\\一 $a\\ s|.|\\||3'],
+    ["grep -n '§'", '\\(一.\\)\\{1,2\\}b* ^[^a,]\\+一$ a\\|[[:alpha:]].'],
+    ["grep -nE '§'", '(一.|a){1,2}b* ^[^a,]+一?$ \\w[[:alpha:]].'],
+  ])(
+    "seeded slips of the pen in %s give GNU's result or error, or are refused",
+    { timeout: 300_000 },
+    async (use, scripts) => {
+      const slipped = fc
+        .tuple(
+          fc.constantFrom(...scripts.split(' ')),
+          fc.nat(),
+          fc.nat(1),
+          fc.constantFrom('', ...' /\\;,!{}()[]*+?|^$&#012abdgp'),
+        )
+        .map(([script, at, drops, added]) => [...script].toSpliced(at % (script.length + 1), drops, added).join(''))
+      const { differing, share } = await compareOnLines([use], slipped, [...'aab一, '])
+      expect(differing).toEqual([])
+      expect(share).toBeGreaterThan(0.3)
+    },
+  )
 
   test("Git Bash's sed -i keeps each file's line ends, also behind find", async () => {
     const { run, read, cwd } = scratch({ 'a b': '一;\r\n二;', lf: '一;\n', mixed: '一;\r\n二;\n' })

@@ -11,6 +11,7 @@ cleanup() { local rc=$?; echo "ended with $rc"; }; trap cleanup EXIT; f=cleanup;
 echo 'report() { echo $?; }' >lib.sh; . ./lib.sh; false; report; trap report ERR; (exit 5); SHELL -c 'f() { echo $?; }; trap f EXIT; exit 6'
 set -e; trap 'echo failed $? $LINENO' ERR; f() { grep -q '[，]' file || return 5; }; if f; then :; fi; ! popd; cat <<END | sed s/一/二/¶一¶END¶f; echo no
 trap 'echo failed $?' ERR; false; true; exit
+set -eo pipefail; trap 'echo failed $? $LINENO' ERR; if true; then¶! true | cat¶echo $? | cat¶false | cat¶fi
 set -e; trap 'echo failed $?' ERR; echo -e '\u4e00'; popd; echo no
 set -E; trap 'echo failed $?' ERR; grep -r --include='*.x' a .; popd; a=($(exit 3)); f() { return 4; }; f; printf %q a; echo $?
 { while read -r x; do echo "$x"; done < <(echo {a,b}); } >out; echo after; false; while read -r x; do echo $x $LINENO; done < <(echo $?)
