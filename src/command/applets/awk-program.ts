@@ -199,21 +199,22 @@ class Program {
     // One expression in brackets may be only the start of printf's format.
     const list = token.text === 'sprintf' || inBrackets.length > 1 ? inBrackets : this.listAt(index + 1, ENDS_PRINT)
     const [format, ...values] = list
-    const last = values.at(-1)
-    if (!format || !last) return
+    const last = values.at(-1) ?? format
+    if (!format || !last || last[0] === last[1]) return
     const text = this.textAt(format[0]).replaceAll('%%', '')
     const isLiteral = format[1] === format[0] + 1 && text.startsWith('"')
     // No text can hold the NUL that `%c` prints.
     const takesCharacter = /%[-\d]*c/.test(text) && !values.some(([start]) => this.textAt(start) === '0')
     if (
       isLiteral &&
+      text.split('%').length <= list.length &&
       !COUNTS.test(text) &&
       !takesCharacter &&
       !(this.isOnWindows && WRONG_ON_WINDOWS.test(this.textAt(format[0])))
     )
       return
     this.mostValues = Math.max(this.mostValues, values.length)
-    this.surround([format[0], last[1]], ' "%s", __dsh_format(', ')')
+    this.surround([format[0], last[1]], ` "%s", __dsh_format(${values.length}, `, ')')
   }
 
   private isPlainText([start, end]: Span): boolean {

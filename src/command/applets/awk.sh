@@ -42,8 +42,10 @@ function __dsh_replacement(s,   out, i) {
     else out = out "\\\\" }
   return out s }
 
-function __dsh_format(format, VALUES,   list, n, i, at, out, kind, shape, value, size) {
+function __dsh_format(given, format, VALUES,   list, n, i, at, out, kind, shape, value, size) {
+  if (!index(format, "%")) return format
   if (!(format in __dsh_formats)) __dsh_read_format(format)
+  if (__dsh_formats[format, "wants"] > given) { print "awk: not enough arguments for the format " format | "cat >&2"; exit 2 }
   if (!((format, "slow") in __dsh_formats) && (AS_ONE_TEXT) !~ /[\x80-\xff]/) return sprintf(format, VALUES)
   INTO_LIST
   for (n = __dsh_formats[format]; ++i <= n;) {
@@ -62,7 +64,7 @@ function __dsh_read_format(format,   rest, n, start, size) {
   for (rest = format; match(rest, /%[-+ #0-9.*\047]*l*[a-zA-Z%]/); rest = substr(rest, RSTART + RLENGTH)) {
     __dsh_formats[format, ++n] = substr(rest, RSTART + 1, RLENGTH - 2); gsub(/[l\047]/, "", __dsh_formats[format, n])
     __dsh_formats[format, n, "before"] = substr(rest, 1, RSTART - 1)
-    __dsh_formats[format, n, "kind"] = substr(rest, RSTART + RLENGTH - 1, 1) }
+    __dsh_formats[format, "wants"] += index("cdiouxXeEfFgGs", __dsh_formats[format, n, "kind"] = substr(rest, RSTART + RLENGTH - 1, 1)) > 0 }
   if (format ~ /[*]|%[-+ #0-9.]*[cefgEGl\047]|%$/) __dsh_formats[format, "slow"]
   __dsh_formats[format] = n; __dsh_formats[format, "rest"] = rest; RSTART = start; RLENGTH = size }
 # The C library of Windows writes three digits of exponent.

@@ -57,6 +57,8 @@ export interface Circumstances {
   isKept: boolean
   /** Whether its output goes into a pipe, whose reader may leave early. */
   isPiped: boolean
+  /** Set if its output goes straight to a file, which __dsh_output names when it runs. The text is that file's name. */
+  output?: Value
   /** Whether it runs in the C locale. */
   isBytewise: boolean
   /** Whether the shell is waiting to run it, so that the present time is its own. */

@@ -11,7 +11,7 @@ function __dsh_with {
 
 # __dsh_late WORD... has the plugin fit a command whose words are known only now.
 function __dsh_late {
-  local __dsh_code __dsh_word __dsh_text="__dsh_waiting=1 ${__dsh_kept:+__dsh_kept=1 }" __dsh_quote="'\\''"
+  local __dsh_code __dsh_word __dsh_text="__dsh_waiting=1 ${__dsh_kept:+__dsh_kept=1 }${__dsh_output:+__dsh_saved=1 }" __dsh_quote="'\\''"
   case ${LC_ALL:-${LC_CTYPE:-${LANG-}}} in C | POSIX) __dsh_text="LC_ALL=C $__dsh_text" ;; esac
   [ -z "${TZ-}" ] || __dsh_text="TZ='${TZ//\'/"$__dsh_quote"}' $__dsh_text"
   __dsh_text=$__dsh_text$1

@@ -22,13 +22,13 @@ import { grep } from './grep.ts'
 import { pathWord } from './paths.ts'
 import { sed } from './sed.ts'
 import { inOrder, sort } from './sort.ts'
-import { keepingCr, losingCr, standIn, withStandIn } from './stand-ins.ts'
+import { butOutput, keepingCr, losingCr, mayReadOutput, standIn, withStandIn } from './stand-ins.ts'
 
 export const FITTERS: Record<string, Fitter | undefined> = {
   awk: withScriptFile(awk),
   base32: decoder,
   base64: decoder,
-  cat: (call, circumstances) => withStandIn(call) ?? (has(call, 'n b') ? keepingCr(call, circumstances) : undefined),
+  cat,
   column: standIn,
   comm: inOrder,
   cp: (call) => (has(call, 'parents') ? { ...standIn(call), options: except(call, 'parents t') } : undefined),
@@ -51,6 +51,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   md5sum: checksum,
   mktemp: (call) =>
     call.operands.every(({ word }) => /X{6}["']?$/.test(word?.text ?? '')) ? withStandIn(call) : standIn(call),
+  mv: standIn,
   nc,
   nl: keepingCr,
   numfmt,
@@ -88,6 +89,12 @@ function decoder(call: ToolCall): Fit | undefined {
   if (!has(call, 'd') || has(call, 'i')) return undefined
   const alphabet = call.tool === 'base64' ? 'A-Za-z0-9+/' : 'A-Z2-7'
   return { around: (code) => `__dsh_up_to_stranger ${call.tool} ${alphabet} "$@" | ${code}` }
+}
+
+function cat(call: ToolCall, circumstances: Circumstances): Fit | undefined {
+  const fit = withStandIn(call) ?? (has(call, 'n b') ? keepingCr(call, circumstances) : undefined)
+  if (!mayReadOutput(call.operands, circumstances)) return fit
+  return { ...fit, around: (code) => butOutput('cat', fit?.around?.(code) ?? `${code} -- "$@"`) }
 }
 
 function numfmt(call: ToolCall): Fit {

@@ -19,6 +19,7 @@ import { NAMES_CR, only } from './characters.ts'
 import { groupsIn, MALFORMED, readRegex, type Reading, type Regex, type Token } from './regex-reader.ts'
 import { writeForPerl, writeRegex } from './regex-writer.ts'
 import { SLASHES } from './ripgrep.ts'
+import { butOutput, mayReadOutput } from './stand-ins.ts'
 import { AFTER_WORD, BEFORE_WORD, CLOSE, END, OPEN, START } from './word-edges.ts'
 
 const FILTERS = 'include exclude exclude-dir I binary-files'
@@ -85,7 +86,8 @@ function inRipgrep(call: ToolCall): Fit | undefined {
   return { options: [], operands: files, around: () => code, needsFiles: true }
 }
 
-function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
+function inBusybox(call: ToolCall, circumstances: Circumstances): Fit | undefined {
+  const { isOnWindows, isKept, isBytewise, output } = circumstances
   if (has(call, 'b')) throw new BeyondBusybox('here grep has no -b. Use `rg -b`')
   const { texts, files } = scriptOf(call)
   const reading: Reading = { syntax: syntaxOf(call), isBytewise, ignoresCase: has(call, 'i') ? 'by-tool' : undefined }
@@ -101,11 +103,14 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
 
   if (has(call, 'P') && has(call, 'f')) throw new Refusal('here `grep -P` takes no -f. Use `grep -E`')
   const rewritten = has(call, 'f') ? undefined : rewrite(call, regexes, keepsCr && !namesCr)
+  const meetsOutput =
+    !has(call, 'c l L q') && (isRecursive ? output !== undefined : mayReadOutput(files, circumstances))
   const needsList = isRecursive
-    ? files.length === 0 || keepsCr || has(call, `${FILTERS} L`)
+    ? files.length === 0 || keepsCr || meetsOutput || has(call, `${FILTERS} L`)
     : files.length > 0 && has(call, FILTERS)
   const kept = regexes.find(({ tokens }) => has(call, 'o') && tokens.some(({ kind }) => kind === 'keep'))
-  if (!rewritten && !needsList && !namesCr && !keepsCr && !has(call, `${FILTERS} L Z line-buffered`)) return undefined
+  if (!rewritten && !needsList && !namesCr && !keepsCr && !meetsOutput && !has(call, `${FILTERS} L Z line-buffered`))
+    return undefined
   if (has(call, 'Z') && !has(call, 'l L')) throw new Refusal('here `grep -Z` works only with -l or -L')
 
   const options = (rewritten ?? [...except(call, 'e'), ...patterns.map((pattern) => option('e', pattern))]).filter(
@@ -116,7 +121,11 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
   const skipsBinary =
     has(call, 'I') || given(call, 'binary-files').some(({ value }) => textOf(value) === 'without-match')
   const judged = (search: string): string =>
-    has(call, 'L') ? `__dsh_unless_all_listed ${shellWord(search)} "$@"` : search
+    has(call, 'L')
+      ? `__dsh_unless_all_listed ${shellWord(search)} "$@"`
+      : meetsOutput
+        ? butOutput('grep', search)
+        : search
   const overFiles = (search: string): string => {
     const code = judged(search)
     return `__dsh_over_files ${shellWord(findFor(call, files))} ${shellWord(skipsBinary ? `set -- $(__dsh_text_files "$@"); [ $# != 0 ] && ${code}` : code)} "$@"${filter}`
@@ -125,8 +134,11 @@ function inBusybox(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumst
   if (namesCr && !isOneInput) throw new BeyondBusybox('here grep sees a CR only in one file at a time. Use `rg`')
   if (needsList)
     return { ...fit, around: (head) => overFiles(has(call, 'h') ? `${head} -- "$@"` : `${head} $__dsh_names -- "$@"`) }
-  if (namesCr || keepsCr) return { ...fit, around: (head) => `__dsh_with_cr ${shellWord(head)} "$@"${filter}` }
-  return { ...fit, around: filter || has(call, 'L') ? (head) => judged(`${head} -- "$@"`) + filter : undefined }
+  if (namesCr || keepsCr) return { ...fit, around: (head) => judged(`__dsh_with_cr ${shellWord(head)} "$@"`) + filter }
+  return {
+    ...fit,
+    around: filter || meetsOutput || has(call, 'L') ? (head) => judged(`${head} -- "$@"`) + filter : undefined,
+  }
 }
 
 /** BusyBox's might take a pattern that GNU's rejects, and match something else. */

@@ -1,8 +1,8 @@
 // Makes a call of one of BusyBox's tools give GNU's result, or refuses it. Under Git Bash it sees only to line ends.
-import type { Command, CommandArgument, Redirection, SyntaxNode } from 'unbash'
+import type { Command, CommandArgument, SyntaxNode } from 'unbash'
 import { ancestorsOf } from '../analysis.ts'
 import { replace } from '../edits.ts'
-import { forwardingCallsIn, holdsThroughCalls } from '../functions.ts'
+import { forwardingCallsIn } from '../functions.ts'
 import { launchedAt } from '../launchers.ts'
 import type { Analysis, Edit, Findings, Pass, SimpleCall, Target } from '../pass.ts'
 import { quote } from '../script.ts'
@@ -28,6 +28,7 @@ import {
   type Value,
 } from './call.ts'
 import { RAW_BYTE } from './characters.ts'
+import { isKept, isPiped, outputOf, spellFile } from './destination.ts'
 import { find, readFind } from './find.ts'
 import { FITTERS } from './fitters.ts'
 import { definitionsFor, isInSetUp } from './library.ts'
@@ -38,10 +39,7 @@ import { keepLineEnds, MAY_DROP_CR } from './text-mode.ts'
 
 /** Windows has nothing for them to do, and BusyBox lacks them. */
 const IDLE_LAUNCHERS = /^(?:nice|nohup|setsid|stdbuf)$/
-const READS_BYTES =
-  /^(?:tee|od|xxd|hexdump|hd|cmp|diff|base64|gzip|patch|\w+sum|wc -\w*[cm].*|cat -\w*[Aev].*)(?: |$)|\\r/
 const SHARES_FUNCTIONS = /\b(?:export|declare|typeset) +-[a-z]*f/
-const MAX_STAGES = 30
 const USES_ZONE: Record<string, RegExp | undefined> = {
   awk: /strftime|mktime/,
   find: /%T[^@]/,
@@ -66,6 +64,8 @@ export const applets: Pass = (analysis, target) => {
   for (const call of analysis.calls) {
     const fitting = new CallFitting(call, analysis, target)
     sites.push(...fitting.sites)
+    const output = fitting.needsOutput() ? outputOf(analysis, call.node) : undefined
+    if (output) found.wrappers.push({ call, name: `__dsh_writing_to ${spellFile(output, target)}` })
     if (fitting.refusal)
       found.refusals.push({ text: analysis.text.slice(call.node.pos, call.node.end), advice: fitting.refusal })
     else if (fitting.lateWrapper) found.wrappers.push({ call, name: fitting.lateWrapper })
@@ -129,6 +129,15 @@ class CallFitting {
       ancestorsOf(analysis, node).some(({ type }) => type === 'Function')
     this.command(forwarded ?? wordsOf(node), mayTravel)
     if (mayTravel) this.lateWrapper = undefined
+  }
+
+  /** Whether our code must be told which file the call writes to. */
+  needsOutput(): boolean {
+    if (this.target.language !== 'busybox') return false
+    if (this.lateWrapper) return /^(?:cat|[ef]?grep)$/.test(this.call.program ?? '')
+    return this.edits.some(({ pieces }) =>
+      pieces.some((piece) => typeof piece === 'string' && piece.includes('__dsh_but_output')),
+    )
   }
 
   /** A function's arguments name files where they would in the commands that get them as `"$@"`. */
@@ -284,6 +293,7 @@ class CallFitting {
       isOnWindows: this.target.windows !== undefined,
       isKept: settings.some(({ name }) => name === '__dsh_kept') || isKept(this.analysis, this.call.node),
       isPiped: isPiped(this.analysis, this.call.node),
+      output: settings.some(({ name }) => name === '__dsh_saved') ? {} : outputOf(this.analysis, this.call.node),
       isLate: settings.some(({ name }) => name === '__dsh_waiting'),
       isBytewise: /^(?:C|POSIX)$/.test(settings.findLast(({ name }) => LOCALE_NAMES.test(name))?.value.text ?? ''),
       zone: settings.findLast(({ name }) => name === 'TZ')?.value,
@@ -414,45 +424,4 @@ function settingsFor({ calls }: Analysis, call: SimpleCall): { name: string; val
     const [, name, text] = (node.type === 'Word' && /^(\w+)=(.*)$/s.exec(literalOf(node) ?? '')) || []
     return name ? { name, value: { text } } : []
   })
-}
-
-function isPiped(analysis: Analysis, command: Command): boolean {
-  return holdsThroughCalls(
-    analysis,
-    command,
-    (place) =>
-      ancestorsOf(analysis, place).some(
-        (node) => node.type === 'Pipeline' && node.commands.some(({ pos }) => pos > place.pos),
-      ) || undefined,
-  )
-}
-
-/** Whether a command's output may reach a file, or a tool that would show a CR. */
-export function isKept(analysis: Analysis, command: Command): boolean {
-  return holdsThroughCalls(analysis, command, (place) => isKeptHere(analysis, place))
-}
-
-function isKeptHere(analysis: Analysis, command: SyntaxNode): boolean | undefined {
-  const isSaved = (redirect: Redirection): boolean =>
-    redirect.type === 'Redirect' &&
-    /^&?>[>|]?$/.test(redirect.operator) &&
-    (redirect.descriptor?.type !== 'FileDescriptor' || redirect.descriptor.value === 1) &&
-    !/^(?:\/dev\/|nul$)/i.test(redirect.target?.value ?? '')
-  const saves = (node: SyntaxNode): boolean => 'redirects' in node && node.redirects.some(isSaved)
-  const readsBytes = (node: SyntaxNode): boolean =>
-    node.type === 'Command' &&
-    READS_BYTES.test(
-      wordsOf(node)
-        .map(({ text }) => text)
-        .join(' '),
-    )
-  const laterStages = (stages: readonly SyntaxNode[]): SyntaxNode[] =>
-    stages.filter(({ pos }) => pos > command.pos).slice(0, MAX_STAGES)
-  for (const node of [command, ...ancestorsOf(analysis, command)]) {
-    if (node.type === 'CommandExpansion') return false
-    if (saves(node) || node.type === 'ProcessSubstitution') return true
-    if (node.type === 'Pipeline' && laterStages(node.commands).some((later) => saves(later) || readsBytes(later)))
-      return true
-  }
-  return undefined
 }

@@ -133,6 +133,7 @@ class Reader {
     const [, slash, sign = ''] = this.take(/(\\?)([(){|+?*^$])/y) ?? []
     const isOperator = sign && ESCAPED_OPERATORS[syntax].includes(sign) === Boolean(slash)
     const token = isOperator ? this.operatorFor(sign, ESCAPED_OPERATORS[syntax] !== '') : 'plain'
+    this.isForeign ||= token === 'plain' && sign === '{' && Boolean(isOperator)
     if (token === 'plain') this.index = start
     else if (this.isPerl && token?.kind === 'repeat' && this.take(/[?+]/y)) throw new Refusal(PERL_ADVICE)
     return token

@@ -27,6 +27,30 @@ function __dsh_with_files {
   return $__dsh_ended && :
 }
 
+# __dsh_writing_to FILE WORD...
+function __dsh_writing_to {
+  local __dsh_output="$1"
+  export __dsh_output
+  shift
+  "$@" || return $? && :
+}
+
+# __dsh_but_output cat|grep CODE FILE... An empty input stands in for the output, so that grep still prints names.
+function __dsh_but_output {
+  local - IFS=$'\n' __dsh_tool="$1" __dsh_code="$2" __dsh_file __dsh_same=''
+  shift 2
+  set -f
+  for __dsh_file; do
+    case $__dsh_file in *"${__dsh_output##*[/\\]}") [ ! "$__dsh_file" -ef "$__dsh_output" ] || __dsh_same=$__dsh_file ;; esac
+  done
+  if [ -z "$__dsh_same" ] || { [ "$__dsh_tool:$1" = "cat:$__dsh_same" ] && [ ! -s "$1" ]; }; then eval "$__dsh_code"; return; fi
+  # shellcheck disable=SC2046
+  set -- $(printf '%s\n' "$@" | grep -vxF -e "$__dsh_same") /dev/null
+  eval "$__dsh_code"
+  echo "$__dsh_tool: $__dsh_same: input file is also the output" >&2
+  [ "$__dsh_tool" = cat ] && return 1 || return 2
+}
+
 function __dsh_for_column {
   shift
   cat -- "$@" | awk "$__dsh_width"'
@@ -188,6 +212,20 @@ function __dsh_for_mktemp {
   __dsh_name=$(eval "$1"' ${__dsh_name:+-- "$__dsh_name"}') || return
   [ -z "$__dsh_end" ] || [ -n "${__dsh_opt_u-}" ] || mv -- "$__dsh_name" "$__dsh_name$__dsh_end" || return
   printf '%s\n' "$__dsh_name$__dsh_end"
+}
+
+# Windows lets a folder take the place of a file.
+function __dsh_for_mv {
+  local __dsh_code="$1" __dsh_end="${__dsh_opt_t-}" __dsh_left=$(($# - 1)) __dsh_file __dsh_to
+  shift
+  [ -n "$__dsh_end" ] || { for __dsh_end; do :; done; __dsh_left=$(($# - 1)); }
+  for __dsh_file; do
+    if [ $((__dsh_left--)) -le 0 ] || [ ! -d "$__dsh_file" ]; then continue; fi
+    __dsh_file=${__dsh_file%/} __dsh_to=$__dsh_end
+    [ ! -d "$__dsh_end" ] || __dsh_to=$__dsh_end/${__dsh_file##*/}
+    [ ! -f "$__dsh_to" ] || { echo "mv: cannot overwrite non-directory '$__dsh_to' with directory '$__dsh_file'" >&2; return 1; }
+  done
+  eval "$__dsh_code"' -- "$@"'
 }
 
 function __dsh_for_nc {

@@ -1,5 +1,5 @@
 // The shell code that fitters put around a call.
-import { has, shellWord, textOf, type Circumstances, type Fit, type Option, type ToolCall } from './call.ts'
+import { has, shellWord, textOf, type Circumstances, type Fit, type Option, type ToolCall, type Value } from './call.ts'
 import { pathWord } from './paths.ts'
 import { isFileOption, optionsOf } from './table.ts'
 
@@ -31,4 +31,18 @@ export function keepingCr(call: ToolCall, { isKept }: Circumstances): Fit | unde
 /** Those that read several files side by side cannot be given a second CR. */
 export function losingCr(_: ToolCall, { isKept }: Circumstances): Fit | undefined {
   return isKept ? { around: (code) => `__dsh_losing_cr ${shellWord(code)} "$@"` } : undefined
+}
+
+/** GNU's cat and grep pass over the file that they write to. BusyBox's would read it until the disk is full. */
+export function mayReadOutput(files: Value[], { output }: Circumstances): boolean {
+  const nameOf = ({ text, word }: Value): string | undefined =>
+    text === '{}' || /[*?[]/.test(word?.text ?? '') ? undefined : text?.split(/[/\\]/).at(-1)
+  return (
+    output !== undefined &&
+    files.some((file) => [undefined, nameOf(file)].includes(nameOf(output)) || nameOf(file) === undefined)
+  )
+}
+
+export function butOutput(tool: string, code: string): string {
+  return `__dsh_but_output ${tool} ${shellWord(code)} "$@"`
 }

@@ -1,7 +1,7 @@
 // On Windows ash drops the CR of each CRLF in `read` and in "$@". Where that may reach a file, the model is told.
 import type { Command, SyntaxNode, Word } from 'unbash'
 import { ancestorsOf, nodesOf } from '../analysis.ts'
-import { isKept } from '../applets/pass.ts'
+import { isKept } from '../applets/destination.ts'
 import { isPure, type Translation } from './translation.ts'
 
 const MAX_FILES = 8

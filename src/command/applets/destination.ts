@@ -1,0 +1,76 @@
+// Where a command's output goes.
+import type { Command, Redirection, SyntaxNode } from 'unbash'
+import { ancestorsOf } from '../analysis.ts'
+import { holdsThroughCalls } from '../functions.ts'
+import type { Analysis, Target } from '../pass.ts'
+import { wordsOf } from '../words.ts'
+import { shellWord, valueOf, type Value } from './call.ts'
+import { pathWord } from './paths.ts'
+
+const READS_BYTES =
+  /^(?:tee|od|xxd|hexdump|hd|cmp|diff|base64|gzip|patch|\w+sum|wc -\w*[cm].*|cat -\w*[Aev].*)(?: |$)|\\r/
+/** Plain text, variables and the date. */
+const SAME_TWICE = /^(?:[^`$\\\n{}*?[']|\$\w|\$\{\w+(?:[%#][^${}"'`]*)?\}|\$\(date [^()$"`]*\))+$|^'[^']*'$/
+const MAX_STAGES = 30
+
+/** The file that gets the command's output with no pipe between, if its name can be expanded a second time. */
+export function outputOf(analysis: Analysis, command: Command): Value | undefined {
+  for (const node of [command, ...ancestorsOf(analysis, command)]) {
+    if (/^(?:CommandExpansion|ProcessSubstitution|Function)$/.test(node.type)) return undefined
+    if (node.type === 'Pipeline' && node.commands.some(({ pos }) => pos > command.pos)) return undefined
+    const saved = 'redirects' in node ? node.redirects.findLast(isSaved) : undefined
+    const word = saved?.type === 'Redirect' ? saved.target : undefined
+    if (word) return SAME_TWICE.test(word.text) ? valueOf(word) : undefined
+  }
+  return undefined
+}
+
+export function spellFile({ text, word }: Value, { windows }: Target): string {
+  if (text !== undefined) return windows ? pathWord(text) : shellWord(text)
+  return `"${(word?.text ?? '').replaceAll('"', '').replace(/^\/tmp\//, windows ? '$__dsh_tmp/' : '$&')}"`
+}
+
+function isSaved(redirect: Redirection): boolean {
+  return (
+    redirect.type === 'Redirect' &&
+    /^&?>[>|]?$/.test(redirect.operator) &&
+    (redirect.descriptor?.type !== 'FileDescriptor' || redirect.descriptor.value === 1) &&
+    !/^(?:\/dev\/|nul$)/i.test(redirect.target?.value ?? '')
+  )
+}
+
+export function isPiped(analysis: Analysis, command: Command): boolean {
+  return holdsThroughCalls(
+    analysis,
+    command,
+    (place) =>
+      ancestorsOf(analysis, place).some(
+        (node) => node.type === 'Pipeline' && node.commands.some(({ pos }) => pos > place.pos),
+      ) || undefined,
+  )
+}
+
+/** Whether a command's output may reach a file, or a tool that would show a CR. */
+export function isKept(analysis: Analysis, command: Command): boolean {
+  return holdsThroughCalls(analysis, command, (place) => isKeptHere(analysis, place))
+}
+
+function isKeptHere(analysis: Analysis, command: SyntaxNode): boolean | undefined {
+  const saves = (node: SyntaxNode): boolean => 'redirects' in node && node.redirects.some(isSaved)
+  const readsBytes = (node: SyntaxNode): boolean =>
+    node.type === 'Command' &&
+    READS_BYTES.test(
+      wordsOf(node)
+        .map(({ text }) => text)
+        .join(' '),
+    )
+  const laterStages = (stages: readonly SyntaxNode[]): SyntaxNode[] =>
+    stages.filter(({ pos }) => pos > command.pos).slice(0, MAX_STAGES)
+  for (const node of [command, ...ancestorsOf(analysis, command)]) {
+    if (node.type === 'CommandExpansion') return false
+    if (saves(node) || node.type === 'ProcessSubstitution') return true
+    if (node.type === 'Pipeline' && laterStages(node.commands).some((later) => saves(later) || readsBytes(later)))
+      return true
+  }
+  return undefined
+}
