@@ -139,10 +139,10 @@ class Program {
           this.surround([index, index + 2], '__dsh_decimal(', ')')
         return
       case 'match':
-        if (third) throw new Refusal("here awk's match() fills no array. Use `substr(s, RSTART, RLENGTH)`, or sed -E")
         if (!first || !second) return
         this.pattern(second, 'match')
         this.surround(first, '__dsh_text = (', ')')
+        if (third) return this.matchIntoArray(index, second, third)
         return this.surround([index, second[1] + 1], '__dsh_matched(', ')')
       case 'substr':
       case 'index':
@@ -184,6 +184,21 @@ class Program {
     }
     if (end === start + 1 && /^"./.test(token.text)) return this.respell(start, `"${inString(text, use)}"`)
     this.surround([start, end], '__dsh_pattern(', `, "${use}")`)
+  }
+
+  /** gensub() tells the groups, each behind a mark. The array stays where it is, as an argument of our function. */
+  private matchIntoArray(index: number, [start, end]: Span, array: Span): void {
+    const { text = '', code = '' } = this.tokens[start] ?? {}
+    const regex =
+      end === start + 1 && /^\/./.test(text) && readRegex(text.slice(1, -1), { syntax: 'extended', escapes: 'awk' })
+    const written = regex && writeRegex(regex, { isExtended: true, escapes: 'awk' })
+    if (!written || /"(?:start|length)"\s*\]/.test(this.source) || written.groups.some((number) => number > 9))
+      throw new Refusal(
+        "here awk's match() fills an array only with the texts of a few groups of a /literal/. Use sed -E",
+      )
+    const marks = written.groups.map((number) => `\\001${number ? `\\\\${number}` : '&'}`).join('')
+    this.respell(index, '__dsh_groups(match')
+    this.respell(array[0] - 1, `), gensub(${code}, "${marks}\\001", 1, __dsh_text), ${written.groups.length},`)
   }
 
   private length(index: number, argument: Span | undefined): void {

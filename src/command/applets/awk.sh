@@ -15,6 +15,10 @@ function __dsh_matched(found) {
   if (!found) return 0
   RLENGTH = __dsh_length(substr(__dsh_text, RSTART, RLENGTH))
   return RSTART = __dsh_length(substr(__dsh_text, 1, RSTART - 1)) + 1 }
+function __dsh_groups(found, marked, count, groups,   parts, i) {
+  delete groups
+  if (found) for (split(marked, parts, "\001"); i < count; i++) groups[i + 0] = parts[i + 2]
+  return __dsh_matched(found) }
 function __dsh_split(s, parts, nothing,   n, size) {
   delete parts
   for (s = s ""; s != ""; s = substr(s, size + 1)) parts[++n] = substr(s, 1, size = __dsh_bytes(s, 1))

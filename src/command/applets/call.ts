@@ -1,9 +1,9 @@
 // One call of a tool, read as GNU's version reads it, and what may take its place.
 import type { CommandArgument } from 'unbash'
 import { quote } from '../script.ts'
-import { literalOf } from '../words.ts'
+import { exactly, literalOf } from '../words.ts'
 import { fromByte, RAW_BYTE, withCharacters } from './characters.ts'
-import { optionsOf, TOOLS } from './table.ts'
+import { isFileOption, optionsOf, TOOLS } from './table.ts'
 
 /** It is read on DSH's only thread. */
 const MAX_SCRIPT_LENGTH = 20_000
@@ -163,7 +163,10 @@ export function readCall(tool: string, args: readonly CommandArgument[], appende
     const hint = advice?.[spelling] ? `. ${advice[spelling]}` : `. It has ${listOptions(tool)}`
     if (!spec) throw new Refusal(`this shell's ${tool} is BusyBox's, which has no ${spelling}${hint}`)
     if (attached && !spec.value) throw new Refusal(`here ${spelling} takes no value`)
-    const value = attached ?? (spec.value === 'required' ? rest.shift() : undefined)
+    const detached = !attached && spec.value === 'required' ? rest.shift() : undefined
+    // Only the shell knows the file that a glob stands for.
+    const isGlob = detached?.word && isFileOption(tool, spec.name) && exactly(detached.word) === undefined
+    const value = attached ?? (isGlob ? { word: detached.word } : detached)
     const shape = takes?.[spec.name]
     if (shape && value?.text !== undefined && !shape.pattern.test(value.text))
       throw new Refusal(`${tool}'s ${spelling} takes ${shape.name}`)

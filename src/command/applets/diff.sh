@@ -43,7 +43,7 @@ function __dsh_compare_ends {
   for __dsh_file; do
     { [ -f "$__dsh_file" ] && IFS='' read -r -n 999 __dsh_line <"$__dsh_file" && [ -z "${__dsh_line:997}" ]; } || return 1
     IFS='' read -r -n 999 -d $'\r' __dsh_start <"$__dsh_file"
-    if [ "$__dsh_start" = "$__dsh_line" ]; then __dsh_ends=${__dsh_ends}r; else __dsh_ends=${__dsh_ends}n; fi
+    if [ "$__dsh_start" = "${__dsh_line%$'\r'}" ]; then __dsh_ends=${__dsh_ends}r; else __dsh_ends=${__dsh_ends}n; fi
   done
   case $__dsh_ends in rn) ;; nr) set -- "$2" "$1" ;; *) return 1 ;; esac
   __dsh_tell note "$1 has CRLF line ends and $2 has LF, so to diff their lines differ. --strip-trailing-cr compares only the text"

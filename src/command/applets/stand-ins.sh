@@ -113,9 +113,11 @@ function __dsh_up_to_stranger {
 }
 
 function __dsh_for_cat {
-  local __dsh_code="$1"
+  local __dsh_code="$1" __dsh_squeeze='/^$/{N;/^\n$/D;}' __dsh_tabs='s/\t/^I/g;' __dsh_ends='s/\r$/^M/;s/$/$/'
   shift
-  cat -- "$@" | sed -b '/^$/{N;/^\n$/D;}' | if [ -n "${__dsh_opt_n-}${__dsh_opt_b-}" ]; then __dsh_with_cr "$__dsh_code"; else eval "$__dsh_code"; fi
+  cat -- "$@" | sed -b "${__dsh_opt_T:+$__dsh_tabs}${__dsh_opt_s:+$__dsh_squeeze}" |
+    if [ -n "${__dsh_opt_n-}${__dsh_opt_b-}" ]; then __dsh_with_cr "$__dsh_code"; else eval "$__dsh_code"; fi |
+    if [ -n "${__dsh_opt_E-}" ] && [ -z "${__dsh_opt_A-}${__dsh_opt_e-}" ]; then { cat; echo; } | sed -b "\$!{$__dsh_ends;}" | head -c -1; else cat; fi
 }
 
 # BusyBox's --parents makes no folder with a Chinese name.

@@ -59,7 +59,7 @@ const GREP: Tool = {
   texts: 'script',
   number: 'C',
 }
-const CHECKSUM: Tool = { has: 'b|binary c|check t|text w|warn s|status', fitted: 'quiet', lacks: 'z' }
+const CHECKSUM: Tool = { has: 'b|binary c|check t|text w|warn s|status', idle: 'strict', fitted: 'quiet', lacks: 'z' }
 const GZIP: Tool = {
   has: 'c|stdout|to-stdout d|decompress|uncompress f|force k|keep n|no-name q|quiet t|test v|verbose',
   lacks: 'lNrS',
@@ -88,9 +88,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   basename: { has: 'a|multiple s:|suffix', lacks: 'z', texts: 'all', stopsAtOperand: true },
   cat: {
     has: 'A|show-all b|number-nonblank e n|number t u v|show-nonprinting',
-    fitted: 's|squeeze-blank',
-    lacks: 'ET',
-    advice: { '-E': 'Use -e', '-T': 'Use -t' },
+    fitted: 's|squeeze-blank E|show-ends T|show-tabs',
   },
   chmod: { has: 'R|recursive c|changes v|verbose f|silent|quiet' },
   cmp: { has: 'l|verbose s|quiet|silent n:|bytes', lacks: 'bi' },

@@ -56,7 +56,8 @@ function __dsh_spell_key {
     __dsh_byte=${__dsh_key%%[!A-Za-z0-9]*} __dsh_byte=${__dsh_key:${#__dsh_byte}:1}
     case $__dsh_numbered in *"$__dsh_byte"*) ;; *) __dsh_numbered=$__dsh_numbered${__dsh_byte}Z$((++__dsh_last_number))Y ;; esac
     __dsh_number=${__dsh_numbered#*"$__dsh_byte"}
-    __dsh_key=${__dsh_key//"$__dsh_byte"/${__dsh_number%%Y*}Y}
+    __dsh_swap "$__dsh_key" "$__dsh_byte" "${__dsh_number%%Y*}Y"
+    __dsh_key=$__dsh_swapped
   done
 }
 

@@ -185,9 +185,9 @@ function __dsh_read_counted {
 function __dsh_read_at_character {
   local __dsh_character="$IFS" IFS=$'\037' __dsh_whole __dsh_ended=0 __dsh_word
   IFS='' read -r __dsh_whole || __dsh_ended=$?
-  __dsh_whole=${__dsh_whole//"$__dsh_character"/$IFS}
+  __dsh_swap "$__dsh_whole" "$__dsh_character" "$IFS"
   "$@" <<END
-$__dsh_whole
+$__dsh_swapped
 END
   for __dsh_word; do :; done
   [ "$1" != read ] || eval "$__dsh_word=\${$__dsh_word//\$IFS/\$__dsh_character}"

@@ -209,7 +209,11 @@ function replaced(
   }
   const check = checkOfBytes(glob, value)
   if (check) translation.step(node, ...check)
-  if (!isAnchored) return void flatten(translation, operation)
+  if (!isAnchored) {
+    flatten(translation, operation)
+    const mayBeWide = /[$`]|\P{ASCII}/u.test(pattern.text + replacement.text)
+    return pattern.text && mayBeWide ? replacedInTwoSteps(translation, node, operation, value) : undefined
+  }
   if (!isPure(pattern)) translation.refuse(node, 'assign the pattern to a variable first')
   const text = replacement.text ? `"$${kept(translation, replacement)}"` : "''"
   const sign = operator.slice(1)
@@ -220,6 +224,20 @@ function replaced(
     rangeOf(pattern),
     `}" ${text}`,
   )
+}
+
+/** As `__dsh_swap`, whose comment says why, for a pattern that may be a glob. */
+function replacedInTwoSteps(
+  translation: Translation,
+  node: SyntaxNode,
+  { pos, pattern, replacement }: ParameterReplaceOperation,
+  value: string,
+): string {
+  const text = replacement.text ? `"$${kept(translation, replacement)}"` : ''
+  const copy = translation.keep(node, value)
+  const room = translation.keep(node, `$${copy}$${copy}${'.'.repeat(64)}`)
+  const marked = translation.keep(node, `\${${room}:0:0}\${${copy}`, { pos, end: pattern.end }, "/$'\\377'}")
+  return translation.keep(node, `\${${marked}//$'\\377'/${text}}`)
 }
 
 /** ash loses the end of a pattern that has an expansion with an operator in it. */

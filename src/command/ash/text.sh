@@ -87,7 +87,9 @@ function __dsh_change_letters {
   [ "$1" = upper ] || __dsh_from=$4 __dsh_to=$3
   while [ -n "$__dsh_from" ]; do
     __dsh_old=${__dsh_from:0:$2} __dsh_from=${__dsh_from:$2} __dsh_new=${__dsh_to:0:$2} __dsh_to=${__dsh_to:$2}
-    __dsh_out=${__dsh_out//"$__dsh_old"/$__dsh_new} __dsh_others=${__dsh_others//"$__dsh_old"/} __dsh_others=${__dsh_others//"$__dsh_new"/}
+    case $__dsh_others in *"$__dsh_old"* | *"$__dsh_new"*) ;; *) continue ;; esac
+    __dsh_swap "$__dsh_out" "$__dsh_old" "$__dsh_new" && __dsh_out=$__dsh_swapped
+    __dsh_swap "$__dsh_others" "$__dsh_old" '' && __dsh_swap "$__dsh_swapped" "$__dsh_new" '' && __dsh_others=$__dsh_swapped
   done
 }
 
@@ -127,6 +129,14 @@ function __dsh_trim {
     __dsh_size=$((__dsh_size + __dsh_way))
   done
   __dsh_out=$1
+}
+
+# __dsh_swap TEXT OLD NEW sets __dsh_swapped. Ash's ${x//a/b} drops the bytes 0x81 and 0x87, which many Chinese characters
+# have: from b except in an assignment, and from a if its buffer must grow. So the buffer is grown first, and a byte that no text
+# has stands in for b.
+function __dsh_swap {
+  __dsh_swapped=$1$1$2........
+  __dsh_swapped=${__dsh_swapped:0:0}${1//"$2"/$'\377'} __dsh_swapped=${__dsh_swapped//$'\377'/"$3"}
 }
 
 # __dsh_replace TEXT OPERATOR REGEX WIDTH REPLACEMENT
