@@ -234,10 +234,10 @@ function replacedInTwoSteps(
   value: string,
 ): string {
   const text = replacement.text ? `"$${kept(translation, replacement)}"` : ''
-  const copy = translation.keep(node, value)
-  const room = translation.keep(node, `$${copy}$${copy}${'.'.repeat(64)}`)
-  const marked = translation.keep(node, `\${${room}:0:0}\${${copy}`, { pos, end: pattern.end }, "/$'\\377'}")
-  return translation.keep(node, `\${${marked}//$'\\377'/${text}}`)
+  const copy = translation.derive(node, value)
+  const room = translation.derive(node, `$${copy}$${copy}${'.'.repeat(64)}`)
+  const marked = translation.derive(node, `\${${room}:0:0}\${${copy}`, { pos, end: pattern.end }, "/$'\\377'}")
+  return translation.derive(node, `\${${marked}//$'\\377'/${text}}`)
 }
 
 /** ash loses the end of a pattern that has an expansion with an operator in it. */

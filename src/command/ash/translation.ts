@@ -92,11 +92,12 @@ export class Translation {
 
   /** A step for a word's value as an assignment takes it: one text, never split or globbed. */
   keep(node: SyntaxNode, ...word: Pieces): string {
-    return this.hoist(node, 0, word, (name) => [
-      `__dsh_status=$? ${name}=`,
-      ...word,
-      ' || :; __dsh_return "$__dsh_status"',
-    ])
+    return this.hoist(node, 0, word, assigning(word))
+  }
+
+  /** As `keep`, for a part of the node's own result, and so before any step that keeps the node. */
+  derive(node: SyntaxNode, ...word: Pieces): string {
+    return this.hoist(node, 1, word, assigning(word))
   }
 
   /** For a descriptor that one of the host's steps opens. */
@@ -210,6 +211,10 @@ export class Translation {
         return !assigns || !inner.type.endsWith('Expansion')
       })
   }
+}
+
+function assigning(word: Pieces): (name: string) => Pieces {
+  return (name) => [`__dsh_status=$? ${name}=`, ...word, ' || :; __dsh_return "$__dsh_status"']
 }
 
 /** The status is passed on by hand, or `set -e` would see a failure that bash lets pass. */

@@ -12,6 +12,7 @@ echo 'report() { echo $?; }' >lib.sh; . ./lib.sh; false; report; trap report ERR
 set -e; trap 'echo failed $? $LINENO' ERR; f() { grep -q '[，]' file || return 5; }; if f; then :; fi; ! popd; cat <<END | sed s/一/二/¶一¶END¶f; echo no
 trap 'echo failed $?' ERR; false; true; exit
 x='a b/c*'; s=/ e= r=持备; echo "§{x/b/持}" §{x//b/$r} "§{x/b/"$r"}" "§{x/$s/-}" "§{x//$e/z}" "§{none/a/持}" §{x/ /持 备} "§{x/$(echo b)/分}"; set -u; echo "§{x:-§{none/a/持}}"
+c=ab; p=(1); p[0]=§{c//b/"$c"}; p+=(§{c/a/持}); echo "§{p[@]}" "§{c/§{c/b/$e}/§{c/a/备}}"; cat <<<§{c/b/持}
 p=; k=备持; for i in {1..300}; do p+=a; f=$p/$k/正$k; [ "§{f/备/新新新}" = "$p/新新新持/正$k" ] || echo $i; r=§{f//"$k"}; [ "$r" = "$p//正" ] || echo q$i; done
 p=; declare -A m; for i in {1..150}; do p+=a; m[$p持备]=$i; IFS=、 read -r a b <<<"$p、$i"; [ "§{m[$p持备]}" = "$b" ] || echo $i; done
 set -eo pipefail; trap 'echo failed $? $LINENO' ERR; if true; then¶! true | cat¶echo $? | cat¶false | cat¶fi

@@ -70,6 +70,7 @@ PARTS.expansion = shapes(`
   §{#%var%}
   §{%var%%trim%%glob%}
   §{%var%%anchor%%glob%/_}
+  §{%var%%anchor%%glob%/持文}
   §{%var%%anchor%%glob%/"$c"}
   §{none:-§{%var%%change%}}
   §{!name}
