@@ -84,6 +84,13 @@ describe.skipIf(process.platform === 'win32')('output in real DSH', () => {
     await agent.call('job_kill', { job_id: jobId })
   })
 
+  test('a Python script with little output runs to its end before head', async () => {
+    const script = "import time; print(1); print(2); time.sleep(0.5); print(3); open('ended', 'w').write('yes')"
+    expect(await textOf(`python3 -c "${script}" 2>&1 | head -1; cat ended; echo " $PYTHONUNBUFFERED"`)).toBe(
+      '1\nyes 1\n',
+    )
+  })
+
   describe("git's editor", () => {
     const FIXUP = `'sed -i.bak 2s/pick/fixup/'`
     const REWORD = `'sed -i.bak s/three/new/'`

@@ -17,6 +17,8 @@ import { NAMES_CR } from './characters.ts'
 /** A statement that only deletes, which is as good where BusyBox has dropped the CR already. */
 const DELETION = /(?<=[{;)\n] *)g?sub\(\/[^/]*\/, *""/g
 
+export const SAVES_LINE = /\bprint\s*(?:\$0\s*)?>(?!>?\s*"\/dev\/)/
+
 /** A rule in front of a program that is given each CR. The fields then lack it, and `print` writes it. */
 export const KEEP_LINE_END = '{ ORS = sub(/\\r$/, "") ? "\\r\\n" : "\\n" }; '
 
@@ -30,7 +32,7 @@ export function awk(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   if (has(call, 'f E')) return undefined
   const { texts, files: operands } = scriptOf(call)
   const source = texts.join('\n')
-  const endsLikeInput = isOnWindows && isKept && copiesLines(source)
+  const endsLikeInput = isOnWindows && (isKept || SAVES_LINE.test(source)) && copiesLines(source)
   const program = (endsLikeInput ? KEEP_LINE_END : '') + (isBytewise ? source : rewriteProgram(source, isOnWindows))
   const others = except(call, 'e')
   const fitted = isBytewise ? others : others.map(withFittedSeparator)

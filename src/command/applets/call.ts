@@ -181,7 +181,8 @@ export function readCall(tool: string, args: readonly CommandArgument[], appende
     const from = (offset: number): Value => ({ word, offset, text: text?.slice(offset) })
     const isBundle = tool === 'tar' && word === args[0] && /^[a-zA-Z]+$/.test(spelt)
     if (spelt === '--') call.operands.push(...rest.splice(0))
-    else if (!/^-./s.test(spelt) && !isBundle) call.operands.push(next, ...(stopsAtOperand ? rest.splice(0) : []))
+    else if ((!/^-./s.test(spelt) && !isBundle) || (tool === 'seq' && /^-[\d.]/.test(spelt)))
+      call.operands.push(next, ...(stopsAtOperand ? rest.splice(0) : []))
     else if (/^--(?:help|version)$/.test(spelt) || /^--[\w-]*[^\w=-]/.test(spelt)) call.strange = next
     else if (number && /^-\d+$/.test(spelt)) {
       call.options.push({ name: number, value: from(1) })

@@ -117,13 +117,23 @@ function __dsh_patch {
     __dsh_fail "this patch has git's renames, copies, binary data or quoted names, so it did not run. Use git apply"
     return ;;
   esac
-  [ -n "$__dsh_files" ] || __dsh_files=$(printf '%s\n' "$__dsh_text" | awk -v strip="$1" '
-    sub(/^(---|[+][+][+]) /, "") { sub(/\t.*/, ""); for (i = 0; i < strip; i++) sub(/^[^\057]*\057+/, ""); if (!seen[$0]++) print }')
+  [ -n "$__dsh_files" ] || __dsh_files=$(printf '%s\n' "$__dsh_text" | __dsh_patched_names "$1")
   __dsh_mixed=$(__dsh_scan 'if (crlf && (crlf != lines || lone)) print name' $__dsh_files)
   [ -z "$__dsh_mixed" ] || __dsh_fail "patch would change the mixed line ends of $__dsh_mixed, so it did not run. Use git apply, or the edit tool" || return
   local __dsh_apply='printf "%s\n" "$__dsh_text" | eval "$__dsh_patcher \${__dsh_named:+\"\$__dsh_named\"}"'
   case $__dsh_patcher in *--dry-run*) eval "$__dsh_apply"; return ;; esac
+  local __dsh_new=''
+  for __dsh_file in $__dsh_files; do [ -s "$__dsh_file" ] || __dsh_new=$__dsh_new$__dsh_file$IFS; done
   __dsh_in_place ends, '' "$__dsh_apply" $__dsh_files || return
+  # A new file has the line end of its first added line, unless the whole patch has been given CRLF.
+  [ -z "$__dsh_new" ] || for __dsh_file in $(printf '%s\n' "$__dsh_text" | sed -b -n '/^+++ /{/\r$/d;h;n;n;/\r$/{x;p;};}' | __dsh_patched_names "$1"); do
+    case $IFS$__dsh_new in *"$IFS${__dsh_named:-$__dsh_file}$IFS"*) __dsh_to_crlf "${__dsh_named:-$__dsh_file}" ;; esac
+  done
   case $__dsh_text in *' /dev/null'* | *$'\t1970-01-01'* | *$'\t1969-12-31'*) ;; *) return 0 ;; esac
   for __dsh_file in $__dsh_files; do [ ! -f "$__dsh_file" ] || [ -s "$__dsh_file" ] || rm -- "$__dsh_file"; done
+}
+
+function __dsh_patched_names {
+  awk -v strip="$1" '
+    sub(/^(---|[+][+][+]) /, "") { sub(/\t.*/, ""); for (i = 0; i < strip; i++) sub(/^[^\057]*\057+/, ""); if (!seen[$0]++) print }'
 }

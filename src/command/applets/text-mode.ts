@@ -3,7 +3,7 @@ import type { CommandArgument } from 'unbash'
 import { replace, surround } from '../edits.ts'
 import type { Edit } from '../pass.ts'
 import { singleQuote } from '../script.ts'
-import { copiesLines, KEEP_LINE_END } from './awk.ts'
+import { copiesLines, KEEP_LINE_END, SAVES_LINE } from './awk.ts'
 import { has, type ToolCall } from './call.ts'
 import { NAMES_CR } from './characters.ts'
 
@@ -35,7 +35,7 @@ export function keepLineEnds(tool: string, { name, args, call, isKept, isLaunche
   const some = (pattern: RegExp): boolean => args.some(({ text }) => pattern.test(text))
   const binary = replace(name, `${tool} ${option}`)
   if (some(NAMES_CR)) return [binary]
-  if (!isKept || (option === '-U' && some(REPORTS))) return []
+  if (!(isKept || (tool === 'awk' && some(SAVES_LINE))) || (option === '-U' && some(REPORTS))) return []
   if (tool !== 'awk') return [!isLaunched && some(LINE_END) ? replace(name, `__dsh_as_lf ${option} ${tool}`) : binary]
   const [program] = call && !has(call, 'e f E') ? call.operands : []
   const copies = program?.word && copiesLines(program.text ?? program.word.text.replace(/["']$/, ''))
