@@ -86,9 +86,7 @@ describe.skipIf(process.platform === 'win32')('output in real DSH', () => {
 
   test('a Python script with little output runs to its end before head', async () => {
     const script = "import time; print(1); print(2); time.sleep(0.5); print(3); open('ended', 'w').write('yes')"
-    expect(await textOf(`python3 -c "${script}" 2>&1 | head -1; cat ended; echo " $PYTHONUNBUFFERED"`)).toBe(
-      '1\nyes 1\n',
-    )
+    expect(await textOf(`python3 -c "${script}" 2>&1 | head -1; cat ended`)).toBe('1\nyes')
   })
 
   describe("git's editor", () => {

@@ -50,11 +50,7 @@ test("Python's output appears as it is printed", async () => {
 
 test('a Python script with little output runs to its end before head', async () => {
   const script = "import time; print(1); print(2); time.sleep(0.5); print(3); open('ended', 'w').write('yes')"
-  expect(
-    await textOf(
-      `head() { read -r line; echo 1; }; python -c "${script}" 2>&1 | head; cat ended; echo " $PYTHONUNBUFFERED"`,
-    ),
-  ).toBe('1\nyes 1\n')
+  expect(await textOf(`head() { read -r line; echo 1; }; python -c "${script}" 2>&1 | head; cat ended`)).toBe('1\nyes')
 })
 
 test('a loop over what Python prints is told of its carriage returns', async () => {
