@@ -57,7 +57,9 @@ export class Display {
     const end = utf8.lastIndexOf(LF) + 1
     if (start > 0) this.show(this.redraws.write(utf8.toString('utf8', 0, start)))
     if (end > start) this.window.write(utf8.subarray(start, end))
-    if (end < utf8.length) this.show(this.redraws.write(utf8.toString('utf8', end)))
+    if (end === utf8.length) return
+    if (this.redraws.isPastStates) this.window.write(utf8.subarray(end))
+    else this.show(this.redraws.write(utf8.toString('utf8', end)))
   }
 
   release(): void {

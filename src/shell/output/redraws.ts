@@ -45,6 +45,12 @@ export class Redraws {
     return this.returns === 0 && this.open === '' && !this.previous
   }
 
+  /** True in a line that is too long to be redrawn, whose plain text need not come through here. */
+  get isPastStates(): boolean {
+    const { previous, isPreviousShown, returns, open } = this
+    return isPreviousShown && returns === 0 && open === '' && (previous?.raw.length ?? 0) > MAX_STATE_LENGTH
+  }
+
   get hasReturn(): boolean {
     return this.returns > 0 || (this.previous !== undefined && !this.isPreviousShown)
   }
