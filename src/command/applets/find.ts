@@ -144,8 +144,8 @@ function globAsRegex(glob: string): string {
 function printer(format: string, roots: Value[]): string {
   const values: string[] = []
   const text = format.replace(/%(-?\d*)(T?[^])|\\[^]?|["\n]/g, (all, width?: string, directive = '') => {
-    if (width === undefined && all !== '\\0' && all !== '\\')
-      return all.length > 1 ? all : JSON.stringify(all).slice(1, -1)
+    if (all === '\\0') return (values.push('0'), '%c')
+    if (width === undefined && all !== '\\') return all.length > 1 ? all : JSON.stringify(all).slice(1, -1)
     if (directive === '%') return '%%'
     const isBelowRoot = directive === 'P' && roots.length <= 1
     const skipped = isBelowRoot ? Buffer.byteLength(textOf(roots[0]).replace(/\/$/, '') || '.') : 0

@@ -47,7 +47,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   gzip,
   head,
   join: inOrder,
-  ls: (call) => (has(call, 't') && except(call, 't 1 r a A d').length === 0 ? standIn(call) : undefined),
+  ls,
   md5sum: checksum,
   mktemp: (call) =>
     call.operands.every(({ word }) => /X{6}["']?$/.test(word?.text ?? '')) ? withStandIn(call) : standIn(call),
@@ -95,6 +95,19 @@ function cat(call: ToolCall, circumstances: Circumstances): Fit | undefined {
   const fit = withStandIn(call) ?? (has(call, 'n b') ? keepingCr(call, circumstances) : undefined)
   if (!mayReadOutput(call.operands, circumstances)) return fit
   return { ...fit, around: (code) => butOutput('cat', fit?.around?.(code) ?? `${code} -- "$@"`) }
+}
+
+function ls(call: ToolCall): Fit | undefined {
+  if (!has(call, 'time-style'))
+    return has(call, 't') && except(call, 't 1 r a A d').length === 0 ? standIn(call) : undefined
+  const options = except(call, 'time-style')
+  if (!has(call, 'l g n')) return { options }
+  const isShort = textOf(given(call, 'time-style').at(-1)?.value) === 'long-iso'
+  const shorten = String.raw`sed -E 's/( [0-9-]{10} [0-9]{2}:[0-9]{2}):[0-9]{2} [-+][0-9]{4} /\1 /'`
+  return {
+    options: [...options, option('full-time')],
+    around: isShort ? (code) => `${code} -- "$@" | ${shorten}` : undefined,
+  }
 }
 
 function numfmt(call: ToolCall): Fit {
@@ -231,7 +244,8 @@ function wc(call: ToolCall): Fit | undefined {
 
 function xargs(call: ToolCall): Fit | undefined {
   if (!has(call, 'd')) return undefined
-  if (!/^(?:\\n|\n)$/.test(textOf(given(call, 'd').at(-1)?.value)) || has(call, 'a'))
-    throw new Refusal("here xargs has only `-d '\\n'`. Write `tr ',' '\\0' | xargs -0`")
+  if (!/^(?:\\n|\n)$/.test(textOf(given(call, 'd').at(-1)?.value)))
+    throw new Refusal("here xargs has only `-d '\\n'`. Turn another separator into NULs with tr, for `xargs -0`")
+  if (has(call, 'a')) throw new Refusal('here xargs takes -d or -a, and not both. Write `< FILE`')
   return { options: [...except(call, 'd'), option('0')], wrapper: '__dsh_by_lines' }
 }

@@ -46,7 +46,7 @@ function sortByKeys(call: ToolCall, specs: string[], { isKept }: Circumstances):
 export function inOrder(call: ToolCall, circumstances: Circumstances): Fit {
   const last = (name: string): string => textOf(given(call, name).at(-1)?.value)
   const checks = ['1', '2'].map((side) => {
-    const field = last(side) || '1'
+    const field = last(side) || last('j') || '1'
     const key =
       call.tool === 'join'
         ? `${last('t') ? `-t ${shellWord(last('t'))}` : '-b'} -k ${shellWord(`${field},${field}`)}`
@@ -54,7 +54,9 @@ export function inOrder(call: ToolCall, circumstances: Circumstances): Fit {
     return `__dsh_check_order ${call.tool} "$${side}" ${key}; `
   })
   return {
-    options: except(call, 'nocheck-order'),
+    options: except(call, 'nocheck-order').flatMap((each) =>
+      each.name === 'j' ? ['1', '2'].map((name) => ({ ...each, name })) : each,
+    ),
     around: (code) =>
       (has(call, 'nocheck-order') ? '' : checks.join('')) +
       (losingCr(call, circumstances)?.around?.(code) ?? `${code} -- "$@"`),

@@ -153,18 +153,19 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   gzip: { ...GZIP, has: `${GZIP.has} 1|fast 2 3 4 5 6 7 8 9|best` },
   head: { has: 'c:|bytes n:|lines q|quiet|silent v|verbose', lacks: 'z', number: 'n' },
   iconv: { has: 'f:|from-code t:|to-code l|list c o:|output', lacks: 's', files: 'o' },
-  join: { has: 'a: e: o: t: v: 1: 2:', fitted: 'nocheck-order', lacks: 'ijz' },
+  join: { has: 'a: e: o: t: v: 1: 2:', fitted: 'nocheck-order j:', lacks: 'iz' },
   ln: { has: 'b f|force n|no-dereference s|symbolic S:|suffix T|no-target-directory v|verbose', lacks: 'dFiLPrt' },
   ls: {
     has: `1 a|all A|almost-all c C d|directory F|classify g h|human-readable H i|inode k l L|dereference n|numeric-uid-gid p q
       Q|quote-name r|reverse R|recursive s|size S t T:|tabsize u v w:|width x X full-time group-directories-first`,
     idle: 'color:: N|literal show-control-chars',
+    fitted: 'time-style:',
     lacks: 'bBDfGImoUZ',
+    takes: { 'time-style': { pattern: /^(?:long|full)-iso$/, name: 'only long-iso or full-iso here' } },
     advice: {
       '-I': EXCLUDE_BY_FIND,
       '--ignore': EXCLUDE_BY_FIND,
       '--sort': 'Use -t, -S, -X or -v',
-      '--time-style': 'Use --full-time',
     },
   },
   md5sum: CHECKSUM,
