@@ -244,13 +244,15 @@ function describeBusybox() {
     test('kill and timeout end the whole tree', async () => {
       const { run, folder } = await open('trees')
       const waiter = nativeWaiter(dsh)
-      const started = (count: number) =>
-        `until [ $(ls '${dsh.machine.path(dsh.folder)}' | grep -c 'waiter.*cjs[.]') = ${count} ]; do sleep 0.2; done`
+      const started = `until ls ${waiter.command.replace('node ', '')}.* >/dev/null 2>&1; do sleep 0.2; done`
       writeFileSync(join(folder, 'dev.cmd'), `@${waiter.command.replaceAll("'", '"')}\r\n`)
       // The pipe stays open while any of them lives.
-      expect(await run(`{ ./dev.cmd & ${started(1)}; kill $!; } | cat; echo ended`)).toBe('ended\n')
+      expect(await run(`{ ./dev.cmd & ${started}; kill $!; } | cat; echo ended`)).toBe('ended\n')
       expect(await run('{ timeout 4 ./dev.cmd; echo $?; } | tail')).toBe('124\n')
       expect(await waiter.count()).toBe(0)
+      expect(await run('sleep 9 & kill -NONE $! 2>&- || echo 1; kill %1 && echo 2; kill 999999 2>&- || echo 3')).toBe(
+        '1\n2\n3\n',
+      )
     })
 
     test("zip and tar -a go to Windows' own tar, and never make a plain tar", async () => {

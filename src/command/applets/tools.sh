@@ -163,12 +163,17 @@ function __dsh_tree {
   if [ "$1" = timeout ]; then shift; __dsh_timeout "$@"; return; fi
   case $#:$2 in *:-s) __dsh_signal=$3 __dsh_word=3 ;; *:-[0lLn-]*) "$@"; return ;; *:-*) __dsh_signal=${2#-} __dsh_word=2 ;; *) __dsh_word=1 ;; esac
   shift $__dsh_word
+  ! kill -0 "$@" 2>/dev/null || __dsh_pids=$*
   for __dsh_word; do
     case $__dsh_word in [1-9]*) __dsh_word=-$__dsh_word ;; esac
     set -- "$@" "$__dsh_word"
     shift
   done
-  kill "-$__dsh_signal" "$@"
+  [ -n "$__dsh_pids" ] || { kill "-$__dsh_signal" "$@"; return; }
+  kill "-$__dsh_signal" "$@" 2>/dev/null && return
+  # A parent may end by itself once its children are gone, which is no failure.
+  sleep 0.2
+  for __dsh_word in $__dsh_pids; do ! kill -0 "$__dsh_word" 2>/dev/null || kill "-$__dsh_signal" "$__dsh_word" || return; done
 }
 
 # The subshell keeps the two jobs out of the command's own `wait` and `$!`.
