@@ -17,7 +17,7 @@ const MAX_STAGES = 30
 export function outputOf(analysis: Analysis, command: Command): Value | undefined {
   for (const node of [command, ...ancestorsOf(analysis, command)]) {
     if (/^(?:CommandExpansion|ProcessSubstitution|Function)$/.test(node.type)) return undefined
-    if (node.type === 'Pipeline' && node.commands.some(({ pos }) => pos > command.pos)) return undefined
+    if (pipesOn(node, command)) return undefined
     const saved = 'redirects' in node ? node.redirects.findLast(isSaved) : undefined
     const word = saved?.type === 'Redirect' ? saved.target : undefined
     if (word) return SAME_TWICE.test(word.text) ? valueOf(word) : undefined
@@ -43,11 +43,13 @@ export function isPiped(analysis: Analysis, command: Command): boolean {
   return holdsThroughCalls(
     analysis,
     command,
-    (place) =>
-      ancestorsOf(analysis, place).some(
-        (node) => node.type === 'Pipeline' && node.commands.some(({ pos }) => pos > place.pos),
-      ) || undefined,
+    (place) => ancestorsOf(analysis, place).some((node) => pipesOn(node, place)) || undefined,
   )
+}
+
+/** Whether the node is a pipeline with a stage behind the one that holds `inner`. */
+function pipesOn(node: SyntaxNode, inner: SyntaxNode): boolean {
+  return node.type === 'Pipeline' && (node.commands.at(-1)?.pos ?? 0) > inner.pos
 }
 
 /** Whether a command's output may reach a file, or a tool that would show a CR. */
