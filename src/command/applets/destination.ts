@@ -27,7 +27,9 @@ export function outputOf(analysis: Analysis, command: Command): Value | undefine
 
 export function spellFile({ text, word }: Value, { windows }: Target): string {
   if (text !== undefined) return windows ? pathWord(text) : shellWord(text)
-  return `"${(word?.text ?? '').replaceAll('"', '').replace(/^\/tmp\//, windows ? '$__dsh_tmp/' : '$&')}"`
+  // Without its quotes, a variable's name would run into the text behind it.
+  const bare = (word?.text ?? '').replace(/\$([A-Za-z_]\w*)/g, '${$1}').replaceAll('"', '')
+  return `"${bare.replace(/^\/tmp\//, windows ? '$__dsh_tmp/' : '$&')}"`
 }
 
 function isSaved(redirect: Redirection): boolean {
