@@ -42,8 +42,6 @@ const HIGH = /[^\0-\x7f]/
 const HIGH_RUNS = /[^\0-\x7f]+/g
 /** No code page uses the bytes between words as the second half of a character. */
 const WORDS = /[0-9@-\xff]+|[^0-9@-\xff]+/g
-/** Rule 1 can go against UTF-8 only where there is such a character. */
-const DOUBTFUL = /[\xc2-\xdf][\xa1-\xbf]/
 
 /** Symbols, kana and the first level of each national standard, by the bytes that the code page has for 中. */
 const COMMON: Record<string, string> = {
@@ -91,7 +89,17 @@ const MISSPELLINGS = new RegExp(
 
 /** Whether these lines are all UTF-8 by rule 1, which is quick to see for most output. */
 export function isPlainlyUtf8(lines: Buffer, [oem]: CodePageNames): boolean {
-  return isUtf8(lines) && (oem === UTF8 || !DOUBTFUL.test(lines.toString('latin1')))
+  return isUtf8(lines) && (oem === UTF8 || !hasDoubtful(lines))
+}
+
+/**
+ * Rule 1 can go against UTF-8 only where a character of two bytes ends above A0. This reads the bytes themselves: a
+ * string for each chunk of a flood would make V8 double its young generation, by 64 MB.
+ */
+function hasDoubtful(utf8: Buffer): boolean {
+  for (let index = 0; index < utf8.length; index++)
+    if (((utf8[index] ?? 0) & 0xe0) === 0xc0 && (utf8[index + 1] ?? 0) > 0xa0) return true
+  return false
 }
 
 /** `line` holds bytes as Latin-1. One that is unfinished may stop inside a character of the code page. */
