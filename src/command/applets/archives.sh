@@ -30,12 +30,35 @@ function __dsh_keeping_time {
   return $__dsh_status
 }
 
+function __dsh_test_gzip {
+  local __dsh_file __dsh_status=0
+  for __dsh_file; do if gzip -t -- "$__dsh_file"; then printf '%s:\t OK\n' "$__dsh_file" >&2; else __dsh_status=1; fi; done
+  return $__dsh_status
+}
+
 function __dsh_unpack_or_copy {
   local __dsh_file __dsh_status=0
   for __dsh_file; do
     if [ "$(od -An -N2 -tx1 -- "$__dsh_file" 2>/dev/null)" = ' 1f 8b' ]; then zcat -- "$__dsh_file"; else cat -- "$__dsh_file"; fi || __dsh_status=1
   done
   return $__dsh_status
+}
+
+# __dsh_zgrep l|L|H|h|several CODE FILE...
+function __dsh_zgrep {
+  local __dsh_naming="$1" __dsh_search="__dsh_late $2" __dsh_name __dsh_found=1 __dsh_failure=''
+  shift 2
+  [ $# != 0 ] || { __dsh_with_files __dsh_zgrep "$__dsh_naming" "${__dsh_search#* }" /dev/stdin; return; }
+  for __dsh_name; do
+    [ -f "$__dsh_name" ] || { echo "zgrep: $__dsh_name: No such file or directory" >&2; __dsh_failure=2; continue; }
+    case $__dsh_naming:$# in
+      [lL]:*) eval "$__dsh_search" >/dev/null ;;
+      h:* | several:1) eval "$__dsh_search" ;;
+      *) eval "$__dsh_search" | __dsh_name=$__dsh_name awk '{ print ENVIRON["__dsh_name"] ":" $0 }' ;;
+    esac < <(__dsh_unpack_or_copy "$__dsh_name")
+    case $?$__dsh_naming in 0l) echo "$__dsh_name"; __dsh_found=0 ;; 0*) __dsh_found=0 ;; 1L) echo "$__dsh_name" ;; 1*) ;; *) __dsh_failure=2 ;; esac
+  done
+  return "${__dsh_failure:-$__dsh_found}"
 }
 
 # Windows' own tar reads and writes zip files. Unless it is told otherwise, it writes their names in the code page.
@@ -65,6 +88,14 @@ function __dsh_zip {
   fi
   __dsh_windows_tar --options=zip:hdrcharset=UTF-8 -a -c $__dsh_depth -f "$__dsh_archive" "$@" $__dsh_names || return
   [ "$__dsh_target" != - ] || { cat "$__dsh_archive" && rm "$__dsh_archive"; }
+}
+
+# BusyBox's says nothing of an archive that is whole.
+function __dsh_test_zip {
+  local __dsh_word
+  unzip "$@" || return
+  for __dsh_word; do case $__dsh_word in -qq* | -*qq) return 0 ;; -*) ;; *) break ;; esac; done
+  echo "No errors detected in compressed data of $__dsh_word."
 }
 
 # No name on Windows has a question mark.

@@ -1,13 +1,23 @@
-import { except, given, has, Refusal, shellWord, textOf, type Fit, type ToolCall } from './call.ts'
+import { except, given, has, option, Refusal, scriptOf, shellWord, textOf, type Fit, type ToolCall } from './call.ts'
 import { standIn } from './stand-ins.ts'
 
 /** BusyBox's gives a new file the present time, and its -f does not let a plain file through. */
 export function gzip(call: ToolCall): Fit | undefined {
-  if (call.operands.length === 0 || has(call, 't')) return undefined
+  if (call.operands.length === 0) return undefined
+  if (has(call, 't')) return has(call, 'v') ? { around: () => '__dsh_test_gzip "$@"' } : undefined
   const unpacks = call.tool !== 'gzip' || has(call, 'd')
   if (call.tool !== 'zcat' && !has(call, 'c'))
     return { around: (code) => `__dsh_keeping_time ${unpacks ? 'unpack' : 'pack'} ${shellWord(code)} "$@"` }
   return unpacks && has(call, 'f') ? { around: () => '__dsh_unpack_or_copy "$@"', needsFiles: true } : undefined
+}
+
+/** Grep is fitted when it runs, on one file's text at a time. */
+export function zgrep(call: ToolCall): Fit {
+  if (has(call, 'r R')) throw new Refusal('zgrep has no -r. Write `find … -exec zgrep … {} +`')
+  const { texts, files } = scriptOf(call)
+  const options = [...except(call, 'e H h l L'), ...texts.map((text) => option('e', text))]
+  const naming = (given(call, 'l L').at(-1) ?? given(call, 'H h').at(-1))?.name ?? 'several'
+  return { tool: 'grep', options, operands: files, around: (code) => `__dsh_zgrep ${naming} ${shellWord(code)} "$@"` }
 }
 
 /** BusyBox's would write a plain tar under the name of a zip file, and take every name from the folder of the last -C. */

@@ -115,6 +115,9 @@ class Program {
     const [first, second, third] = this.argumentsAt(index + 1)
     refuseGawkOnly(text)
     switch (text) {
+      case ']':
+        if (this.textAt(index + 1) === '[') throw new Refusal('here awk has no arrays of arrays. Write `a[i, j]`')
+        return
       case '~':
         return this.pattern([index + 1, this.endOf(index + 1, ENDS_OPERAND)], 'test')
       case 'FS':

@@ -57,6 +57,8 @@ export interface Circumstances {
   isKept: boolean
   /** Whether its output goes into a pipe, whose reader may leave early. */
   isPiped: boolean
+  /** Whether a later command may read the rest of its stdin. */
+  sharesInput: boolean
   /** Set if its output goes straight to a file, which __dsh_output names when it runs. The text is that file's name. */
   output?: Value
   /** Whether it runs in the C locale. */
@@ -79,6 +81,8 @@ export interface Fit {
   wrapper?: string
   /** Set if it cannot read a pipe by name, or reads its operands twice. A pipe is then saved to a file first. */
   needsFiles?: boolean
+  /** Set if its code must be told which file the call writes to. */
+  needsOutput?: boolean
 }
 
 export type Fitter = (call: ToolCall, circumstances: Circumstances) => Fit | undefined
@@ -153,7 +157,7 @@ export function shellWord(text: string): string {
 
 /** `appended` is what a launcher puts after the words. Throws a refusal for an option that BusyBox lacks. */
 export function readCall(tool: string, args: readonly CommandArgument[], appended?: Value): ToolCall {
-  const { stopsAtOperand, number, advice, takes, lacks = '' } = TOOLS[tool] ?? {}
+  const { stopsAtOperand, takesNegatives, number, means, sizes, advice, takes, lacks = '' } = TOOLS[tool] ?? {}
   const known = optionsOf(tool)
   const call: ToolCall = { tool, options: [], operands: [], written: [], isRespelt: false }
   const rest = [...args.map(valueOf), ...(appended ? [appended] : [])]
@@ -166,12 +170,15 @@ export function readCall(tool: string, args: readonly CommandArgument[], appende
     const detached = !attached && spec.value === 'required' ? rest.shift() : undefined
     // Only the shell knows the file that a glob stands for.
     const isGlob = detached?.word && isFileOption(tool, spec.name) && exactly(detached.word) === undefined
-    const value = attached ?? (isGlob ? { word: detached.word } : detached)
+    const written = attached ?? (isGlob ? { word: detached.word } : detached)
+    const value = sizes?.split(' ').includes(spec.name) ? withoutUnit(written) : written
     const shape = takes?.[spec.name]
     if (shape && value?.text !== undefined && !shape.pattern.test(value.text))
       throw new Refusal(`${tool}'s ${spelling} takes ${shape.name}`)
     call.isRespelt ||=
-      spec.support === 'idle' || spelling !== (spec.name.length > 1 ? `--${spec.name}` : `-${spec.name}`)
+      value !== written ||
+      spec.support === 'idle' ||
+      spelling !== (spec.name.length > 1 ? `--${spec.name}` : `-${spec.name}`)
     if (spec.support !== 'idle') call.options.push({ name: spec.name, value })
   }
 
@@ -180,18 +187,24 @@ export function readCall(tool: string, args: readonly CommandArgument[], appende
     const spelt = text ?? (word?.type === 'Word' ? word.value : '')
     const from = (offset: number): Value => ({ word, offset, text: text?.slice(offset) })
     const isBundle = tool === 'tar' && word === args[0] && /^[a-zA-Z]+$/.test(spelt)
-    if (spelt === '--') call.operands.push(...rest.splice(0))
-    else if ((!/^-./s.test(spelt) && !isBundle) || (tool === 'seq' && /^-[\d.]/.test(spelt)))
+    const meant = spelt.startsWith('-') ? means?.[spelt] : undefined
+    call.isRespelt ||= meant !== undefined
+    if (meant) rest.unshift(...meant.split(' ').map((each) => ({ text: each })))
+    else if (spelt === '--') call.operands.push(...rest.splice(0))
+    else if ((!/^-./s.test(spelt) && !isBundle) || (takesNegatives && /^-[\d.]/.test(spelt)))
       call.operands.push(next, ...(stopsAtOperand ? rest.splice(0) : []))
     else if (/^--(?:help|version)$/.test(spelt) || /^--[\w-]*[^\w=-]/.test(spelt)) call.strange = next
-    else if (number && /^-\d+$/.test(spelt)) {
-      call.options.push({ name: number, value: from(1) })
-      call.isRespelt ||= tool === 'grep'
-    } else if (spelt.startsWith('--')) {
+    else if (spelt.startsWith('--')) {
       const [name = ''] = spelt.split('=', 1)
       add(name, name === spelt ? undefined : from(name.length + 1))
     } else
       for (let index = Number(!isBundle); index < spelt.length; index++) {
+        if (number && /^\d+$/.test(spelt.slice(index))) {
+          call.options.push({ name: number, value: from(index) })
+          // BusyBox's head and tail read a number that stands alone.
+          call.isRespelt ||= number !== 'n' || index > 1
+          break
+        }
         const letter = spelt.charAt(index)
         const spec = known.get(`-${letter}`)
         const hasValue = spec?.value && !isBundle && index + 1 < spelt.length
@@ -205,8 +218,15 @@ export function readCall(tool: string, args: readonly CommandArgument[], appende
   return call
 }
 
+/** `K` and `KiB` are 1024, and `KB` is 1000. */
+function withoutUnit(size: Value | undefined): Value | undefined {
+  const [, sign = '', count, unit = '', base] = /^([-+]?)(\d+)([kKmMG])(B|iB)?$/.exec(size?.text ?? '') ?? []
+  if (!count) return size
+  const factor = (base === 'B' ? 1000 : 1024) ** ('KMG'.indexOf(unit.toUpperCase()) + 1)
+  return { text: sign + Number(count) * factor }
+}
+
 function listOptions(tool: string): string {
-  const all = [...optionsOf(tool).keys()]
-  const letters = all.filter((spelling) => spelling.length === 2)
-  return letters.join(' ') || all.join(' ') || 'no options'
+  const names = [...optionsOf(tool)].filter(([spelling, { name }]) => spelling.length === 2 || name.length > 1)
+  return names.map(([spelling]) => spelling).join(' ') || 'no options'
 }

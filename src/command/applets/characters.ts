@@ -40,7 +40,7 @@ export const HAN = listed(`2e80-2fd5 3001-3003 3005-3011 3013-301f 3021-302d 303
   f900-faff 20000-3ffff`)
 
 /** Those of pinyin, western Europe, Greek and Russian. Each takes two bytes, as its capital does. */
-const SMALL_LETTERS =
+export const SMALL_LETTERS =
   'àáâãäåæçèéêëìíîïñòóôõöøùúûüýāēěīōūńňǎǐǒǔǖǘǚǜǹαβγδεζηθικλμνξοπρστυφχψωабвгдеёжзийклмнопрстуфхцчшщъыьэюя'
 
 /** Fills in the two lists by which our shell and awk code changes case. */

@@ -5,7 +5,7 @@
 function __dsh_with {
   local - __dsh_code="$1"
   shift
-  set +eu -o pipefail
+  set +eux -o pipefail
   eval "$__dsh_code"
 }
 

@@ -1,4 +1,4 @@
-// Where a command's output goes.
+// Where a command's output goes, and where its input comes from.
 import type { Command, Redirection, SyntaxNode } from 'unbash'
 import { ancestorsOf } from '../analysis.ts'
 import { holdsThroughCalls } from '../functions.ts'
@@ -29,7 +29,7 @@ export function spellFile({ text, word }: Value, { windows }: Target): string {
   if (text !== undefined) return windows ? pathWord(text) : shellWord(text)
   // Without its quotes, a variable's name would run into the text behind it.
   const bare = (word?.text ?? '').replace(/\$([A-Za-z_]\w*)/g, '${$1}').replaceAll('"', '')
-  return `"${bare.replace(/^\/tmp\//, windows ? '$__dsh_tmp/' : '$&')}"`
+  return `"${bare.replace(/^~\//, '$HOME/').replace(/^\/tmp\//, windows ? '$__dsh_tmp/' : '$&')}"`
 }
 
 function isSaved(redirect: Redirection): boolean {
@@ -39,6 +39,13 @@ function isSaved(redirect: Redirection): boolean {
     (redirect.descriptor?.type !== 'FileDescriptor' || redirect.descriptor.value === 1) &&
     !/^(?:\/dev\/|nul$)/i.test(redirect.target?.value ?? '')
   )
+}
+
+/** Whether a later command may read on where this one stops, as in `{ head -1; sort; } <file`. */
+export function sharesInput(analysis: Analysis, command: Command): boolean {
+  const parent = analysis.parentOf(command)
+  const isFed = parent?.type === 'Pipeline' && parent.commands[0] !== command
+  return !isFed && !command.redirects.some(({ operator }) => /^<(?!&)/.test(operator))
 }
 
 export function isPiped(analysis: Analysis, command: Command): boolean {

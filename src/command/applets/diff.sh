@@ -124,7 +124,7 @@ function __dsh_patch {
   case $__dsh_patcher in *--dry-run*) eval "$__dsh_apply"; return ;; esac
   local __dsh_new=''
   for __dsh_file in $__dsh_files; do [ -s "$__dsh_file" ] || __dsh_new=$__dsh_new$__dsh_file$IFS; done
-  __dsh_in_place ends, '' "$__dsh_apply" $__dsh_files || return
+  __dsh_in_place ends, "${__dsh_opt_b-}" "$__dsh_apply" $__dsh_files || return
   # A new file has the line end of its first added line, unless the whole patch has been given CRLF.
   [ -z "$__dsh_new" ] || for __dsh_file in $(printf '%s\n' "$__dsh_text" | sed -b -n '/^+++ /{/\r$/d;h;n;n;/\r$/{x;p;};}' | __dsh_patched_names "$1"); do
     case $IFS$__dsh_new in *"$IFS${__dsh_named:-$__dsh_file}$IFS"*) __dsh_to_crlf "${__dsh_named:-$__dsh_file}" ;; esac

@@ -28,10 +28,10 @@ export function diff(call: ToolCall): Fit {
 export function patch(call: ToolCall): Fit {
   const [strip, input, folder] = ['p', 'i', 'd'].map((name) => given(call, name).at(-1)?.value)
   const inPlace = (code: string): string =>
-    `__dsh_patch ${shellWord(textOf(strip) || '99')} ${shellWord(code)} "\${1-}" ${input ? pathWord(textOf(input)) : '"${2:--}"'}`
+    `${has(call, 'b') ? '__dsh_opt_b=.orig ' : ''}__dsh_patch ${shellWord(textOf(strip) || '99')} ${shellWord(code)} "\${1-}" ${input ? pathWord(textOf(input)) : '"${2:--}"'}`
   const enter = folder ? `cd ${pathWord(textOf(folder))} && ` : ''
   return {
-    options: except(call, 's d i'),
+    options: except(call, 's d i b'),
     around: (code) => `(${enter}${inPlace(code)})${has(call, 's') ? ' >/dev/null' : ''}`,
   }
 }

@@ -12,16 +12,17 @@ export const PRIMARIES = {
     -samefile -size -links -mindepth -maxdepth`.split(/\s+/),
 }
 const FITTED = ['-printf', '-iregex', '-regextype', '-iwholename', '-newermt']
-const ACTION = /^-(?:print|exec|ok|delete|quit)/
+const ACTION = /^-(?:print|exec|ok|delete|quit|ls)/
 const SYNONYMS: Record<string, string | undefined> = {
   '-iwholename': '-ipath',
   '-mount': '-xdev',
   '-true': "-name '*'",
   '-readable': "-name '*'",
+  '-ls': '-exec ls -dils {} +',
+  '-writable': '-perm -200',
   '-false': "-name ''",
 }
 const ADVICE: Record<string, string | undefined> = {
-  '-ls': 'Write `-exec ls -ld {} +`',
   '-execdir': 'Use -exec',
 }
 const UNIT_BYTES: Record<string, number | undefined> = { '': 512, b: 512, w: 2, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 }
@@ -147,10 +148,11 @@ function printer(format: string, roots: Value[]): string {
     if (all === '\\0') return (values.push('0'), '%c')
     if (width === undefined && all !== '\\') return all.length > 1 ? all : JSON.stringify(all).slice(1, -1)
     if (directive === '%') return '%%'
-    const isBelowRoot = directive === 'P' && roots.length <= 1
+    const isBelowRoot = /^[Pd]$/.test(directive) && roots.length <= 1
     const skipped = isBelowRoot ? Buffer.byteLength(textOf(roots[0]).replace(/\/$/, '') || '.') : 0
-    const value =
-      isBelowRoot && !textOf(roots[0]).startsWith('/') ? `substr(path, ${skipped + 2})` : DIRECTIVES[directive]
+    const below = `substr(path, ${skipped + 2})`
+    const fromRoot = directive === 'P' ? below : `split(${below}, parts, "/")`
+    const value = isBelowRoot && !textOf(roots[0]).startsWith('/') ? fromRoot : DIRECTIVES[directive]
     if (!value) throw new Refusal(`here find -printf has no ${all}. Write \`-exec stat -c '…' {} +\``)
     values.push(value)
     return `%${width}s`

@@ -1,5 +1,5 @@
 // Which tool has which fitter, and those that are short.
-import { gzip, tar } from './archives.ts'
+import { gzip, tar, zgrep } from './archives.ts'
 import { awk } from './awk.ts'
 import {
   except,
@@ -9,6 +9,7 @@ import {
   lateFunction,
   option,
   Refusal,
+  shellWord,
   textOf,
   type Circumstances,
   type Fit,
@@ -22,7 +23,7 @@ import { grep } from './grep.ts'
 import { pathWord } from './paths.ts'
 import { sed } from './sed.ts'
 import { inOrder, sort } from './sort.ts'
-import { butOutput, keepingCr, losingCr, mayReadOutput, standIn, withStandIn } from './stand-ins.ts'
+import { butOutput, keepingCr, losingCr, mayReadOutput, standIn, takingOnly, withStandIn } from './stand-ins.ts'
 
 export const FITTERS: Record<string, Fitter | undefined> = {
   awk: withScriptFile(awk),
@@ -42,10 +43,12 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   envsubst: standIn,
   expr,
   fgrep: grep,
+  file: unlessInstalled,
   grep: withScriptFile(grep),
   gunzip: gzip,
   gzip,
   head,
+  install: (call) => (has(call, 'D') ? standIn(call) : undefined),
   join: inOrder,
   ls,
   md5sum: checksum,
@@ -61,6 +64,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   readlink: withStandIn,
   // BusyBox's takes `--` for a file.
   realpath: standIn,
+  rmdir: withStandIn,
   sed: withScriptFile(sed),
   seq,
   sha1sum: checksum,
@@ -70,11 +74,15 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   sort,
   split: withStandIn,
   stat: withStandIn,
+  // BusyBox's would go back to the start of a file that has been read in part.
+  tail: (call, { sharesInput }) =>
+    sharesInput && call.operands.length === 0 && !has(call, 'f F') ? { around: (code) => `cat | ${code}` } : undefined,
   tar,
   tee: (call, { isPiped }) => (isPiped ? standIn(call) : undefined),
   timeout: () => ({ wrapper: '__dsh_tree' }),
   touch,
   tr,
+  tree: unlessInstalled,
   truncate: (call) => (/^[-+][1-9]\d*$/.test(textOf(given(call, 's').at(-1)?.value)) ? standIn(call) : undefined),
   unexpand,
   uniq,
@@ -82,6 +90,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   wget: (call) => (call.operands.every(({ text }) => /^[!-~]+$/.test(text ?? '')) ? undefined : standIn(call)),
   xargs,
   zcat: gzip,
+  zgrep,
 }
 
 /** BusyBox's passes over what is not in its alphabet, such as the `-` and `_` of a token, and decodes the rest wrongly. */
@@ -94,7 +103,7 @@ function decoder(call: ToolCall): Fit | undefined {
 function cat(call: ToolCall, circumstances: Circumstances): Fit | undefined {
   const fit = withStandIn(call) ?? (has(call, 'n b') ? keepingCr(call, circumstances) : undefined)
   if (!mayReadOutput(call.operands, circumstances)) return fit
-  return { ...fit, around: (code) => butOutput('cat', fit?.around?.(code) ?? `${code} -- "$@"`) }
+  return { ...fit, needsOutput: true, around: (code) => butOutput('cat', fit?.around?.(code) ?? `${code} -- "$@"`) }
 }
 
 function ls(call: ToolCall): Fit | undefined {
@@ -222,30 +231,52 @@ function expr({ operands }: ToolCall): undefined {
     throw new Refusal('here expr counts bytes. Write `${#x}`, `${x:1:2}` or `[[ $x =~ … ]]`')
 }
 
-/** BusyBox's takes options only in front. */
-function head({ options, operands }: ToolCall): Fit | undefined {
+function head(call: ToolCall, { sharesInput }: Circumstances): Fit | undefined {
+  const { options, operands } = call
+  if (sharesInput && operands.length === 0 && !has(call, 'v')) {
+    const { name, value } = given(call, 'c n').at(-1) ?? option('n', '10')
+    if (/^\d+$/.test(textOf(value))) return takingOnly(Number(textOf(value)), name === 'c' ? 'bytes' : 'lines')
+  }
+  // BusyBox's takes options only in front.
   const firstOperand = operands[0]?.word?.pos ?? Infinity
   return options.some(({ value }) => (value?.word?.pos ?? 0) > firstOperand) ? {} : undefined
 }
 
 function checksum(call: ToolCall): Fit | undefined {
-  if (!has(call, 'quiet')) return undefined
-  return { options: except(call, 'quiet'), around: (code) => `${code} -- "$@" | sed '/: OK$/d'` }
+  if (!has(call, 'quiet tag ignore-missing')) return undefined
+  const tag = `s/^([^ ]+) .(.*)/${call.tool.slice(0, -3).toUpperCase()} (\\2) = \\1/`
+  const filter = has(call, 'quiet') ? " | sed '/: OK$/d'" : has(call, 'tag') ? ` | sed -E '${tag}'` : ''
+  const run = (code: string): string =>
+    has(call, 'ignore-missing') ? `__dsh_sums_of_present "$@" | ${code}` : `${code} -- "$@"`
+  return { options: except(call, 'quiet tag ignore-missing'), around: (code) => run(code) + filter }
 }
 
 /** BusyBox's counts no word that has only characters outside ASCII. */
 function wc(call: ToolCall): Fit | undefined {
-  if (has(call, 'L') && call.options.length > 1) throw new Refusal('here `wc -L` takes no other option')
-  if (call.options.length > 0 && !has(call, 'w')) return withStandIn(call)
-  if (has(call, 'm')) throw new Refusal('here wc cannot count words and characters at once. Run `wc -w` and `wc -m`')
+  if (has(call, 'L') || (has(call, 'w') && has(call, 'm'))) return { ...standIn(call), needsFiles: true }
+  if (call.options.length > 0 && !has(call, 'w')) return undefined
   const columns = ['l', 'w', 'c'].filter((name) => call.options.length === 0 || has(call, name))
   return { tool: `__dsh_count_words ${columns.join('')}`, options: [], needsFiles: true }
 }
 
 function xargs(call: ToolCall): Fit | undefined {
-  if (!has(call, 'd')) return undefined
-  if (!/^(?:\\n|\n)$/.test(textOf(given(call, 'd').at(-1)?.value)))
-    throw new Refusal("here xargs has only `-d '\\n'`. Turn another separator into NULs with tr, for `xargs -0`")
-  if (has(call, 'a')) throw new Refusal('here xargs takes -d or -a, and not both. Write `< FILE`')
-  return { options: [...except(call, 'd'), option('0')], wrapper: '__dsh_by_lines' }
+  if (!has(call, 'd L')) return undefined
+  const [separator = '', lines = '', file] = ['d', 'L', 'a'].map((name) => textOf(given(call, name).at(-1)?.value))
+  if (lines && has(call, 'n I i E e')) throw new Refusal('here `xargs -L` takes no -n, -I or -E')
+  const options = except(call, 'd L a')
+  const input = pathWord(file || '-')
+  if (lines && !has(call, 'd 0')) return { options, wrapper: `__dsh_by_lines ${lines} ${input}` }
+  options.push(option('0'), ...(lines ? [option('n', lines)] : []))
+  return { options, wrapper: `__dsh_split_at ${shellWord(separator.replace('\n', '\\n') || '\\0')} ${input}` }
+}
+
+/** For a tool that BusyBox lacks, but that the user may have installed. Windows' own tree is another program. */
+function unlessInstalled(call: ToolCall): Fit | undefined {
+  if (call.operands.some(({ text = '' }) => /^\/[af]$/i.test(text))) return undefined
+  const { around } = standIn(call)
+  const real = [`${call.tool}.exe`, ...call.written.map(shellWord), '"$@"'].join(' ')
+  return {
+    options: [],
+    around: (code) => `if command -v ${call.tool}.exe >/dev/null; then ${real}; else ${around?.(code)}; fi`,
+  }
 }

@@ -31,6 +31,7 @@ const RIPGREP_OPTIONS: Record<string, string | undefined> = {
   s: '--no-messages',
   L: '--files-without-match',
   R: '--follow',
+  z: '--null-data',
   include: '--glob=',
   exclude: '--glob=!',
   'line-buffered': '--line-buffered',
@@ -67,28 +68,34 @@ function inRipgrep(call: ToolCall): Fit | undefined {
     const spelt = RIPGREP_OPTIONS[name] ?? `-${name}`
     return name === 'exclude-dir' ? `--glob=!${textOf(value).replace(/\/*$/, '/')}` : spelt + textOf(value)
   })
+  const spansLines = has(call, 'z')
+  const ends = spansLines ? '\\z' : NAMES_CR.test(texts.join('')) ? '$' : '(?=\\r?$)'
   const pattern = has(call, 'P')
-    ? texts.join('').replace(/(?<!\\)\$$/, NAMES_CR.test(texts.join('')) ? '$' : '(?=\\r?$)')
+    ? texts.join('').replace(/(?<!\\)\$$/, texts.join('').includes('(?m') && spansLines ? '$' : ends)
     : patternsIn(texts)
-        .map((text) => writeForPerl(read(text, { syntax: syntaxOf(call) })))
+        .map((text) => writeForPerl(read(text, { syntax: syntaxOf(call) }), spansLines))
         .toSorted((a, b) => b.length - a.length)
         .join('|')
   const words = [...AS_GREP, has(call, 'I') ? '-uu' : '-uuu', ...(isRecursive ? [] : ['--max-depth=0']), ...options]
   const searchWith = (flags: string[]): string =>
-    `rg ${[...flags, '-P', '-e', pattern].map(shellWord).join(' ')} -- "$@"`
+    `rg ${[...flags, '-P', '-e', (spansLines ? '(?-m)' : '') + pattern].map(shellWord).join(' ')} -- "$@"`
   // GNU's -L succeeds if a file has a match.
   const anyMatch = searchWith([...words.filter((word) => word !== RIPGREP_OPTIONS.L), '-q'])
   const search = has(call, 'L')
     ? `${searchWith(words)}; if [ $? = 2 ]; then (exit 2); else ${anyMatch}; fi`
     : searchWith(words)
-  // It prints an empty match, and with no file it may search the folder.
-  const code = `${files.length === 0 && !isRecursive ? 'set -- -; ' : ''}${search}${has(call, 'o') ? " | sed -b '/^$/d'" : ''}`
+  // It prints an empty match, ends a count or a name with -z's NUL too, and with no file may search the folder.
+  const afterRecords = has(call, 'c l L') ? ` | tr '\\0' '\\n'` : ` | tr -s '\\0'`
+  const filter = spansLines && has(call, 'c l L o') ? afterRecords : has(call, 'o') ? " | sed -b '/^$/d'" : ''
+  const code = `${files.length === 0 && !isRecursive ? 'set -- -; ' : ''}${search}${filter}`
   return { options: [], operands: files, around: () => code, needsFiles: true }
 }
 
 function inBusybox(call: ToolCall, circumstances: Circumstances): Fit | undefined {
   const { isOnWindows, isKept, isBytewise, output } = circumstances
   if (has(call, 'b')) throw new BeyondBusybox('here grep has no -b. Use `rg -b`')
+  if (has(call, 'z'))
+    throw new BeyondBusybox('here grep has no -z. Use `rg --null-data`, or `rg -U` to match across lines')
   const { texts, files } = scriptOf(call)
   const reading: Reading = { syntax: syntaxOf(call), isBytewise, ignoresCase: has(call, 'i') ? 'by-tool' : undefined }
   const patterns = patternsIn(texts)
@@ -116,7 +123,7 @@ function inBusybox(call: ToolCall, circumstances: Circumstances): Fit | undefine
   const options = (rewritten ?? [...except(call, 'e'), ...patterns.map((pattern) => option('e', pattern))]).filter(
     ({ name }) => !`${FILTERS} Z line-buffered`.split(' ').includes(name),
   )
-  const fit = { tool: rewritten && 'grep', options, operands: files, needsFiles: needsList }
+  const fit = { tool: rewritten && 'grep', options, operands: files, needsFiles: needsList, needsOutput: meetsOutput }
   const filter = has(call, 'Z') ? ` | tr '\\n' '\\0'` : kept ? ` | ${dropBeforeKeep(call, kept, isOneInput)}` : ''
   const skipsBinary =
     has(call, 'I') || given(call, 'binary-files').some(({ value }) => textOf(value) === 'without-match')

@@ -5,14 +5,19 @@ import { ASH_LIBRARY } from '../switches/prelude.ts'
 import archivesFile from './archives.sh'
 import commonFile from './common.sh'
 import diffFile from './diff.sh'
+import fileToolsFile from './file-tools.sh'
 import { FITTERS } from './fitters.ts'
+import missingToolsFile from './missing-tools.sh'
+import sedFile from './sed.sh'
 import sortFile from './sort.sh'
 import standInsFile from './stand-ins.sh'
 import toolsFile from './tools.sh'
 
 const CHANNEL = definitionsIn(channelFile)
 const FOR_BASH = definitionsIn(commonFile)
-const STAND_INS = definitionsIn(standInsFile + archivesFile + diffFile + sortFile)
+const STAND_INS = definitionsIn(
+  standInsFile + archivesFile + diffFile + fileToolsFile + missingToolsFile + sedFile + sortFile,
+)
 const IN_SET_UP = definitionsIn(commonFile + toolsFile, {
   FITTED_TOOLS: [...Object.keys(FITTERS), 'find', 'env', 'bash', 'sh'],
 })

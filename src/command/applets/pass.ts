@@ -28,7 +28,7 @@ import {
   type Value,
 } from './call.ts'
 import { RAW_BYTE } from './characters.ts'
-import { isKept, isPiped, outputOf, spellFile } from './destination.ts'
+import { isKept, isPiped, outputOf, sharesInput, spellFile } from './destination.ts'
 import { find, readFind } from './find.ts'
 import { FITTERS } from './fitters.ts'
 import { definitionsFor, isInSetUp } from './library.ts'
@@ -64,7 +64,7 @@ export const applets: Pass = (analysis, target) => {
   for (const call of analysis.calls) {
     const fitting = new CallFitting(call, analysis, target)
     sites.push(...fitting.sites)
-    const output = fitting.needsOutput() ? outputOf(analysis, call.node) : undefined
+    const output = fitting.needsOutput ? outputOf(analysis, call.node) : undefined
     if (output) found.wrappers.push({ call, name: `__dsh_writing_to ${spellFile(output, target)}` })
     if (fitting.refusal)
       found.refusals.push({ text: analysis.text.slice(call.node.pos, call.node.end), advice: fitting.refusal })
@@ -104,6 +104,8 @@ class CallFitting {
   /** Whether the shell itself starts a program that is not BusyBox's. */
   startsProgram = false
   savesPipes = false
+  /** Whether our code must be told which file the call writes to. */
+  needsOutput = false
   /** What xargs or find will replace in the words after it. */
   private readonly placeholders: string[] = []
   /** Stands for the names that one of them will put after the last word. */
@@ -129,15 +131,8 @@ class CallFitting {
       ancestorsOf(analysis, node).some(({ type }) => type === 'Function')
     this.command(forwarded ?? wordsOf(node), mayTravel)
     if (mayTravel) this.lateWrapper = undefined
-  }
-
-  /** Whether our code must be told which file the call writes to. */
-  needsOutput(): boolean {
-    if (this.target.language !== 'busybox') return false
-    if (this.lateWrapper) return /^(?:cat|[ef]?grep)$/.test(this.call.program ?? '')
-    return this.edits.some(({ pieces }) =>
-      pieces.some((piece) => typeof piece === 'string' && piece.includes('__dsh_but_output')),
-    )
+    if (this.lateWrapper)
+      this.needsOutput = target.language === 'busybox' && /^(?:cat|[ef]?grep)$/.test(call.program ?? '')
   }
 
   /** A function's arguments name files where they would in the commands that get them as `"$@"`. */
@@ -258,6 +253,8 @@ class CallFitting {
         this.edits.push(respell(word, `"$(__dsh_python ${word.text})"`))
     if (tool === 'unzip' && !isLaunched && args.some(({ text }) => /^-\w*[lvZ]/.test(text)))
       this.edits.push(respell(name, '__dsh_list_zip'))
+    else if (tool === 'unzip' && !isLaunched && args.some(({ text }) => /^-q*t/.test(text)))
+      this.edits.push(respell(name, '__dsh_test_zip'))
     if (/^(?:test|\[)$/.test(tool)) this.sites.push(...testedFiles(args))
     else if (/^(?:cd|pushd|source|\.)$/.test(tool) || OTHER_FILE_TOOLS.has(tool))
       this.sites.push(...args.map((word) => ({ word })))
@@ -288,13 +285,21 @@ class CallFitting {
   }
 
   private circumstances(): Circumstances {
-    const settings = settingsFor(this.analysis, this.call)
+    const { analysis, call } = this
+    const settings = settingsFor(analysis, call)
+    const isSet = (variable: string): boolean => settings.some(({ name }) => name === variable)
     return {
       isOnWindows: this.target.windows !== undefined,
-      isKept: settings.some(({ name }) => name === '__dsh_kept') || isKept(this.analysis, this.call.node),
-      isPiped: isPiped(this.analysis, this.call.node),
-      output: settings.some(({ name }) => name === '__dsh_saved') ? {} : outputOf(this.analysis, this.call.node),
-      isLate: settings.some(({ name }) => name === '__dsh_waiting'),
+      isKept: isSet('__dsh_kept') || isKept(analysis, call.node),
+      sharesInput: sharesInput(analysis, call.node),
+      // Few tools ask for these two.
+      get isPiped() {
+        return isPiped(analysis, call.node)
+      },
+      get output() {
+        return isSet('__dsh_saved') ? {} : outputOf(analysis, call.node)
+      },
+      isLate: isSet('__dsh_waiting'),
       isBytewise: /^(?:C|POSIX)$/.test(settings.findLast(({ name }) => LOCALE_NAMES.test(name))?.value.text ?? ''),
       zone: settings.findLast(({ name }) => name === 'TZ')?.value,
     }
@@ -338,6 +343,7 @@ class CallFitting {
           : head + end
     const pipes = fit.needsFiles && this.target.windows === 'native' ? operands.filter(isPipe) : []
     this.savesPipes ||= pipes.length > 0
+    this.needsOutput ||= fit.needsOutput ?? false
     this.edits.push(
       respell(name, front),
       ...pipes.flatMap(({ word }) => (word?.text === '-' ? respell(word, '/dev/stdin') : [])),

@@ -121,7 +121,7 @@ export function withLineBreaks(text: string): string {
 }
 
 /** For ripgrep, which matches characters. It takes the first choice that fits, so the longest comes first. */
-export function writeForPerl({ tokens, namesCr }: Regex): string {
+export function writeForPerl({ tokens, namesCr }: Regex, spansLines: boolean): string {
   const keepsOrder = tokens.some(({ kind }) => kind === 'reference')
   const groups: string[][][] = [[[]]]
   const closed = (): string =>
@@ -133,17 +133,17 @@ export function writeForPerl({ tokens, namesCr }: Regex): string {
     if (token.kind === 'open') groups.push([[]])
     else if (token.kind === 'or') groups.at(-1)?.push([])
     else {
-      const text = token.kind === 'close' ? `(${closed()})` : inPerl(token, namesCr)
+      const text = token.kind === 'close' ? `(${closed()})` : inPerl(token, namesCr, spansLines)
       groups.at(-1)?.at(-1)?.push(text)
     }
   }
   return closed()
 }
 
-function inPerl(token: Token, seesCr: boolean): string {
+function inPerl(token: Token, seesCr: boolean, spansLines: boolean): string {
   switch (token.kind) {
     case 'set': {
-      const ranges = without(token.set, union(only(10), seesCr ? [] : only(13), SURROGATES))
+      const ranges = without(token.set, union(spansLines ? [] : union(only(10), seesCr ? [] : only(13)), SURROGATES))
       return `[${ranges.map((range) => range.map((point) => `\\x{${point.toString(16)}}`).join('-')).join('')}]`
     }
     case 'repeat':
@@ -153,7 +153,7 @@ function inPerl(token: Token, seesCr: boolean): string {
     case 'edge':
       return { '<': '\\b(?=\\w)', '>': '\\b(?<=\\w)', '`': '^', "'": '$' }[token.text] ?? `\\${token.text}`
     default:
-      return token.kind === 'start' ? '^' : seesCr ? '$' : '(?=\\r?$)'
+      return token.kind === 'start' ? '^' : spansLines ? '\\z' : seesCr ? '$' : '(?=\\r?$)'
   }
 }
 

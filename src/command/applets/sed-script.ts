@@ -3,6 +3,7 @@ import { Refusal } from './call.ts'
 import { RAW_BYTE } from './characters.ts'
 import { CONTROL_ESCAPES, groupsIn, MALFORMED, readRegex, withHighBytes, type Regex } from './regex-reader.ts'
 import { isPlain, mayMatchInsideCharacter, referenceTo, writeRegex, type Written } from './regex-writer.ts'
+import { CASE_END, isCaseSign, markFor, withCaseChange, type CaseChange } from './sed-case.ts'
 import { betweenNeighbours } from './word-edges.ts'
 
 /** No pattern holds it, so nothing needs escaping. */
@@ -22,6 +23,8 @@ export class Script {
   hasEnd = false
   hasRange = false
   namesTemp = false
+  /** Whether each line is printed only at the script's end, or not at all. */
+  onlyEdits = true
   /** Of its commands. */
   letters = ''
   private index = 0
@@ -58,6 +61,7 @@ export class Script {
     if (this.blocks.length > 0) throw this.malformed('a `}` is missing')
     const lost = this.jumps.find((label) => label && !this.labels.has(label))
     if (lost) throw this.malformed(`the label \`${lost}\` is missing`)
+    this.onlyEdits &&= /^[sy:btT{d]*$/.test(this.letters) && !this.jumps.includes('')
     if (this.hasLatch && /[tT]/.test(this.letters))
       throw new Refusal('here t and T do not work beside `0,/x/`, `1~2`, or `//` in a range. Use a sed for each')
     if (this.countsLines && /[nND]/.test(this.letters)) throw new Refusal(BY_NUMBER)
@@ -228,21 +232,39 @@ export class Script {
     if (/(?<!\\)(?:\\\\)*\\(?:c|d\d|o[0-7])/.test(replacement))
       throw new Refusal('here sed has no `\\c`, `\\d` or `\\o`. Write `\\xNN`, or `\\\\` for a backslash')
     const decoded = withHighBytes(replacement)
-    const text = decoded.replace(/&|\\(?:x([\da-fA-F]{1,2})|([^]))/g, (all, hex?: string, sign = '') => {
-      if (widened && (all === '&' || sign === '0')) return reference(0)
-      if (/[ULul]/.test(sign))
-        throw new Refusal("here sed cannot change case. Use awk's toupper() and tolower(), or tr")
-      if (Number(sign) > groupsIn(regex.tokens))
-        throw this.malformed(`the pattern has no group ${sign}. A group is \`(…)\` with -E, and \`\\(…\\)\` without`)
-      const code = hex ? parseInt(hex, 16) : /[afv]/.test(sign) ? CONTROL_ESCAPES[sign] : undefined
-      this.isChanged ||= code !== undefined || sign === 'E'
-      if (code !== undefined) return escaped(String.fromCharCode(code))
-      return /[1-9]/.test(sign) ? reference(Number(sign)) : sign === 'E' ? '' : all
-    })
+    const signs: CaseChange['signs'] = new Set()
+    const text = decoded.replace(
+      /&|\\(?:x([\da-fA-F]{1,2})|([^]))/g,
+      (all, hex: string | undefined, sign = '', at: number) => {
+        if (widened && (all === '&' || sign === '0')) return reference(0)
+        // GNU's forgets `\u` and `\l` at the next of these signs.
+        if (/^\\[ul]\\[ULEul]/.test(decoded.slice(at))) return ((this.isChanged = true), '')
+        if (isCaseSign(sign)) return (signs.add(sign), markFor(sign))
+        if (Number(sign) > groupsIn(regex.tokens))
+          throw this.malformed(`the pattern has no group ${sign}. A group is \`(…)\` with -E, and \`\\(…\\)\` without`)
+        const code = hex ? parseInt(hex, 16) : /[afv]/.test(sign) ? CONTROL_ESCAPES[sign] : undefined
+        this.isChanged ||= code !== undefined
+        if (code !== undefined) return escaped(String.fromCharCode(code))
+        return /[1-9]/.test(sign) ? reference(Number(sign)) : all
+      },
+    )
     this.isChanged ||= decoded !== replacement
     this.isPlain &&= !RAW_BYTE.test(text)
-    const whole = widened ? reference(-1) + text + referenceTo(written.groups.length - 1, written) : text
-    return ['s', written.text, whole, this.withPath(flags)].join(DELIMITER)
+    const marked = signs.size > 0 ? text + CASE_END : text
+    const whole = widened ? reference(-1) + marked + referenceTo(written.groups.length - 1, written) : marked
+    const spell = (own: string): string => ['s', written.text, whole, own].join(DELIMITER)
+    this.onlyEdits &&= !/[pw]/.test(flags)
+    if (signs.size === 0) return spell(this.withPath(flags))
+    if (file) throw new Refusal('here an `s` that changes case takes no w. Print with p, and redirect')
+    this.isChanged = true
+    const matchesAscii = regex.tokens.every((token) => token.kind !== 'set' || (token.set.at(-1)?.[1] ?? 0) < 0x80)
+    return withCaseChange(spell(flags.replace('p', '')), {
+      signs,
+      isExtended: this.isExtended,
+      isAscii: this.isBytewise || (matchesAscii && !/\P{ASCII}/u.test(text)),
+      label: `__dsh_case${this.index}`,
+      prints: flags.includes('p'),
+    })
   }
 
   /** BusyBox's goes byte by byte. */

@@ -2,6 +2,8 @@ import {
   except,
   given,
   has,
+  isOneWord,
+  lateFunction,
   option,
   Refusal,
   scriptOf,
@@ -10,21 +12,28 @@ import {
   type Circumstances,
   type Fit,
   type ToolCall,
+  type Value,
 } from './call.ts'
-import { NAMES_CR } from './characters.ts'
+import { fromByte, NAMES_CR } from './characters.ts'
 import { Script, TEMP_FOLDER } from './sed-script.ts'
+import { takingOnly } from './stand-ins.ts'
 
 /** What may take part of a character, if GNU's sed runs in a locale that is not UTF-8. */
 const MAY_CUT = /[[.]|\\[xodWS]|\P{ASCII}[*+?{\\]|(?:^|[\s;])y/u
 
-export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circumstances): Fit | undefined {
-  if (has(call, 'z'))
-    throw new Refusal('here sed has no -z. To edit across lines, begin the script with `:a;$!{N;ba};`')
-  if (has(call, 'u l')) throw new Refusal('here sed has no -u or -l. Use awk, with fflush()')
-  if (has(call, 's') && !has(call, 'i')) throw new Refusal('here sed has no -s. Loop over the files')
+export function sed(call: ToolCall, circumstances: Circumstances): Fit | undefined {
+  const { isOnWindows, isKept, isBytewise, sharesInput } = circumstances
   const { texts, files } = scriptOf(call)
   const source = texts.join('\n')
+  const isLikeHead = /^(?:[1-9]\d*)?q$/.test(source) && files.length === 0 && except(call, 'e u').length === 0
+  if (isLikeHead && sharesInput) return takingOnly(parseInt(source) || 1, 'lines')
+  if (has(call, 'u l')) throw new Refusal('here sed has no -u or -l. Use awk, with fflush()')
+  if (has(call, 's') && !has(call, 'i') && files.length > 0) {
+    const options = [...except(call, 'e s'), ...texts.map((text) => option('e', text))]
+    return { options, operands: files, wrapper: lateFunction(isKept), around: fileByFile }
+  }
   const script = has(call, 'f') ? undefined : new Script(source, has(call, 'E r'), isBytewise, isOnWindows).read()
+  if (has(call, 'z')) return byRecords(call, source, isOnWindows ? script : undefined, files)
   const lists = script?.letters.includes('l')
   if (lists && (!has(call, 'n') || has(call, 'i') || /[^ldq{]/.test(script?.letters ?? '')))
     throw new Refusal('here sed has `l` only as in `sed -n 1,5l`. Use `cat -A`')
@@ -50,6 +59,19 @@ export function sed(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   return isKept || has(call, 'b') ? binary : script?.isChanged ? fit : undefined
 }
 
+/** For -z. BusyBox's is given each record as a line, in which another byte stands for a line break. */
+function byRecords(call: ToolCall, source: string, script: Script | undefined, files: Value[]): Fit {
+  const [first, ...others] = files
+  const isOneInput = others.length === 0 && (!first || isOneWord(first))
+  if (!script?.onlyEdits || has(call, 'n') || !(isOneInput || has(call, 'i')))
+    throw new Refusal('here `sed -z` cannot do this. To work across lines, begin the script with `:a;$!{N;ba};`')
+  const lineBreak = fromByte(0xff)
+  const text = `s/${lineBreak}/\\n/g\nt__dsh_start\n:__dsh_start\n${script.text}s/\\n/${lineBreak}/g`
+  const fit = { options: [...given(call, 'E r'), option('b'), option('e', text)], operands: files }
+  const edit = (head: string): string => inSteps(call, source, script, `__dsh_edit_records ${shellWord(head)} "$@"`)
+  return { ...fit, around: has(call, 'i') ? edit : (head) => `__dsh_on_copy ${shellWord(edit(head))} "$@"` }
+}
+
 /** For GNU's sed on Windows, which drops the CR of each line as it reads it. */
 export function gnuSedInPlace(call: ToolCall): Fit | undefined {
   if (has(call, 'b')) return undefined
@@ -59,20 +81,24 @@ export function gnuSedInPlace(call: ToolCall): Fit | undefined {
   return inPlace(call, { options, operands: files }, source, { isPlain: !has(call, 'f') && !MAY_CUT.test(source) })
 }
 
-/** A script that names the CR gets to see it. One that cannot cut a character needs no check afterwards. */
 function inPlace(
   call: ToolCall,
   fit: Fit,
   source: string,
   script: { isPlain: boolean; hasRange?: boolean; hasEnd?: boolean },
 ): Fit {
-  const suffix = textOf(given(call, 'i').at(-1)?.value)
-  if (/[*/]/.test(suffix)) throw new Refusal('here a backup of `sed -i` takes only a plain suffix, as in `-i.bak`')
-  const steps = `${NAMES_CR.test(source) ? '' : 'ends'},${script.isPlain ? '' : 'check'}`
   const warning = script.hasEnd && !NAMES_CR.test(source) ? '__dsh_note_missed_ends "$@"; ' : ''
   const code = (head: string): string =>
     warning + (script.hasRange ? fileByFile(`${head} -b -i`) : `${head} -b -i -- "$@"`)
-  return { ...fit, around: (head) => `__dsh_in_place ${steps} ${shellWord(suffix)} ${shellWord(code(head))} "$@"` }
+  return { ...fit, around: (head) => inSteps(call, source, script, code(head)) }
+}
+
+/** A script that names the CR gets to see it. One that cannot cut a character needs no check afterwards. */
+function inSteps(call: ToolCall, source: string, { isPlain }: { isPlain: boolean }, code: string): string {
+  const suffix = textOf(given(call, 'i').at(-1)?.value)
+  if (/[*/]/.test(suffix)) throw new Refusal('here a backup of `sed -i` takes only a plain suffix, as in `-i.bak`')
+  const steps = `${NAMES_CR.test(source) ? '' : 'ends'},${isPlain ? '' : 'check'}`
+  return `__dsh_in_place ${steps} ${shellWord(suffix)} ${shellWord(code)} "$@"`
 }
 
 /** BusyBox's would carry an open range into the next file. */

@@ -33,6 +33,11 @@ export function losingCr(_: ToolCall, { isKept }: Circumstances): Fit | undefine
   return isKept ? { around: (code) => `__dsh_losing_cr ${shellWord(code)} "$@"` } : undefined
 }
 
+/** GNU's head and sed leave the rest of a file to the next reader. BusyBox's would swallow a block of it. */
+export function takingOnly(count: number, unit: 'bytes' | 'lines'): Fit {
+  return { options: [], operands: [], around: () => `__dsh_take_${unit} ${count}` }
+}
+
 /** GNU's cat and grep pass over the file that they write to. BusyBox's would read it until the disk is full. */
 export function mayReadOutput(files: Value[], { output }: Circumstances): boolean {
   const nameOf = ({ text, word }: Value): string | undefined =>

@@ -13,13 +13,19 @@ export interface Tool {
   fitted?: string
   /** The letters of GNU's other options, which are refused. A letter that GNU lacks too is left to fail. */
   lacks?: string
+  /** Words that come to the same as these other options. */
+  means?: Record<string, string | undefined>
   advice?: Record<string, string>
   /** The options whose value is a file. */
   files?: string
+  /** The options whose value may have a unit, as in `10M`. BusyBox is given the plain number. */
+  sizes?: string
   /** Which operands are not files. A `script` is the first, unless -e or -f gives it. */
   texts?: 'all' | 'script'
   stopsAtOperand?: true
-  /** The option that `-5` stands for. */
+  /** Whether `-5` is an operand. */
+  takesNegatives?: true
+  /** The option that `-5` stands for, also after letters, as in `-u5`. */
   number?: string
   /** What GNU's accepts as an option's value, where BusyBox's or a stand-in would carry on with any. */
   takes?: Record<string, Shape | undefined>
@@ -52,17 +58,22 @@ const GREP: Tool = {
     r|recursive R|dereference-recursive L|files-without-match l|files-with-matches c|count A:|after-context
     B:|before-context C:|context`,
   idle: 'G|basic-regexp U|binary color::|colour',
-  fitted: 'I binary-files: P|perl-regexp include: exclude: exclude-dir: Z|null line-buffered b|byte-offset',
-  lacks: 'zdDT',
-  advice: { '-z': 'Use `rg --null-data`, or `rg -U` to match across lines' },
+  fitted: 'I binary-files: P|perl-regexp include: exclude: exclude-dir: Z|null line-buffered b|byte-offset z|null-data',
+  lacks: 'dDT',
   files: 'f',
   texts: 'script',
   number: 'C',
 }
-const CHECKSUM: Tool = { has: 'b|binary c|check t|text w|warn s|status', idle: 'strict', fitted: 'quiet', lacks: 'z' }
+const CHECKSUM: Tool = {
+  has: 'b|binary c|check t|text w|warn s|status',
+  idle: 'strict',
+  fitted: 'quiet tag ignore-missing',
+  lacks: 'z',
+}
 const GZIP: Tool = {
   has: 'c|stdout|to-stdout d|decompress|uncompress f|force k|keep n|no-name q|quiet t|test v|verbose',
   lacks: 'lNrS',
+  advice: { '-l': 'For the size, write `zcat FILE | wc -c`' },
 }
 const ENCODER: Tool = { has: 'd|decode i|ignore-garbage w:|wrap' }
 const LINE_END_CONVERTER: Tool = {
@@ -73,6 +84,7 @@ const LINE_END_CONVERTER: Tool = {
 }
 const NO_COMMAND_LINES = "It cannot see other programs' arguments. Keep `$!` after `&`, or use `netstat -ano`"
 const FIXED_HEADERS = "Leave out --sort, --owner, --group and --mtime, or use `git archive` or Python's tarfile"
+const VCS_FILES = '.git .gitignore .gitattributes .gitmodules .svn .hg .hgignore .hgtags .bzr .bzrignore CVS .cvsignore'
 const EXCLUDE_BY_FIND = 'Pick the files with `find`'
 
 export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.create(null), {
@@ -91,11 +103,11 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     fitted: 's|squeeze-blank E|show-ends T|show-tabs',
   },
   chmod: { has: 'R|recursive c|changes v|verbose f|silent|quiet' },
-  cmp: { has: 'l|verbose s|quiet|silent n:|bytes', lacks: 'bi' },
+  cmp: { has: 'l|verbose s|quiet|silent n:|bytes', lacks: 'bi', sizes: 'n' },
   column: {
     has: '',
-    fitted: 't|table s:|separator o:|output-separator R:|table-right c:|output-width',
-    lacks: 'deEhHiJlLnNOprTWx',
+    fitted: 't|table s:|separator o:|output-separator R:|table-right c:|output-width N:|table-columns',
+    lacks: 'deEhHiJlLnOprTWx',
   },
   comm: { has: '1 2 3', fitted: 'nocheck-order', lacks: 'z' },
   cp: {
@@ -104,6 +116,12 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     fitted: 'parents',
     idle: 'reflink::',
     lacks: 'bSxZ',
+    means: {
+      '--preserve=all': '-p',
+      '--preserve=timestamps': '-p',
+      '--preserve=mode,timestamps': '-p',
+      '--update=none': '-n',
+    },
     files: 't',
   },
   cut: {
@@ -126,6 +144,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     idle: 'color:: normal no-dereference',
     fitted: 'unified:: strip-trailing-cr x:|exclude y|side-by-side W:|width suppress-common-lines',
     lacks: 'cCenpFlXEZID',
+    number: 'unified',
   },
   dirname: { has: '', lacks: 'z', texts: 'all' },
   dos2unix: LINE_END_CONVERTER,
@@ -147,12 +166,24 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   expand: { has: 'i|initial t:|tabs' },
   expr: { has: '', texts: 'all', stopsAtOperand: true },
   fgrep: GREP,
+  file: {
+    has: '',
+    idle: 'L|dereference',
+    fitted: 'b|brief i|mime mime-type mime-encoding',
+    lacks: 'mzZcefFklhnN0pPrsSCdE',
+  },
   fold: { has: 'b|bytes s|spaces w:|width' },
   grep: GREP,
   gunzip: GZIP,
   gzip: { ...GZIP, has: `${GZIP.has} 1|fast 2 3 4 5 6 7 8 9|best` },
-  head: { has: 'c:|bytes n:|lines q|quiet|silent v|verbose', lacks: 'z', number: 'n' },
+  head: { has: 'c:|bytes n:|lines q|quiet|silent v|verbose', lacks: 'z', number: 'n', sizes: 'c n' },
   iconv: { has: 'f:|from-code t:|to-code l|list c o:|output', lacks: 's', files: 'o' },
+  install: {
+    has: 'c d|directory m:|mode p|preserve-timestamps t:|target-directory v|verbose',
+    fitted: 'D',
+    lacks: 'bCgosSTZ',
+    files: 't',
+  },
   join: { has: 'a: e: o: t: v: 1: 2:', fitted: 'nocheck-order j:', lacks: 'iz' },
   ln: { has: 'b f|force n|no-dereference s|symbolic S:|suffix T|no-target-directory v|verbose', lacks: 'dFiLPrt' },
   ls: {
@@ -165,8 +196,8 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     advice: {
       '-I': EXCLUDE_BY_FIND,
       '--ignore': EXCLUDE_BY_FIND,
-      '--sort': 'Use -t, -S, -X or -v',
     },
+    means: { '--sort=size': '-S', '--sort=time': '-t', '--sort=version': '-v', '--sort=extension': '-X' },
   },
   md5sum: CHECKSUM,
   mkdir: { has: 'm:|mode p|parents v|verbose', lacks: 'Z' },
@@ -186,7 +217,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     lacks: 'dfhln',
     takes: { b: { pattern: /^[atn]$/, name: 'a, t or n' } },
   },
-  numfmt: { has: '', fitted: 'to: field: suffix:', lacks: 'dMz', texts: 'all' },
+  numfmt: { has: '', fitted: 'to: field: suffix: padding:', lacks: 'dMz', texts: 'all' },
   od: {
     has: 'A:|address-radix j:|skip-bytes N:|read-bytes S: t:|format v|output-duplicates w::|width a b c d f i l o s x',
   },
@@ -194,8 +225,8 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   patch: {
     has: 'p:|strip i:|input R|reverse N|forward E|remove-empty-files u|unified f|force dry-run',
     idle: 'binary t|batch no-backup-if-mismatch',
-    fitted: 's|silent|quiet d:|directory',
-    lacks: 'FlcenorDmbVBYzgZT',
+    fitted: 's|silent|quiet d:|directory b|backup',
+    lacks: 'FlcenorDmVBYzgZT',
     files: 'i d',
   },
   pgrep: {
@@ -219,7 +250,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     files: 'relative-to',
   },
   rm: { has: 'f|force i r|recursive R v|verbose', idle: 'preserve-root', lacks: 'Id', advice: { '-d': 'Use rmdir' } },
-  rmdir: { has: 'p|parents v|verbose ignore-fail-on-non-empty' },
+  rmdir: { has: 'v|verbose ignore-fail-on-non-empty', fitted: 'p|parents' },
   sed: {
     has: 'n|quiet|silent e:|expression f:|file E r|regexp-extended i::|in-place',
     idle: 'follow-symlinks',
@@ -231,6 +262,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     has: 's:|separator w|equal-width',
     fitted: 'f:|format',
     takes: { f: { pattern: /^(?:[^%]|%%)*%[-+ #0-9.]*[efgEG](?:[^%]|%%)*$/, name: 'a text with one %g or %f' } },
+    takesNegatives: true,
     texts: 'all',
     stopsAtOperand: true,
   },
@@ -255,11 +287,17 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     has: 'a:|suffix-length b:|bytes l:|lines',
     fitted: 'd|numeric-suffixes additional-suffix:',
     lacks: 'Cxentu',
+    sizes: 'b',
     takes: { l: COUNT },
   },
   stat: { has: 'c:|format f|file-system L|dereference t|terse', fitted: 'printf:' },
   tac: { has: '', lacks: 'brs' },
-  tail: { has: 'c:|bytes f|follow F n:|lines q|quiet|silent s:|sleep-interval v|verbose', lacks: 'z', number: 'n' },
+  tail: {
+    has: 'c:|bytes f|follow F n:|lines q|quiet|silent s:|sleep-interval v|verbose',
+    lacks: 'z',
+    number: 'n',
+    sizes: 'c n',
+  },
   tar: {
     has: `c|create t|list x|extract|get f:|file C:|directory v|verbose z|gzip|gunzip j|bzip2 J|xz Z|compress a|auto-compress
       O|to-stdout m|touch o|no-same-owner p|preserve-permissions|same-permissions k|keep-old-files h|dereference T:|files-from
@@ -267,6 +305,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     idle: 'force-local',
     fitted: 'null wildcards',
     lacks: 'AdrugGnSUWsFLMbBiHVIKNPlRw',
+    means: { '--exclude-vcs': VCS_FILES.replace(/\S+/g, '--exclude=$&') },
     advice: {
       '--transform': 'Copy the files into a folder of that name, or use `git archive --prefix`',
       '--sort': FIXED_HEADERS,
@@ -280,7 +319,14 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   timeout: { has: 'k:|kill-after s:|signal', idle: 'foreground', lacks: 'v', texts: 'all', stopsAtOperand: true },
   touch: { has: 'a c|no-create d:|date f h|no-dereference m r:|reference t:', files: 'r' },
   tr: { has: 'c|complement C d|delete s|squeeze-repeats', lacks: 't', texts: 'all', stopsAtOperand: true },
-  truncate: { has: 'c|no-create s:|size', lacks: 'or' },
+  tree: {
+    has: '',
+    idle: 'n N C charset:',
+    fitted: 'a d F L: I: dirsfirst noreport',
+    lacks: 'lfxRPoqQpugshDvtcUriASXJHT',
+    takes: { L: COUNT },
+  },
+  truncate: { has: 'c|no-create s:|size', lacks: 'or', sizes: 's' },
   unexpand: { has: '', fitted: 'a|all t:|tabs first-only' },
   uniq: {
     has: 'c|count d|repeated f:|skip-fields i|ignore-case s:|skip-chars u|unique w:|check-chars z|zero-terminated',
@@ -302,19 +348,20 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
   },
   xargs: {
     has: '0|null a:|arg-file E: e::|eof I: i::|replace n:|max-args P:|max-procs p|interactive r|no-run-if-empty s:|max-chars t|verbose x|exit',
-    fitted: 'd:|delimiter',
-    lacks: 'Llo',
-    advice: { '-L': 'For a call a line, use `-I{}`' },
+    fitted: 'd:|delimiter L:',
+    lacks: 'lo',
+    takes: { L: COUNT, d: { pattern: /^(?:[\0-\x7f]|\\[nt0])$/, name: 'one ASCII character' } },
     files: 'a',
     texts: 'all',
     stopsAtOperand: true,
   },
   zcat: GZIP,
+  zgrep: { ...GREP, has: '', fitted: `${GREP.has} P|perl-regexp`, lacks: 'ZzdDTIb' },
 } satisfies Record<string, Tool>)
 
 /** BusyBox's other tools whose operands are files. */
 export const OTHER_FILE_TOOLS = new Set(
-  `bunzip2 bzcat bzip2 cksum hd hexdump install less rev sha384sum shred strings unlink unxz
+  `bunzip2 bzcat bzip2 cksum hd hexdump less rev sha384sum shred strings unlink unxz
   unzip xxd xz xzcat`.split(/\s+/),
 )
 

@@ -195,5 +195,3 @@ function __dsh_timeout {
     exit $__dsh_word
   )
 }
-
-function __dsh_by_lines { tr -d '\r' | tr '\n' '\0' | "$@"; }

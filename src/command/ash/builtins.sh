@@ -100,6 +100,22 @@ function __dsh_describe {
   return 1 && :
 }
 
+# __dsh_name_functions -f|-F NAME...
+function __dsh_name_functions {
+  local __dsh_name __dsh_status=0
+  shift
+  for __dsh_name; do case $(type "$__dsh_name" 2>/dev/null) in *function) echo "$__dsh_name" ;; *) __dsh_status=1 ;; esac; done
+  return $__dsh_status && :
+}
+
+# __dsh_list_glob -G PATTERN
+function __dsh_list_glob {
+  local - IFS='' __dsh_file __dsh_status=1
+  set +f
+  for __dsh_file in $2; do if [ -e "$__dsh_file" ]; then printf '%s\n' "$__dsh_file"; __dsh_status=0; fi; done
+  return $__dsh_status && :
+}
+
 # These two are steps, and give the words as shell code. __dsh_glob WORD... has them from ash, which keeps a glob
 # that matches nothing.
 function __dsh_glob {

@@ -8,22 +8,24 @@ import { translateRegexRequest, translateTestCall } from './conditions.ts'
 import { translateShopt } from './glob-options.ts'
 import { translateJobs, translateWait } from './jobs.ts'
 import { noteLostInLines } from './line-ends.ts'
+import { exportFunctions } from './scripts.ts'
 import { rangeOf, type Pieces, type Translation } from './translation.ts'
 
-const MISSING = new Map(
-  Object.entries({
-    compgen: 'use a glob, `set` or `command -v`',
-    caller: 'write `$LINENO` and `$FUNCNAME`',
-  }),
-)
 const MISSING_OPTIONS = new Map<string, [RegExp, string]>([
   ['read', [/^-[rs]*[Nei]/, 'write `read -r`, with `-n` for a count']],
-  ['export', [/^-f/, 'functions cannot be exported; put the code in a script']],
+  ['compgen', [/^-(?!G$)/, 'use a glob, `set` or `command -v`']],
   ['type', [/^-(?![tpP]$)[tpPf]/, 'write `command -v name`']],
   ['trap', [/^(?:DEBUG|RETURN)$/, 'there is no such trap']],
 ])
 const RENAMED = new Map(
-  Object.entries({ pushd: '__dsh_pushd', popd: '__dsh_popd', dirs: '__dsh_dirs', builtin: 'command', disown: ':' }),
+  Object.entries({
+    pushd: '__dsh_pushd',
+    popd: '__dsh_popd',
+    dirs: '__dsh_dirs',
+    compgen: '__dsh_list_glob',
+    builtin: 'command',
+    disown: ':',
+  }),
 )
 const DECLARES = /^(?:declare|typeset|local|readonly)$/
 const JUMP_LIMITS = /^(?:Function|For|ArithmeticFor|While)$/
@@ -35,8 +37,8 @@ export function translateBuiltin(translation: Translation, command: Command): vo
   const name = literalOf(word)
   if (!word || name === undefined || translation.analysis.functions.has(name)) return
   const values = args.map((arg) => (arg.type === 'Word' ? arg.value : ''))
-  const [option, advice = MISSING.get(name)] = MISSING_OPTIONS.get(name) ?? []
-  if (advice && (!option || values.some((value) => option.test(value)))) return translation.refuse(command, advice)
+  const [option, advice = ''] = MISSING_OPTIONS.get(name) ?? []
+  if (option && values.some((value) => option.test(value))) return translation.refuse(command, advice)
   const renamed = RENAMED.get(name)
   if (renamed) return translation.replace(word, renamed)
   switch (name) {
@@ -79,6 +81,10 @@ export function translateBuiltin(translation: Translation, command: Command): vo
     case 'alias':
     case 'unalias':
       return translation.replace(word, `__dsh_alias ${name}`)
+    case 'caller':
+      return translation.refuse(command, 'write `$LINENO` and `$FUNCNAME`')
+    case 'export':
+      return values[0] === '-f' ? exportFunctions(translation, command) : undefined
     case 'shopt':
       return translateShopt(translation, command)
     case 'command':
@@ -162,8 +168,10 @@ function translateDeclaration(translation: Translation, command: Command, builti
   const lists = operands.flatMap((word) => (isArrayAssignment(word) ? word : []))
   if (isNative && /^p?$/.test(given) && arrays.length + lists.length === 0) return
   const letters = builtin === 'readonly' ? `${given}rg` : given
-  if (/[fF]/.test(letters))
-    return translation.refuse(command, 'to see whether a function exists, write `command -v name`')
+  const isDiscarded = command.redirects.some((each) => /^&?> *\/dev\/null$/.test(translation.textOf(each)))
+  if (command.name && operands.length > 0 && (letters === 'F' || (letters === 'f' && isDiscarded)))
+    return translation.replace(command.name, '__dsh_name_functions')
+  if (/[fF]/.test(letters)) return translation.refuse(command, 'here a function cannot be printed or listed')
   const scalars: CommandArgument[] = operands.filter((word) => !isArrayAssignment(word))
   const reads = ({ text }: CommandArgument, name?: string): boolean =>
     new RegExp(`${letters.includes('i') ? '=' : '\\$'}[^]*\\b${name}\\b`).test(text)

@@ -22,7 +22,7 @@ import { atomsOf } from './atoms.ts'
 import { checkOfBytes, readGlob, regexForBytes, unitsOf } from './patterns.ts'
 import { translatePipeStatus } from './pipe-status.ts'
 import { variableFor } from './scripts.ts'
-import { isPure, rangeOf, type Translation } from './translation.ts'
+import { BASH_VERSION, isPure, rangeOf, type Translation } from './translation.ts'
 
 const MISSING_VARIABLES = new Map(
   Object.entries({
@@ -42,7 +42,7 @@ const CONSTANTS = new Map(
     UID: '$(id -ru)',
     EUID: '$(id -u)',
     HOSTTYPE: '$(uname -m)',
-    BASH_VERSION: '5.2.0(1)-release',
+    BASH_VERSION,
     BASH_VERSINFO: '5',
   }),
 )
@@ -75,8 +75,14 @@ export function translateParameter(translation: Translation, node: ParameterExpa
   const { parameter, prefix, index, operation } = node
   const isOwnArray = index && !isBashArray(translation, node, parameter, index.text)
   if (isOwnArray && /^[@*]$/.test(index.text)) return translateWholeArray(translation, node)
-  if (isOwnArray && operation?.type === 'Default' && operation.operator.endsWith('='))
-    return translation.refuse(node, 'write `name[i]=${name[i]:-value}`')
+  if (isOwnArray && operation?.type === 'Default' && operation.operator.endsWith('=')) {
+    if (!isPure(index) || !isPure(operation.operand) || /['~]/.test(operation.operand.text))
+      return translation.refuse(node, 'write `name[i]=${name[i]:-value}`')
+    const element = `${parameter}[${index.text}]`
+    const value = `"\${${element}${operation.operator.replace('=', '-')}${operation.operand.text}}"`
+    // The element is then set, so the operator does nothing more.
+    translation.step(node, `__dsh_run_fitted ${quote(`${element}=${value}`)} "$@"`)
+  }
   let name = isOwnArray
     ? fetchElement(translation, node, parameter, atomsOf(index))
     : translateVariable(translation, node, parameter, Number(index?.text ?? 0))

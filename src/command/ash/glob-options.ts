@@ -9,16 +9,30 @@ import { isPure, type Pieces, type Translation } from './translation.ts'
 const OPTION = /^(?:nullglob|globstar)$/
 const NAMES_OPTION = /\bshopt .*\b(?:nullglob|globstar)\b/
 const ADVICE = 'use `find` for `**`, and `[ -e "$f" ] || continue` for a glob without a match'
+const WITHOUT: Record<string, string | undefined> = Object.assign(Object.create(null), {
+  dotglob: 'add the glob `.[!.]*`',
+  inherit_errexit: 'write `$(set -e; …)` where it matters',
+  lastpipe: 'write `< <(command)`',
+  nocasematch: 'compare `${x,,}`',
+})
 
 export function translateShopt(translation: Translation, command: Command): void {
   const [flag = '', ...names] = command.args.map((word) => literalOf(word) ?? '')
-  if (!/^-[su]$/.test(flag) || names.length === 0 || !names.every((name) => OPTION.test(name)))
-    return translation.refuse(command, 'there are no such options, but for `-s` and `-u` with nullglob and globstar')
-  // The globs of other code in the same shell would not obey.
   const { analysis, target } = translation
+  // Only on Windows has ash an option of that name.
+  const isOwn = (name: string): boolean => name === 'nocaseglob' && target.windows !== undefined
+  const missing = names.find((name) => !OPTION.test(name) && !isOwn(name))
+  if (!/^-[su]$/.test(flag) || names.length === 0) return translation.refuse(command, 'here shopt takes only -s or -u')
+  if (missing !== undefined)
+    return translation.refuse(command, `there is no ${missing}; ${WITHOUT[missing] ?? 'leave it out'}`)
+  // The globs of other code in the same shell would not obey.
   if (!target.isFresh || analysis.calls.some(({ name }) => /^(?:source|\.|eval)$/.test(name.text)))
     return translation.refuse(command, `here it works only in a fresh shell without \`source\` or \`eval\`; ${ADVICE}`)
-  translation.replace(command, names.map((name) => `__dsh_${name}=${flag === '-s' ? 1 : ''}`).join(' '))
+  const isOn = flag === '-s'
+  const settings = names.map((name) =>
+    isOwn(name) ? `set ${isOn ? '-' : '+'}o ${name}` : `__dsh_${name}=${isOn ? 1 : ''}`,
+  )
+  translation.replace(command, `{ ${settings.join('; ')}; }`)
 }
 
 /** Tells whether the word is such a glob. In a list, so is a variable that may hold one. */

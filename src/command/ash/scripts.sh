@@ -6,6 +6,7 @@ function __dsh_fit_words {
   local __dsh_origin="$1" __dsh_code IFS=' '
   shift
   __dsh_out=$*
+  case $__dsh_origin:${__dsh_exported-} in child-shell:?*) __dsh_out='eval "$__dsh_exported"; '$__dsh_out ;; esac
   # An assignment from a variable needs nothing, and is what loops evaluate.
   case ${__dsh_out%%=*}:${__dsh_out#*=} in *[!A-Za-z0-9_]*:* | *:*[!a-z0-9_\$\"]* | *:*\$_*) ;; *) case $__dsh_out in *=*) return ;; esac ;; esac
   if __dsh_fitted "$__dsh_origin" "$__dsh_out"; then __dsh_out=$__dsh_code; else __dsh_out='(exit 126)'; fi
@@ -71,9 +72,15 @@ function __dsh_print_sourced {
   fi
 }
 
+function __dsh_import_functions {
+  local __dsh_code
+  [ -z "${__dsh_exported-}" ] || { __dsh_fitted eval "$__dsh_exported" && eval "$__dsh_code"; } || exit 126
+}
+
 # In a new shell whose $0 is the script, sets __dsh_code.
 function __dsh_load_script {
   local __dsh_path="$0"
+  __dsh_import_functions
   if [ -n "${__dsh_input-}" ]; then __dsh_fit_file script '' "$__dsh_options"; return; fi
   if [ "$__dsh_options" = shebang ] && [ ! -e "$0" ] && command -v -- "$0" >/dev/null; then __dsh_code='exec "$0" "$@"'; return; fi
   [ -e "$0" ] || __dsh_find_on_path "$0" || { echo "$0: No such file or directory" >&2; return 127; }

@@ -1,12 +1,12 @@
 // Code that is known only at run time: scripts, sourced files and eval. The shell has the plugin fit each in turn.
 import { createHash } from 'node:crypto'
-import type { CommandArgument } from 'unbash'
+import type { Command, CommandArgument } from 'unbash'
 import channelFile from '../channel.sh'
 import type { Analysis, Range, SimpleCall } from '../pass.ts'
 import { library, quote, quoteForLauncher } from '../script.ts'
 import { exactly, literalOf } from '../words.ts'
 import { functionsFor } from './library.ts'
-import { isPure, rangeOf, type Pieces, type Translation } from './translation.ts'
+import { BASH_VERSION, isPure, rangeOf, type Pieces, type Translation } from './translation.ts'
 
 /** What a new shell is started with, to run the script `$0`. */
 const BOOT = quoteForLauncher([library(channelFile), ...functionsFor('__dsh_load_script')].join('\n'))
@@ -33,6 +33,34 @@ export function nameFile(translation: Translation): void {
   if (file === undefined || analysis.outer) return
   const isRead = analysis.text.includes('BASH_SOURCE')
   translation.replace({ pos: 0, end: '__dsh_file='.length }, isRead ? `${variableFor(file)}=` : ': ')
+}
+
+/** `export -f` puts the definitions in a variable. A new shell has them fitted when it starts. */
+export function exportFunctions(translation: Translation, command: Command): void {
+  const definitions = command.args
+    .slice(1)
+    .map((word) =>
+      translation.analysis.nodes.filter((node) => node.type === 'Function' && node.name.value === literalOf(word)),
+    )
+  const texts = definitions.flat().map((node) => `${translation.textOf(node)}\n`)
+  // A heredoc's body may lie behind its function.
+  if (
+    !translation.target.windows ||
+    definitions.some(({ length }) => length !== 1) ||
+    /<<(?!<).*\n$/.test(texts.join(''))
+  )
+    return translation.refuse(
+      command,
+      'here it takes only a function that this text defines once; put the code in a script',
+    )
+  translation.replace(command, `export __dsh_exported="\${__dsh_exported-}"${quoteForLauncher(texts.join(''))}`)
+}
+
+export function importFunctions(translation: Translation): void {
+  if (translation.analysis.origin === 'child-shell' && /\bexport +-f\b/.test(translation.wholeText)) {
+    translation.define('__dsh_import_functions')
+    translation.begin('__dsh_import_functions')
+  }
 }
 
 export function translateCodeRunner(translation: Translation, call: SimpleCall): void {
@@ -114,7 +142,12 @@ function translateShell(translation: Translation, { node, name, args }: SimpleCa
   const operand = args[options.length]
   if (options.some((option) => /^-[a-zA-Z]*c/.test(option)))
     return operand && fitWords(translation, 'child-shell', [operand])
-  if (options.some((option) => /^--(?:version|help)$/.test(option))) return
+  if (options.includes('--help')) return
+  if (options.includes('--version'))
+    return translation.replace(
+      { pos: name.pos, end: args.at(-1)?.end ?? name.end },
+      `echo ${quote(`BusyBox's ash, given the syntax of GNU bash, version ${BASH_VERSION}`)}`,
+    )
   const sets = options
     .filter((option) => !/^--(?:norc|noprofile|login|)$/.test(option))
     .map((option) => option.replace(/^(-\w*?)[sl]/, '$1'))

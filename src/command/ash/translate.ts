@@ -17,7 +17,7 @@ import {
   translateProcessSubstitution,
   translateRedirect,
 } from './redirects.ts'
-import { fileOf, nameFile, translateCodeRunner } from './scripts.ts'
+import { fileOf, importFunctions, nameFile, translateCodeRunner } from './scripts.ts'
 import { rangeOf, Translation } from './translation.ts'
 import { translateTraps } from './traps.ts'
 
@@ -35,6 +35,7 @@ export const bashToAsh: Pass = (analysis, target) => {
   }
   const translation = new Translation(analysis, target, fileOf(analysis))
   nameFile(translation)
+  importFunctions(translation)
   translateTraps(translation)
   const integers = translateIntegers(translation)
   // Parents come first, so of two edits on one range the parent's is the outer.

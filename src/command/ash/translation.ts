@@ -7,6 +7,9 @@ import type { Analysis, Edit, Findings, Range, Target } from '../pass.ts'
 import { singleQuote } from '../script.ts'
 import { functionsFor } from './library.ts'
 
+/** The bash whose results a translation gives. */
+export const BASH_VERSION = '5.2.0(1)-release'
+
 export type Pieces = Edit['pieces']
 
 const HOSTS = /^(?:Command|For|Case|Redirected|TestUnary|TestBinary|ArithmeticCommand)$/

@@ -17,7 +17,7 @@ const BUILD_TOOLS = 'make;ar,link,strings'
 const SIGNALS: Record<number, string> = { 1: 'SIGHUP', 2: 'SIGINT', 3: 'SIGQUIT', 9: 'SIGKILL', 15: 'SIGTERM' }
 
 const NOT_BASH = 'This is ash with bash syntax translated; extended globs are refused.'
-const SMALL_TOOLS = "Its tools are BusyBox's: no `sed -z` or `\\U`, gawk extensions, or `tr` on non-ASCII text."
+const SMALL_TOOLS = "Its tools are BusyBox's: no gawk extensions, or `tr` on non-ASCII text."
 
 export const busybox: ShellKind = {
   toolName: 'bash',
@@ -51,7 +51,7 @@ const onWindows: ShellKind = {
     toPosix: async (path) => path.replaceAll('\\', '/'),
   }),
   signalIn: (exitCode) => SIGNALS[exitCode / 2 ** 24],
-  guidance: `${SMALL_TOOLS} There is no file, perl or jq, and tar has no --transform, --sort, --owner or xz. Text tools but diff take CRLF for a line end. Write \`C:\\x\` as \`C:/x\`. \`/tmp\` is mapped in arguments and redirects, not inside a program's code: there use \`$TMPDIR\`.`,
+  guidance: `${SMALL_TOOLS} There is no perl or jq, and tar has no --transform, --sort, --owner or xz. Text tools but diff take CRLF for a line end. In the sandbox a child left running ends with the call, so start servers with run_in_background. Write \`C:\\x\` as \`C:/x\`. \`/tmp\` is mapped in arguments and redirects, not inside a program's code: there use \`$TMPDIR\`.`,
 }
 
 /** The Windows port is a program of its own. */

@@ -11,7 +11,7 @@ import { singleQuote } from '../../../src/command/script.ts'
 import { fitted, type TARGETS } from '../fitting.ts'
 
 /** Versions, licences and help, and a range that cut's help spells like an option. */
-const NO_WORK = /-V$|^(?:cmp|diff|patch) -v|^gzip -L|^(?:gzip|envsubst|pgrep) -h|^cut -M/
+const NO_WORK = /-V$|^(?:cmp|diff|file|patch) -v|^gzip -L|^(?:gzip|envsubst|pgrep) -h|^cut -M/
 
 const onWindows = async (command: string) =>
   (await fitted(command, 'ash on Windows', {}, [applets])).text.replace(/__dsh_(?:run|exec) /g, '')
@@ -67,7 +67,7 @@ test.each([
   ['sort -R a', /no -R\. Use shuf/],
   ['ls a | xargs realpath --relative-base=.', /realpath is BusyBox's, which has no --relative-base/],
   ['pgrep -f server.js', /cannot see other programs' arguments/],
-  ['find . -exec grep -z x {} +', /rg -U/],
+  ['find . -exec grep -zZl x {} +', /rg -U/],
   ['timeout 5 env A=1 tr ， , <a', /Write `sed/],
   ["sed 's/[0-9]*/-/g' a", /inside a character/],
   ["sed 's/\\b[a-z.]*/x/' a", /only ASCII words/],
@@ -101,7 +101,10 @@ test.each([
   ["sort -t', ' -k2,2n -k1 a", /one ASCII character/],
   ["tr -d '\\r' a >b", /< FILE/],
   ["tr -cd 'a-z_-.'", /runs backwards/],
-  ['numfmt --padding=8', /It has --to --field/],
+  ['numfmt --round=up', /It has --to --field/],
+  ["awk '{ a[$1][$2] = 1 }' a", /arrays of arrays/],
+  ["sed 's/a/\\U&/w o' a", /takes no w/],
+  ['xargs -L1 -I{} echo', /takes no -n/],
   ["find . -exec sed -i 's/x/{}/' {} \\;", /while read/],
 ])('is refused: %s', async (command, advice) => {
   await expect(onWindows(command)).rejects.toThrow(advice)

@@ -32,6 +32,8 @@ a=(1.x '二 2.x'); printf '[%s]' §{a[@]%.x} "§{a[@]/#/-}" "§{a[*]^^}" "§{a[0
 for i in 1 2; do sleep 3 & done; echo $(jobs -p | wc -l) $(( $(jobs -rp | wc -l) + 1 )); jobs -r | wc -l; while (( $(jobs -r | wc -l) >= 1 )); do sleep 0.2; done; echo $(jobs -r)
 touch a; sleep 0.05; touch b; [ b -nt a ]; echo $?; [[ b -ot a ]]; echo $?; [ a -nt a ]; echo $?; ls -t a b file; ls -tr
 x='ōu yáng 中é'; echo §{x^} §{x^^}; x=ǍЖa; echo §{x,} §{x,,}; declare -A n; k=甲; for i in 1 2; do (( n[$k]++, total++, b[1] += 2 )); done; echo §{n[甲]} $total §{b[1]}
+declare -A m; k='a b'; : "§{m[$k]:=1}" §{m[x]=2}; : §{m[x]:=3}; a=(); echo "§{a[2]:=好 的}" §{#a[@]} "§{m[a b]}" §{m[x]}
+f() { :; }; declare -F f ls; echo $?; declare -f f >/dev/null && compgen -G 'fil*'; compgen -G '*.none' || echo none
 a=(1 2); { while read -r line; do echo "$line"; done < <(echo §{#a[@]} "§{a[1]}" $[1+1] x{a,b}); } >out
 mkdir '一 d'; touch "一 d/it's.md" a.js; echo *.no; shopt -s nullglob; d='一 d' p='*.no'; a=("$d"/*.{md,no} *.js "x*"); echo §{#a[@]} "§{a[@]}" *.no [ab].js; for f in $p *.no $d; do echo "[$f]"; done; f() { ls "$1"/*.md; }; f "$d"; shopt -u nullglob; echo *.no
 mkdir -p s/{一/'b c',.h,a-b}; touch s/{,一/,'一/b c/',.h/,a-b/}x.js s/y.ts; echo s/**/*.js; shopt -s globstar; e=ts; set -- s; printf '[%s]' s/**/*.{js,$e} **/x.js "$1"/** "$1/"**/ s/**/*.no; echo **; shopt -s nullglob; a=(./**/*.js no/**/*); echo "§{a[@]}" **/

@@ -83,7 +83,7 @@ describe.skipIf(process.platform !== 'linux')('beside real bash and real BusyBox
       const bench = await openBench()
       writeFileSync(join(bench.root, 's.sh'), 'touch first\n\nshopt -s dotglob\n')
       const { text } = await bench.run(`${call} 2>/dev/null; echo $?`, '.')
-      expect(text).toMatch(/^126\n[^]*`shopt -s dotglob`: there are no such options/)
+      expect(text).toMatch(/^126\n[^]*`shopt -s dotglob`: there is no dotglob/)
       expect([text.includes('(line 3 of s.sh)'), existsSync(join(bench.root, 'first'))]).toEqual([
         !call.startsWith('eval'),
         false,
@@ -101,8 +101,8 @@ test('another shell gets its text unchanged', async () => {
 })
 
 test('one refusal names each kind of construct once, with what to write instead', async () => {
-  await expect(translated("shopt -s a; shopt -s b\nsh -c 'compgen -c'")).rejects.toThrow(
-    /nothing was run\.\n- `shopt -s a`: there are no such[^\n]*\n- `compgen -c`: use a glob[^\n]*$/,
+  await expect(translated("shopt -s a; shopt -u a\nsh -c 'compgen -c'")).rejects.toThrow(
+    /nothing was run\.\n- `shopt -s a`: there is no a[^\n]*\n- `compgen -c`: use a glob[^\n]*$/,
   )
 })
 
