@@ -147,7 +147,7 @@ function describeBusybox() {
       const tools = (await run('busybox --list')).split('\n')
       expect(
         [...Object.keys(TOOLS), ...OTHER_FILE_TOOLS, ...OTHER_TEXT_TOOLS].filter((tool) => !tools.includes(tool)),
-      ).toEqual(['column', 'envsubst', 'file', 'numfmt', 'tree', 'zgrep'])
+      ).toEqual(['column', 'csplit', 'envsubst', 'file', 'gawk', 'numfmt', 'tree', 'zgrep'])
       const primaries = [
         ...PRIMARIES.bare.slice(2),
         ...PRIMARIES.valued.map((name) => `${name} ${{ '-type': 'f', '-newer': '.', '-samefile': '.' }[name] ?? 1}`),

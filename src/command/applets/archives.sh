@@ -30,6 +30,20 @@ function __dsh_keeping_time {
   return $__dsh_status
 }
 
+# The ratio leaves out the 18 bytes around the data, and the stored name.
+function __dsh_list_gzip {
+  local __dsh_file __dsh_size
+  for __dsh_file; do
+    __dsh_size=$(zcat -- "$__dsh_file" | wc -c) || continue
+    echo "$(wc -c <"$__dsh_file") $__dsh_size $(od -An -j3 -N1 -tu1 -- "$__dsh_file") ${__dsh_file%.gz}"
+  done | awk -v files=$# '
+    function row(packed, size, data, name) { printf "%19d %19d %5.1f%% %s\n", packed, size, size ? 100 - 100 * data / size : 0, name }
+    NR == 1 { printf "%19s %19s  ratio uncompressed_name\n", "compressed", "uncompressed" }
+    { name = $0; sub(/^[0-9]+ [0-9]+ +[0-9]+ /, "", name); sub(/[.]tgz$/, ".tar", name); stored = name; sub(/.*\057/, "", stored)
+      around = 18 + (and($3, 8) ? length(stored) + 1 : 0); row($1, $2, $1 - around, name); packed += $1; size += $2 }
+    END { if (NR > 1) row(packed, size, packed - around, "(totals)"); exit NR < files || !NR }'
+}
+
 function __dsh_test_gzip {
   local __dsh_file __dsh_status=0
   for __dsh_file; do if gzip -t -- "$__dsh_file"; then printf '%s:\t OK\n' "$__dsh_file" >&2; else __dsh_status=1; fi; done

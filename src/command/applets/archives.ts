@@ -3,6 +3,7 @@ import { standIn } from './stand-ins.ts'
 
 /** BusyBox's gives a new file the present time, and its -f does not let a plain file through. */
 export function gzip(call: ToolCall): Fit | undefined {
+  if (has(call, 'l')) return { options: [], around: () => '__dsh_list_gzip "$@"' }
   if (call.operands.length === 0) return undefined
   if (has(call, 't')) return has(call, 'v') ? { around: () => '__dsh_test_gzip "$@"' } : undefined
   const unpacks = call.tool !== 'gzip' || has(call, 'd')

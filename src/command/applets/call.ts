@@ -57,8 +57,8 @@ export interface Circumstances {
   isKept: boolean
   /** Whether its output goes into a pipe, whose reader may leave early. */
   isPiped: boolean
-  /** Whether a later command may read the rest of its stdin. */
-  sharesInput: boolean
+  /** Set if a later command may read the rest of its stdin: `evidently` if a group or a loop around it opens a file. */
+  sharesInput?: 'perhaps' | 'evidently'
   /** Set if its output goes straight to a file, which __dsh_output names when it runs. The text is that file's name. */
   output?: Value
   /** Whether it runs in the C locale. */

@@ -4,7 +4,7 @@ import { ancestorsOf } from '../analysis.ts'
 import { holdsThroughCalls } from '../functions.ts'
 import type { Analysis, Target } from '../pass.ts'
 import { wordsOf } from '../words.ts'
-import { shellWord, valueOf, type Value } from './call.ts'
+import { shellWord, valueOf, type Circumstances, type Value } from './call.ts'
 import { pathWord } from './paths.ts'
 
 const READS_BYTES =
@@ -42,10 +42,14 @@ function isSaved(redirect: Redirection): boolean {
 }
 
 /** Whether a later command may read on where this one stops, as in `{ head -1; sort; } <file`. */
-export function sharesInput(analysis: Analysis, command: Command): boolean {
-  const parent = analysis.parentOf(command)
-  const isFed = parent?.type === 'Pipeline' && parent.commands[0] !== command
-  return !isFed && !command.redirects.some(({ operator }) => /^<(?!&)/.test(operator))
+export function sharesInput(analysis: Analysis, command: Command): Circumstances['sharesInput'] {
+  const feeds = (node: SyntaxNode): boolean =>
+    node.type === 'Pipeline'
+      ? (node.commands[0]?.end ?? 0) <= command.pos
+      : 'redirects' in node && node.redirects.some(({ operator }) => /^<(?!&)/.test(operator))
+  const source = [command, ...ancestorsOf(analysis, command)].find(feeds)
+  if (source === command || (source?.type === 'Pipeline' && source === analysis.parentOf(command))) return undefined
+  return source?.type === 'Redirected' ? 'evidently' : 'perhaps'
 }
 
 export function isPiped(analysis: Analysis, command: Command): boolean {

@@ -98,10 +98,11 @@ export function find({ roots, steps }: FindCall, isOnWindows: boolean): Fit | un
       syntax = /ext|egrep|awk/.test(textOf(value)) ? 'extended' : textOf(value) === 'emacs' ? 'emacs' : 'basic'
       respell('')
     } else if (name === '-printf') {
-      if (steps.filter(([{ text = '' }]) => ACTION.test(text)).length > 1)
-        throw new Refusal('here -printf must be the only action of its find')
+      const actions = steps.map(([{ text = '' }]) => text).filter((text) => ACTION.test(text))
+      if (actions.filter((text) => !/^-(?:delete|quit)$/.test(text)).length > 1)
+        throw new Refusal('here -printf must be the only action of its find that can print')
       filter = printer(textOf(value), roots)
-      respell(`-exec stat -c '${STAT_FORMAT}' {} +`)
+      respell(`-exec stat -c '${STAT_FORMAT}' {} ${actions.length > 1 ? '\\;' : '+'}`)
     } else if (
       /^-(?!exec$|ok$|-help|-version)./.test(name) &&
       !PRIMARIES.bare.includes(name) &&

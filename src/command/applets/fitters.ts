@@ -21,6 +21,8 @@ import { date, touch } from './date.ts'
 import { diff, patch } from './diff.ts'
 import { grep } from './grep.ts'
 import { pathWord } from './paths.ts'
+import { readRegex } from './regex-reader.ts'
+import { writeRegex } from './regex-writer.ts'
 import { sed } from './sed.ts'
 import { inOrder, sort } from './sort.ts'
 import { butOutput, keepingCr, losingCr, mayReadOutput, standIn, takingOnly, withStandIn } from './stand-ins.ts'
@@ -33,6 +35,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   column: standIn,
   comm: inOrder,
   cp: (call) => (has(call, 'parents') ? { ...standIn(call), options: except(call, 'parents t') } : undefined),
+  csplit,
   cut,
   date,
   diff,
@@ -44,6 +47,7 @@ export const FITTERS: Record<string, Fitter | undefined> = {
   expr,
   fgrep: grep,
   file: unlessInstalled,
+  gawk: (call, circumstances) => ({ ...withScriptFile(awk)(call, circumstances), tool: 'awk' }),
   grep: withScriptFile(grep),
   gunzip: gzip,
   gzip,
@@ -117,6 +121,21 @@ function ls(call: ToolCall): Fit | undefined {
     options: [...options, option('full-time')],
     around: isShort ? (code) => `${code} -- "$@" | ${shorten}` : undefined,
   }
+}
+
+function csplit(call: ToolCall): Fit {
+  const [file, ...places] = call.operands
+  const [start = '', repeat, ...others] = places.map(textOf)
+  const [, pattern] = /^\/(.+)\/$/s.exec(start) ?? []
+  const regex = pattern === undefined ? undefined : readRegex(pattern, { syntax: 'basic' })
+  if (!file || !regex || (repeat ?? '{*}') !== '{*}' || others.length > 0)
+    throw new Refusal("here csplit takes only a file, one `/pattern/` and `'{*}'`. For more, use awk")
+  const { text } = writeRegex(regex, { isExtended: true, escapes: 'sed', isTest: true })
+  const { around } = standIn({
+    ...call,
+    options: [...call.options, option('pattern', text), option('again', repeat ?? '')],
+  })
+  return { options: [], operands: [file], around, needsFiles: true }
 }
 
 function numfmt(call: ToolCall): Fit {

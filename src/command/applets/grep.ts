@@ -19,7 +19,7 @@ import { NAMES_CR, only } from './characters.ts'
 import { groupsIn, MALFORMED, readRegex, type Reading, type Regex, type Token } from './regex-reader.ts'
 import { writeForPerl, writeRegex } from './regex-writer.ts'
 import { SLASHES } from './ripgrep.ts'
-import { butOutput, mayReadOutput } from './stand-ins.ts'
+import { butOutput, mayReadOutput, refuseSharedInput } from './stand-ins.ts'
 import { AFTER_WORD, BEFORE_WORD, CLOSE, END, OPEN, START } from './word-edges.ts'
 
 const FILTERS = 'include exclude exclude-dir I binary-files'
@@ -44,6 +44,7 @@ const OPTIONAL_CR: Token[] = [
 export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefined {
   if (has(call, 'o') && has(call, 'A B C'))
     throw new Refusal('`grep -o` prints no context. Leave out -o, or -A, -B and -C')
+  if (has(call, 'm')) refuseSharedInput(call.operands.slice(Number(!has(call, 'e f'))), circumstances)
   // GNU's -A and -B win over -C wherever they stand, and BusyBox's only behind it.
   const options = [...given(call, 'C'), ...except(call, 'C')]
   try {
@@ -62,12 +63,13 @@ export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefi
 function inRipgrep(call: ToolCall): Fit | undefined {
   const { texts, files } = scriptOf(call)
   const isRecursive = has(call, 'r R')
-  if ((has(call, 'P') && texts.length !== 1) || has(call, `f Z binary-files${isRecursive ? '' : ` ${FILTERS}`}`))
-    return undefined
-  const options = except(call, `e r I E F P${has(call, 'c') ? ' o' : ''}`).flatMap(({ name, value }) => {
-    const spelt = RIPGREP_OPTIONS[name] ?? `-${name}`
-    return name === 'exclude-dir' ? `--glob=!${textOf(value).replace(/\/*$/, '/')}` : spelt + textOf(value)
-  })
+  if ((has(call, 'P') && texts.length !== 1) || has(call, `f Z${isRecursive ? ' binary-files' : ''}`)) return undefined
+  const options = except(call, `e r I E F P${has(call, 'c') ? ' o' : ''}${isRecursive ? '' : ` ${FILTERS}`}`).flatMap(
+    ({ name, value }) => {
+      const spelt = RIPGREP_OPTIONS[name] ?? `-${name}`
+      return name === 'exclude-dir' ? `--glob=!${textOf(value).replace(/\/*$/, '/')}` : spelt + textOf(value)
+    },
+  )
   const spansLines = has(call, 'z')
   const ends = spansLines ? '\\z' : NAMES_CR.test(texts.join('')) ? '$' : '(?=\\r?$)'
   const pattern = has(call, 'P')
@@ -77,8 +79,10 @@ function inRipgrep(call: ToolCall): Fit | undefined {
         .toSorted((a, b) => b.length - a.length)
         .join('|')
   const words = [...AS_GREP, has(call, 'I') ? '-uu' : '-uuu', ...(isRecursive ? [] : ['--max-depth=0']), ...options]
+  // It searches every file that it is given by name.
+  const needsList = !isRecursive && files.length > 0 && has(call, FILTERS)
   const searchWith = (flags: string[]): string =>
-    `rg ${[...flags, '-P', '-e', (spansLines ? '(?-m)' : '') + pattern].map(shellWord).join(' ')} -- "$@"`
+    `rg ${needsList && !has(call, 'h') ? '$__dsh_names ' : ''}${[...flags, '-P', '-e', (spansLines ? '(?-m)' : '') + pattern].map(shellWord).join(' ')} -- "$@"`
   // GNU's -L succeeds if a file has a match.
   const anyMatch = searchWith([...words.filter((word) => word !== RIPGREP_OPTIONS.L), '-q'])
   const search = has(call, 'L')
@@ -88,7 +92,12 @@ function inRipgrep(call: ToolCall): Fit | undefined {
   const afterRecords = has(call, 'c l L') ? ` | tr '\\0' '\\n'` : ` | tr -s '\\0'`
   const filter = spansLines && has(call, 'c l L o') ? afterRecords : has(call, 'o') ? " | sed -b '/^$/d'" : ''
   const code = `${files.length === 0 && !isRecursive ? 'set -- -; ' : ''}${search}${filter}`
-  return { options: [], operands: files, around: () => code, needsFiles: true }
+  return {
+    options: [],
+    operands: files,
+    around: () => (needsList ? overFiles(call, files, code) : code),
+    needsFiles: true,
+  }
 }
 
 function inBusybox(call: ToolCall, circumstances: Circumstances): Fit | undefined {
@@ -125,27 +134,30 @@ function inBusybox(call: ToolCall, circumstances: Circumstances): Fit | undefine
   )
   const fit = { tool: rewritten && 'grep', options, operands: files, needsFiles: needsList, needsOutput: meetsOutput }
   const filter = has(call, 'Z') ? ` | tr '\\n' '\\0'` : kept ? ` | ${dropBeforeKeep(call, kept, isOneInput)}` : ''
-  const skipsBinary =
-    has(call, 'I') || given(call, 'binary-files').some(({ value }) => textOf(value) === 'without-match')
   const judged = (search: string): string =>
     has(call, 'L')
       ? `__dsh_unless_all_listed ${shellWord(search)} "$@"`
       : meetsOutput
         ? butOutput('grep', search)
         : search
-  const overFiles = (search: string): string => {
-    const code = judged(search)
-    return `__dsh_over_files ${shellWord(findFor(call, files))} ${shellWord(skipsBinary ? `set -- $(__dsh_text_files "$@"); [ $# != 0 ] && ${code}` : code)} "$@"${filter}`
-  }
-  if (needsList && keepsCr) return { ...fit, around: (head) => overFiles(`__dsh_with_cr ${shellWord(head)} "$@"`) }
+  const overList = (search: string): string => overFiles(call, files, judged(search)) + filter
+  if (needsList && keepsCr) return { ...fit, around: (head) => overList(`__dsh_with_cr ${shellWord(head)} "$@"`) }
   if (namesCr && !isOneInput) throw new BeyondBusybox('here grep sees a CR only in one file at a time. Use `rg`')
   if (needsList)
-    return { ...fit, around: (head) => overFiles(has(call, 'h') ? `${head} -- "$@"` : `${head} $__dsh_names -- "$@"`) }
+    return { ...fit, around: (head) => overList(has(call, 'h') ? `${head} -- "$@"` : `${head} $__dsh_names -- "$@"`) }
   if (namesCr || keepsCr) return { ...fit, around: (head) => judged(`__dsh_with_cr ${shellWord(head)} "$@"`) + filter }
   return {
     ...fit,
     around: filter || meetsOutput || has(call, 'L') ? (head) => judged(`${head} -- "$@"`) + filter : undefined,
   }
+}
+
+/** Runs the code on the files that GNU's grep would read. */
+function overFiles(call: ToolCall, files: Value[], code: string): string {
+  const skipsBinary =
+    has(call, 'I') || given(call, 'binary-files').some(({ value }) => textOf(value) === 'without-match')
+  const search = skipsBinary ? `set -- $(__dsh_text_files "$@"); [ $# != 0 ] && { ${code}; }` : code
+  return `__dsh_over_files ${shellWord(findFor(call, files))} ${shellWord(search)} "$@"`
 }
 
 /** BusyBox's might take a pattern that GNU's rejects, and match something else. */

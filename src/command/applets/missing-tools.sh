@@ -26,6 +26,23 @@ function __dsh_for_column {
       printf "%s", (i < columns ? gap : "\n") } }'
 }
 
+# One sed finds the places, and another copies the lines between two of them as they are.
+# shellcheck disable=SC2059
+function __dsh_for_csplit {
+  local IFS=$'\n' __dsh_file="$2" __dsh_from=1 __dsh_to __dsh_count=0 __dsh_part __dsh_places __dsh_range
+  __dsh_places=$(sed -En "\\"$'\002'"$__dsh_opt_pattern"$'\002=' -- "$__dsh_file") || return 1
+  [ -n "$__dsh_opt_again" ] || __dsh_places=${__dsh_places%%$'\n'*}
+  [ -n "$__dsh_opt_again$__dsh_places" ] || { echo 'csplit: match not found' >&2; return 1; }
+  for __dsh_to in $__dsh_places ''; do
+    __dsh_part=${__dsh_opt_f-xx}$(printf "${__dsh_opt_b-%0${__dsh_opt_n-2}d}" $__dsh_count)
+    case $__dsh_to in 1) __dsh_range=d ;; '') __dsh_range=$__dsh_from,\$p ;; *) __dsh_range=$__dsh_from,$((__dsh_to - 1))p ;; esac
+    if [ "$__dsh_range" = d ] && [ -n "${__dsh_opt_z-}" ]; then continue; fi
+    sed -b -n "$__dsh_range" -- "$__dsh_file" >"$__dsh_part" || return 1
+    [ -n "${__dsh_opt_s-}" ] || wc -c <"$__dsh_part"
+    __dsh_from=$__dsh_to __dsh_count=$((__dsh_count + 1))
+  done
+}
+
 function __dsh_for_numfmt {
   shift
   if [ $# = 0 ]; then cat; else printf '%s\n' "$@"; fi | awk -v unit="$__dsh_opt_to" -v field="${__dsh_opt_field-1}" -v padding="${__dsh_opt_padding-}" '

@@ -46,6 +46,8 @@ const USES_ZONE: Record<string, RegExp | undefined> = {
   stat: /%[xyz]/,
   touch: /^-t/,
 }
+/** What __dsh_late puts before a call. */
+const OUR_SETTINGS = /__dsh_(?:waiting|kept|saved)=1 /g
 const LOCALE_NAMES = /^(?:LC_ALL|LC_CTYPE|LANG)$/
 
 export const applets: Pass = (analysis, target) => {
@@ -67,7 +69,10 @@ export const applets: Pass = (analysis, target) => {
     const output = fitting.needsOutput ? outputOf(analysis, call.node) : undefined
     if (output) found.wrappers.push({ call, name: `__dsh_writing_to ${spellFile(output, target)}` })
     if (fitting.refusal)
-      found.refusals.push({ text: analysis.text.slice(call.node.pos, call.node.end), advice: fitting.refusal })
+      found.refusals.push({
+        text: analysis.text.slice(call.node.pos, call.node.end).replace(OUR_SETTINGS, ''),
+        advice: fitting.refusal,
+      })
     else if (fitting.lateWrapper) found.wrappers.push({ call, name: fitting.lateWrapper })
     else found.edits.push(...fitting.edits)
     if (target.windows === 'native' && call.program === undefined && !fitting.lateWrapper)
@@ -230,12 +235,13 @@ class CallFitting {
       this.addSites(filesOf(call))
       call.operands.filter(({ word }) => word && listsOptions(this.analysis, word)).forEach(textOf)
       if (tool === 'xargs') this.notePlaceholder(call)
+      if (isLaunched && !launches && FITTERS[tool] && this.hasPlaceholderInText(call)) return this.fitLate(name, tool)
       if (call.strange) return void (TOOLS[tool].texts === 'script' && textOf(call.strange))
       if (tool === 'timeout' && !launches) return
       this.checkZone(tool, args)
       const fit = FITTERS[tool]?.(call, this.circumstances()) ?? (call.isRespelt ? {} : undefined)
-      if (fit && appended && !(fit.operands ?? call.operands).includes(appended)) throw cannotFill(tool)
-      apply(call, fit)
+      if (fit && appended && !(fit.operands ?? call.operands).includes(appended)) this.fitLate(name, tool)
+      else apply(call, fit)
     } else if (windows) this.other(name, tool, args, isLaunched, launches)
   }
 
@@ -335,12 +341,9 @@ class CallFitting {
     const code = around && check + around(head)
     const needsShell =
       code !== undefined || head.startsWith('__dsh_') || options.some(({ value }) => RAW_BYTE.test(value?.text ?? ''))
-    const front =
-      isLaunched && needsShell
-        ? this.inNewShell(code ?? `${head}${end} "$@"`, call.tool)
-        : code
-          ? `__dsh_with ${shellWord(code)}`
-          : head + end
+    const script = isLaunched && needsShell ? (code ?? `${head}${end} "$@"`) : undefined
+    if (script && this.hasPlaceholder(script)) return this.fitLate(name, call.tool)
+    const front = script ? this.inNewShell(script, call.tool) : code ? `__dsh_with ${shellWord(code)}` : head + end
     const pipes = fit.needsFiles && this.target.windows === 'native' ? operands.filter(isPipe) : []
     this.savesPipes ||= pipes.length > 0
     this.needsOutput ||= fit.needsOutput ?? false
@@ -352,8 +355,28 @@ class CallFitting {
     )
   }
 
+  private hasPlaceholder(text = ''): boolean {
+    return this.placeholders.some((placeholder) => text.includes(placeholder))
+  }
+
+  /** In a pattern, a script or an option, and not in a file's name. */
+  private hasPlaceholderInText(call: ToolCall): boolean {
+    const files = filesOf(call)
+    const values = [...call.options.flatMap(({ value }) => value ?? []), ...call.operands]
+    return values.some((value) => value.word && !files.includes(value) && this.hasPlaceholder(value.text))
+  }
+
+  /** Each call that xargs or find makes is fitted by itself, once its words are filled in. */
+  private fitLate(name: CommandArgument, tool: string): void {
+    if (this.target.language !== 'busybox')
+      throw new Refusal(
+        `here xargs and find cannot put a name into the script of ${tool}. Loop with \`while read -r name\``,
+      )
+    const code = `${lateFunction(this.circumstances().isKept)} ${tool} "$@"`
+    this.edits.push(respell(name, this.inNewShell(code, tool)))
+  }
+
   private inNewShell(code: string, tool: string): string {
-    if (this.placeholders.some((placeholder) => code.includes(placeholder))) throw cannotFill(tool)
     const { own, channel } = definitionsFor(code, this.target.language === 'busybox')
     const definitions = [...own, ...channel].join('')
     // In escapes, so that xargs and find see nothing in them to replace.
@@ -365,12 +388,6 @@ class CallFitting {
     const script = `${definitions && `eval $'${escaped}'; `}set -o pipefail; ${code}`
     return `${this.target.windows === 'msys' ? 'bash' : 'ash'} -c ${shellWord(script)} ${tool}`
   }
-}
-
-function cannotFill(tool: string): Refusal {
-  return new Refusal(
-    `here xargs and find cannot put a name into the options or the script of ${tool}. Loop with \`while read -r name\``,
-  )
 }
 
 /** On Windows that shell has the everyday functions from its set-up. Code that is fitted at run time may come from another. */

@@ -1,6 +1,7 @@
 // Gives `/tmp`, `/c/x` and `/dev/null` their meaning under BusyBox for Windows, in the words that name files.
 import type { CommandArgument, SyntaxNode, Word } from 'unbash'
 import { ancestorsOf } from '../analysis.ts'
+import { choicesAtStart } from '../ash/braces.ts'
 import { replace } from '../edits.ts'
 import type { Analysis, Edit, Findings } from '../pass.ts'
 import { REMOTE_PROGRAMS } from '../switches/programs.ts'
@@ -11,6 +12,8 @@ import { shellWord } from './call.ts'
 export interface Site {
   word: CommandArgument
   offset?: number
+  /** Where in the word's text it begins, if it is one choice of `{a,/tmp/b}`. */
+  choice?: number
   /** The program that gets it, if that is not BusyBox. `/d/x` may then be other text, unless there is such a drive. */
   program?: string
 }
@@ -18,7 +21,7 @@ export interface Site {
 type Refusals = NonNullable<Findings['refusals']>
 
 const ROOT = /^\/(?:tmp|[a-z])(?=["']*(?:\/|$))/i
-const MENTION = /(?:^|[\s"'=])\/(?:tmp\b|[c-h]\/)/i
+const MENTION = /(?:^|[\s"'={,])\/(?:tmp\b|[c-h]\/)/i
 const FILE_TEST = /^-(?:[a-hkprsuwxGLNOS]|nt|ot|ef)$/
 /** What follows these is a pattern or a message. */
 const TEXT_OPTION = /^(?:-[eSGk]|-a?m|--(?:regexp|grep|message|title|body|data|testNamePattern|filter|replace))$/
@@ -87,9 +90,9 @@ export function mapPaths(analysis: Analysis, argumentSites: Site[]): Findings {
   const heads = new Set(sites.map((site) => expansions.get(startOf(site).pos)))
   const variables = variablesWithPaths(analysis, [...expansions.values()], heads)
   const mapped = new Set<SyntaxNode>()
-  for (const site of [...sites, ...variables.sites]) {
-    const edit = !mapped.has(site.word) && (mapRoot(site, text) ?? mapNullDevice(site))
-    if (!edit) continue
+  for (const site of [...sites.flatMap(withChoices), ...variables.sites]) {
+    const edit = mapRoot(site, text) ?? mapNullDevice(site)
+    if (!edit || (mapped.has(site.word) && findings.edits.some(({ pos }) => pos === edit.pos))) continue
     findings.edits.push(edit)
     mapped.add(site.word)
   }
@@ -108,6 +111,11 @@ export function mapPaths(analysis: Analysis, argumentSites: Site[]): Findings {
     findings.edits.push(replace(head, `$(__dsh_path ${quote}`, { pos, end: head.end }, `${quote})`))
   }
   return findings
+}
+
+function withChoices(site: Site): Site[] {
+  const choices = site.offset ? [] : choicesAtStart(site.word)
+  return choices.length > 0 ? choices.map((pos) => ({ ...site, choice: pos - site.word.pos })) : [site]
 }
 
 function sitesIn(node: SyntaxNode): Site[] {
@@ -147,8 +155,8 @@ function namesWithColons({ nodes }: Analysis, sites: Site[]): Refusals {
 }
 
 /** Where in the text a site's path begins, and the quote that is open there. */
-function startOf({ word, offset = 0 }: Site): { pos: number; quote: string } {
-  let [index, quote] = [0, '']
+function startOf({ word, offset = 0, choice = 0 }: Site): { pos: number; quote: string } {
+  let [index, quote] = [choice, '']
   for (let left = offset; index < word.text.length; index++) {
     const character = word.text.charAt(index)
     if (character === quote || (!quote && /["']/.test(character))) quote = quote ? '' : character
@@ -157,9 +165,14 @@ function startOf({ word, offset = 0 }: Site): { pos: number; quote: string } {
   return { pos: word.pos + index, quote }
 }
 
+function pathAt(site: Site, text: string): string {
+  const path = text.slice(startOf(site).pos, site.word.end)
+  return site.choice ? path.replace(/[,}][^]*/, '') : path
+}
+
 function mapRoot(site: Site, text: string): Edit | undefined {
   const { pos, quote } = startOf(site)
-  const path = text.slice(pos, site.word.end)
+  const path = pathAt(site, text)
   const [root] = ROOT.exec(path) ?? []
   if (!root || (root.length > 2 && root !== '/tmp')) return undefined
   const range = { pos, end: pos + root.length }
@@ -192,12 +205,18 @@ function variablesWithPaths(
   const sources = analysis.nodes.flatMap((node): (Site & { name: string })[] => {
     if (node.type === 'Assignment') {
       const { name, value } = node
-      return (value.type === 'Word' ? [{ word: value }] : programFiles('', value.elements)).map((site) => ({
-        ...site,
-        name,
-      }))
+      return (value.type === 'Word' ? [{ word: value }] : programFiles('', value.elements).flatMap(withChoices)).map(
+        (site) => ({
+          ...site,
+          name,
+        }),
+      )
     }
-    return node.type === 'For' ? (node.wordlist ?? []).map((word) => ({ name: node.name.value, word })) : []
+    return node.type === 'For'
+      ? (node.wordlist ?? [])
+          .flatMap((word) => withChoices({ word }))
+          .map((site) => ({ ...site, name: node.name.value }))
+      : []
   })
   const sourceStarts = new Set(sources.map((source) => startOf(source).pos))
   const isPrinted = (use: Expansion): boolean =>
@@ -208,14 +227,13 @@ function variablesWithPaths(
     const others = uses.filter((use) => !fileHeads.has(use) && !sourceStarts.has(use.pos))
     return others.every(isPrinted) && (others.length < uses.length || uses.length === 0)
   }
-  const isRooted = (site: Site): boolean => ROOT.test(analysis.text.slice(startOf(site).pos, site.word.end))
+  const isRooted = (site: Site): boolean => ROOT.test(pathAt(site, analysis.text))
   const rooted = sources.filter(isRooted)
   const names = new Set([...new Set(rooted.map(({ name }) => name))].filter(holdsFiles))
   // A glob has to find its files, wherever it stands.
   const globs = analysis.nodes.filter(
     (node): node is Word =>
       node.type === 'Word' &&
-      isRooted({ word: node }) &&
       Boolean(node.parts?.some(({ type }) => type === 'Glob')) &&
       analysis.parentOf(node)?.type !== 'CaseItem' &&
       !/^(?:Test|Assign|Re(?:move|place))/.test(analysis.parentOf(node)?.type ?? ''),
@@ -228,7 +246,10 @@ function variablesWithPaths(
     .flatMap((name) => usesByName.get(name) ?? [])
     .filter((use) => analysis.parentOf(use)?.type === 'Word' && fileHeads.has(use) && !isList(use))
   return {
-    sites: [...rooted.filter(({ name }) => names.has(name)), ...globs.map((word) => ({ word }))].map((site) => ({
+    sites: [
+      ...rooted.filter(({ name }) => names.has(name)),
+      ...globs.flatMap((word) => withChoices({ word })).filter(isRooted),
+    ].map((site) => ({
       ...site,
       program: '',
     })),

@@ -16,7 +16,7 @@ import {
 } from './call.ts'
 import { fromByte, NAMES_CR } from './characters.ts'
 import { Script, TEMP_FOLDER } from './sed-script.ts'
-import { takingOnly } from './stand-ins.ts'
+import { refuseSharedInput, takingOnly } from './stand-ins.ts'
 
 /** What may take part of a character, if GNU's sed runs in a locale that is not UTF-8. */
 const MAY_CUT = /[[.]|\\[xodWS]|\P{ASCII}[*+?{\\]|(?:^|[\s;])y/u
@@ -33,6 +33,7 @@ export function sed(call: ToolCall, circumstances: Circumstances): Fit | undefin
     return { options, operands: files, wrapper: lateFunction(isKept), around: fileByFile }
   }
   const script = has(call, 'f') ? undefined : new Script(source, has(call, 'E r'), isBytewise, isOnWindows).read()
+  if (script?.letters.includes('q')) refuseSharedInput(files, circumstances)
   if (has(call, 'z')) return byRecords(call, source, isOnWindows ? script : undefined, files)
   const lists = script?.letters.includes('l')
   if (lists && (!has(call, 'n') || has(call, 'i') || /[^ldq{]/.test(script?.letters ?? '')))

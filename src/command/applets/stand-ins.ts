@@ -1,5 +1,15 @@
 // The shell code that fitters put around a call.
-import { has, shellWord, textOf, type Circumstances, type Fit, type Option, type ToolCall, type Value } from './call.ts'
+import {
+  has,
+  Refusal,
+  shellWord,
+  textOf,
+  type Circumstances,
+  type Fit,
+  type Option,
+  type ToolCall,
+  type Value,
+} from './call.ts'
 import { pathWord } from './paths.ts'
 import { isFileOption, optionsOf } from './table.ts'
 
@@ -36,6 +46,12 @@ export function losingCr(_: ToolCall, { isKept }: Circumstances): Fit | undefine
 /** GNU's head and sed leave the rest of a file to the next reader. BusyBox's would swallow a block of it. */
 export function takingOnly(count: number, unit: 'bytes' | 'lines'): Fit {
   return { options: [], operands: [], around: () => `__dsh_take_${unit} ${count}` }
+}
+
+/** For a tool that stops at a line which only it can find. */
+export function refuseSharedInput(files: Value[], { sharesInput }: Circumstances): void {
+  if (files.length === 0 && sharesInput === 'evidently')
+    throw new Refusal('here it would swallow lines that the next command should read. Give each command the file')
 }
 
 /** GNU's cat and grep pass over the file that they write to. BusyBox's would read it until the disk is full. */

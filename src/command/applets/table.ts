@@ -52,6 +52,13 @@ const LIST: Shape = {
 }
 const COUNT: Shape = { pattern: /^0*[1-9]\d*$/, name: 'a number above 0' }
 
+const AWK: Tool = {
+  has: 'F:|field-separator v:|assign f:|file e:|source E:|exec',
+  lacks: 'bilM',
+  files: 'f E',
+  texts: 'script',
+  stopsAtOperand: true,
+}
 const GREP: Tool = {
   has: `E|extended-regexp F|fixed-strings e:|regexp f:|file i|ignore-case w|word-regexp x|line-regexp s|no-messages
     v|invert-match m:|max-count n|line-number H|with-filename h|no-filename o|only-matching q|quiet|silent a|text
@@ -72,8 +79,8 @@ const CHECKSUM: Tool = {
 }
 const GZIP: Tool = {
   has: 'c|stdout|to-stdout d|decompress|uncompress f|force k|keep n|no-name q|quiet t|test v|verbose',
-  lacks: 'lNrS',
-  advice: { '-l': 'For the size, write `zcat FILE | wc -c`' },
+  fitted: 'l|list',
+  lacks: 'NrS',
 }
 const ENCODER: Tool = { has: 'd|decode i|ignore-garbage w:|wrap' }
 const LINE_END_CONVERTER: Tool = {
@@ -88,13 +95,7 @@ const VCS_FILES = '.git .gitignore .gitattributes .gitmodules .svn .hg .hgignore
 const EXCLUDE_BY_FIND = 'Pick the files with `find`'
 
 export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.create(null), {
-  awk: {
-    has: 'F:|field-separator v:|assign f:|file e:|source E:|exec',
-    lacks: 'bilM',
-    files: 'f E',
-    texts: 'script',
-    stopsAtOperand: true,
-  },
+  awk: AWK,
   base32: ENCODER,
   base64: ENCODER,
   basename: { has: 'a|multiple s:|suffix', lacks: 'z', texts: 'all', stopsAtOperand: true },
@@ -123,6 +124,11 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
       '--update=none': '-n',
     },
     files: 't',
+  },
+  csplit: {
+    has: '',
+    fitted: 'f:|prefix b:|suffix-format n:|digits s|silent|quiet z|elide-empty-files k|keep-files',
+    files: 'f',
   },
   cut: {
     has: 'b:|bytes c:|characters d:|delimiter f:|fields n s|only-delimited output-delimiter:',
@@ -173,6 +179,7 @@ export const TOOLS: Record<string, Tool | undefined> = Object.assign(Object.crea
     lacks: 'mzZcefFklhnN0pPrsSCdE',
   },
   fold: { has: 'b|bytes s|spaces w:|width' },
+  gawk: AWK,
   grep: GREP,
   gunzip: GZIP,
   gzip: { ...GZIP, has: `${GZIP.has} 1|fast 2 3 4 5 6 7 8 9|best` },

@@ -21,6 +21,13 @@ export function hasBraces(word: CommandArgument): boolean {
   }
 }
 
+/** Where each choice begins in the text, for a word that begins with braces. */
+export function choicesAtStart(word: CommandArgument): number[] {
+  const atoms = word.text.startsWith('{') ? atomsOf(word) : []
+  const commas = cutsFrom(atoms, 0)?.slice(0, -1) ?? []
+  return commas.length > 0 ? [0, ...commas].flatMap((index) => atoms[index]?.end ?? []) : []
+}
+
 export function translateBraces(translation: Translation, word: CommandArgument): void {
   if (!hasBraces(word)) return
   const pieces = translation.attempt(word, () => expandBraces(atomsOf(word)))?.flatMap(piecesOf)

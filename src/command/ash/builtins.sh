@@ -5,10 +5,11 @@ function __dsh_is_set {
   case $1 in '' | *[!A-Za-z0-9_]* | [0-9]*) __dsh_stop "-v takes only the name of a variable here, not '$1'." ;; esac
   eval "[ -n \"\${$1+set}\" ]"
 }
-# Ash compares whole seconds.
+# Ash compares whole seconds. `cp -p` keeps only those, so a time with no fraction equals any in its second.
 function __dsh_newer {
-  [ -e "$1" ] && [ ! "$2" -nt "$1" ] && { [ ! -e "$2" ] || [ "$1" -nt "$2" ] || [ "$(stat -Lc %y -- "$1")" \> "$(stat -Lc %y -- "$2")" ]; }
+  [ -e "$1" ] && [ ! "$2" -nt "$1" ] && { [ ! -e "$2" ] || [ "$1" -nt "$2" ] || __dsh_later_in_second "$(stat -Lc %y -- "$1")" "$(stat -Lc %y -- "$2")"; }
 }
+function __dsh_later_in_second { case $2 in *.000000000*) return 1 ;; esac; [ "$1" \> "$2" ]; }
 function __dsh_older { __dsh_newer "$2" "$1"; }
 function __dsh_need_file { case $- in *e*) [ -e "$1" ] || true <"$1" ;; esac; }
 function __dsh_only_file { [ $# = 1 ] || __dsh_stop "ambiguous redirect: its glob matches $# files."; __dsh_out=$1; }

@@ -95,7 +95,7 @@ export const HABITS: readonly Hint[] = [
     advice: 'assign with `name=value`: no `$`, and no spaces around the `=`',
   },
   {
-    output: /: : Permission denied$/m,
+    output: /(?<!flock): : Permission denied$/m,
     advice: "that command's name is empty: the variable or the `$(…)` in its place gave nothing",
   },
   {

@@ -105,7 +105,9 @@ test.each([
   ["awk '{ a[$1][$2] = 1 }' a", /arrays of arrays/],
   ["sed 's/a/\\U&/w o' a", /takes no w/],
   ['xargs -L1 -I{} echo', /takes no -n/],
-  ["find . -exec sed -i 's/x/{}/' {} \\;", /while read/],
+  ['{ grep -m1 x; cat; } <a', /swallow lines/],
+  ["(sed '/^$/q' >head; cat) <a", /swallow lines/],
+  ['csplit a 10', /one `\/pattern\/`/],
 ])('is refused: %s', async (command, advice) => {
   await expect(onWindows(command)).rejects.toThrow(advice)
 })
@@ -143,7 +145,7 @@ describe.skipIf(process.platform !== 'linux')("beside GNU's tools", () => {
   test("the table accounts for every letter that GNU's tool takes", () => {
     const { run } = scratch()
     const unlisted = Object.keys(TOOLS).flatMap((tool) => {
-      const help = tool === 'awk' ? '' : run('bash', `${tool} --help`).stdout
+      const help = tool.endsWith('awk') ? '' : run('bash', `${tool} --help`).stdout
       const letters = [...help.matchAll(/^ {1,8}-(\w)\b(?:, -(\w)\b)?/gm)].flatMap(([, ...found]) =>
         found.filter(Boolean),
       )
