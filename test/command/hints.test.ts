@@ -94,6 +94,7 @@ test.each([
   ['env python3 -V', 127, "env: can't execute 'python3': No such file or directory", /write `python`/],
   ['file a.txt', 127, 'ash: file: not found', /xxd/],
   ['cargo build', 101, "= note: link: extra operand 'a.o'", /MSVC/],
+  ['patch -p1 <a.diff', 1, 'Hunk 1 FAILED 2/2.', /no fuzz/],
   ['tar xf a.zip', 2, 'tar: This does not look like a tar archive', /GNU tar/],
   ['export PYTHONPATH=src; pytest', 1, "assert run.stdout == x\nE  AssertionError: assert '鎴愬姛'", /IOENCODING=`/],
   ['for w in $(python a.py); do [ "$w" = a ] && echo yes; done', 0, '', /tr -d/],

@@ -99,6 +99,9 @@ function describeBusybox() {
     test('awk that only deletes a CR gets no note', async () => {
       const { run } = await open('no line ends')
       expect(await run(`awk -F, 'FNR == 2 { gsub(/["\\r]/, "", $3); print $3 }' 表.csv`)).toBe('90\n')
+      expect(await run(`awk -F, '{ sub(/\\r$/, "") } FNR == 2 { printf "%s\\r\\n", $3 }' 表.csv >o`)).toBe(
+        '(no output)',
+      )
     })
 
     test("a script's own -e takes a path, wget takes a timeout, and an empty name is no denial", async () => {

@@ -97,7 +97,7 @@ print('★✅', open(__file__).encoding, any('shell-switch' in each for each in 
     expect(await textOf(`${prefix}python parent.py`)).toBe('True\nTrue\n✅\n★✅ cp936 False\n')
   })
 
-  test.each(['PYTHONPATH=a:.:$PWD/库', 'export PYTHONPATH="库${PYTHONPATH:+:$PYTHONPATH}";'])(
+  test.each(['PYTHONPATH=a:.:$PWD/库', 'env PYTHONPATH=a:库', 'export PYTHONPATH="库${PYTHONPATH:+:$PYTHONPATH}";'])(
     '%s gives Python each folder',
     async (start) => {
       mkdirSync(join(dsh.workspace, '库'), { recursive: true })

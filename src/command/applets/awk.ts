@@ -16,6 +16,8 @@ import { NAMES_CR } from './characters.ts'
 
 /** A statement that only deletes, which is as good where BusyBox has dropped the CR already. */
 const DELETION = /(?<=[{;)\n] *)g?sub\(\/[^/]*\/, *""/g
+/** A text that ends in a CRLF is one that the program writes. */
+const WRITTEN_CRLF = /\\r\\n"/g
 
 export const SAVES_LINE = /\bprint\s*(?:\$0\s*)?>(?!>?\s*"\/dev\/)/
 
@@ -38,7 +40,7 @@ export function awk(call: ToolCall, { isOnWindows, isKept, isBytewise }: Circums
   const fitted = isBytewise ? others : others.map(withFittedSeparator)
   // The names and the counts of several files would be lost in a pipe.
   const opensFiles = /\b(?:FILENAME|FNR|ARG[CV]|nextfile)\b/.test(source)
-  const needsCr = NAMES_CR.test(opensFiles ? source.replace(DELETION, '') : source)
+  const needsCr = NAMES_CR.test(opensFiles ? source.replace(DELETION, '').replace(WRITTEN_CRLF, '') : source)
   const keepsCr = endsLikeInput || (isOnWindows && needsCr && readsInput(source))
   const reader = opensFiles ? '__dsh_losing_cr' : '__dsh_with_cr'
   if (program === source && fitted.every((each, index) => each === others[index]) && !keepsCr) return undefined

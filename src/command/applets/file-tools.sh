@@ -78,7 +78,7 @@ function __dsh_for_ls {
 
 # __dsh_find_newer WORD... BusyBox's -newer compares whole seconds, so the files of that second get a closer look.
 function __dsh_find_newer {
-  local __dsh_word __dsh_previous='' __dsh_before
+  local __dsh_word __dsh_previous='' __dsh_before __dsh_mark=$RANDOM __dsh_ended
   for __dsh_word; do
     shift
     if [ "$__dsh_previous" = -newer ]; then
@@ -90,11 +90,15 @@ function __dsh_find_newer {
     __dsh_previous=$__dsh_word
   done
   find "$@"
+  __dsh_ended=$?
+  set +f
+  rm -f -- "${TMPDIR:-/tmp}/.dsh-time-$__dsh_mark-"*
+  return $__dsh_ended
 }
 
 # Prints the name of a file that has that time.
 function __dsh_file_from {
-  local __dsh_file="${TMPDIR:-/tmp}/.dsh-time-${1//[!A-Za-z0-9-]/_}"
+  local __dsh_file="${TMPDIR:-/tmp}/.dsh-time-${__dsh_mark-}-${1//[!A-Za-z0-9-]/_}"
   __dsh_late touch -d "$1" "$__dsh_file" && printf %s "$__dsh_file"
 }
 

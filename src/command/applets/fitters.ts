@@ -161,16 +161,12 @@ function nc(call: ToolCall): Fit | undefined {
 /** What -f names can be read only at run time. Fixed strings need no fitting. */
 function withScriptFile(fitter: Fitter): Fitter {
   return (call, circumstances) => {
-    const [file, ...others] = given(call, 'f e')
-    if (
-      file?.name !== 'f' ||
-      others.length > 0 ||
-      (call.tool === 'grep' && has(call, 'F')) ||
-      !circumstances.isOnWindows
-    )
+    // Its text goes in front, and only for grep does the order not count.
+    const [file] = given(call, call.tool.endsWith('grep') ? 'f' : 'f e')
+    if (file?.name !== 'f' || (call.tool === 'grep' && has(call, 'F')) || !circumstances.isOnWindows)
       return fitter(call, circumstances)
     const reader = `__dsh_from_file ${lateFunction(circumstances.isKept)} ${pathWord(textOf(file.value))}`
-    return { options: except(call, 'f'), wrapper: reader }
+    return { options: call.options.filter((each) => each !== file), wrapper: reader }
   }
 }
 

@@ -59,15 +59,15 @@ function __dsh_python {
 # Windows takes a zone's name for UTC.
 function __dsh_date { if [ -n "${TZ:+$(printenv TZ)}" ]; then __dsh_late date "$@"; else date "$@"; fi; }
 
-# __dsh_from_file LATE FILE TOOL WORD... has a tool's patterns or script fitted, which -f would take from the file.
+# __dsh_from_file LATE FILE TOOL WORD... has a tool's patterns or script fitted, which -f would take from the file or pipe.
 function __dsh_from_file {
-  local __dsh_fitter="$1" __dsh_file="$2" __dsh_tool="$3"
+  local __dsh_fitter="$1" __dsh_tool="$3" __dsh_script
+  __dsh_script=$(sed '' -- "$2" && echo .) || return 2
   shift 3
-  if [ -f "$__dsh_file" ] && [ -s "$__dsh_file" ]; then
-    "$__dsh_fitter" "$__dsh_tool" -e "$(sed '' "$__dsh_file")" "$@"
-  else
-    "$__dsh_tool" -f "$__dsh_file" "$@"
-  fi
+  # An empty list of patterns matches nothing, and an empty pattern everything.
+  case $__dsh_tool:$__dsh_script in *grep:.) "$__dsh_tool" -f /dev/null "$@"; return ;; esac
+  __dsh_script=${__dsh_script%.}
+  "$__dsh_fitter" "$__dsh_tool" -e "${__dsh_script%$'\n'}" "$@"
 }
 
 function __dsh_to_crlf { unix2dos -- "$@"; }

@@ -45,6 +45,13 @@ export const WRONG_PROGRAMS: readonly Hint[] = [
   },
   {
     when,
+    call: calling(/^patch$/),
+    output: /^Hunk \d+ FAILED \d/m,
+    advice:
+      "BusyBox's patch has no fuzz: a hunk's context must match exactly, with as many lines after the change as before it. Or use the edit tool",
+  },
+  {
+    when,
     call: calling(/^unzip$/),
     output: /\bunzip: can't open '[^\n']{0,200}\P{ASCII}[^\n'/]{0,100}\//u,
     advice: "BusyBox's unzip cannot make a folder with a non-ASCII name by itself: extract with `tar -xf FILE.zip`",
