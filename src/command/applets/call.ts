@@ -142,6 +142,10 @@ export function isOneWord({ word, isMany }: Value): boolean {
   )
 }
 
+export function mayBeOption({ word, text }: Value): boolean {
+  return text === undefined && /^"?\$/.test(word?.text ?? '')
+}
+
 export function isPipe({ word }: Value): boolean {
   return /^(?:-$|<\(|\/dev\/stdin$)/.test(word?.text ?? '')
 }

@@ -8,9 +8,11 @@ import { shellWord, valueOf, type Circumstances, type Value } from './call.ts'
 import { pathWord } from './paths.ts'
 
 const READS_BYTES =
-  /^(?:tee|od|xxd|hexdump|hd|cmp|diff|base64|gzip|patch|\w+sum|wc -\w*[cm].*|cat -\w*[Aev].*)(?: |$)|\\r/
+  /^(?:tee|od|xxd|hexdump|hd|cmp|diff|base64|gzip|bzip2|patch|c?split|dd|cp|install|sponge|iconv .*-o|\w+sum|wc -\w*[cm].*|cat -\w*[Aev].*)(?: |$)|\\r/
 /** Plain text, variables and the date. */
 const SAME_TWICE = /^(?:[^`$\\\n{}*?[']|\$\w|\$\{\w+(?:[%#][^${}"'`]*)?\}|\$\(date [^()$"`]*\))+$|^'[^']*'$/
+/** How the shell begins the text of a script whose output is kept. */
+const KEPT_SCRIPT = /^__dsh_file=[^\n]*?; : __dsh_kept; /
 const MAX_STAGES = 30
 
 /** The file that gets the command's output with no pipe between, if its name can be expanded a second time. */
@@ -67,11 +69,33 @@ function pipesOn(node: SyntaxNode, inner: SyntaxNode): boolean {
 
 /** Whether a command's output may reach a file, or a tool that would show a CR. */
 export function isKept(analysis: Analysis, command: Command): boolean {
-  return holdsThroughCalls(analysis, command, (place) => isKeptHere(analysis, place))
+  const isInFunction = (place: SyntaxNode): boolean =>
+    ancestorsOf(analysis, place).some(({ type }) => type === 'Function')
+  return holdsThroughCalls(
+    analysis,
+    command,
+    (place) => isKeptHere(analysis, place) ?? (isInFunction(place) ? undefined : isAllKept(analysis, place)),
+  )
+}
+
+/** Whether the shell's own output is kept at that place: by an `exec` before it, or by whatever runs the text. */
+function isAllKept(analysis: Analysis, place: SyntaxNode): boolean {
+  const { text, outer, origin, redirects } = analysis
+  const isOfExec = (redirect: Redirection): boolean => {
+    const owner = analysis.parentOf(redirect)
+    return owner?.type === 'Command' && owner.name?.text === 'exec' && owner.args.length === 0
+  }
+  if (text.includes('exec') && redirects.some((each) => each.pos < place.pos && isSaved(each) && isOfExec(each)))
+    return true
+  if (!outer) return KEPT_SCRIPT.test(text)
+  const runner = outer.inner.find((code) => code.analysis === analysis)?.call
+  return runner !== undefined && origin !== 'trap' && isKept(outer, runner.node)
 }
 
 function isKeptHere(analysis: Analysis, command: SyntaxNode): boolean | undefined {
-  const saves = (node: SyntaxNode): boolean => 'redirects' in node && node.redirects.some(isSaved)
+  const saves = (node: SyntaxNode): boolean =>
+    'redirects' in node && node.redirects.some((each) => isSaved(each) || isToOwnFile(each))
+  const isToOwnFile = ({ pos, end }: Redirection): boolean => /^1?>&[3-9]$/.test(analysis.text.slice(pos, end))
   const readsBytes = (node: SyntaxNode): boolean =>
     node.type === 'Command' &&
     READS_BYTES.test(

@@ -15,6 +15,7 @@ import {
   isOneWord,
   isPipe,
   lateFunction,
+  mayBeOption,
   NotYetKnown,
   readCall,
   Refusal,
@@ -48,6 +49,7 @@ const USES_ZONE: Record<string, RegExp | undefined> = {
 }
 /** What __dsh_late puts before a call. */
 const OUR_SETTINGS = /__dsh_(?:waiting|kept|saved)=1 /g
+const SHELL_OR_SCRIPT = /(?:^|[./])(?:b?a)?sh["']?$|^\.\.?\/[^.]*$/
 const LOCALE_NAMES = /^(?:LC_ALL|LC_CTYPE|LANG)$/
 
 export const applets: Pass = (analysis, target) => {
@@ -68,6 +70,8 @@ export const applets: Pass = (analysis, target) => {
     sites.push(...fitting.sites)
     const output = fitting.needsOutput ? outputOf(analysis, call.node) : undefined
     if (output) found.wrappers.push({ call, name: `__dsh_writing_to ${spellFile(output, target)}` })
+    if (target.windows === 'native' && runsScript(analysis, call) && isKept(analysis, call.node))
+      found.wrappers.push({ call, name: '__dsh_kept_script' })
     if (fitting.refusal)
       found.refusals.push({
         text: analysis.text.slice(call.node.pos, call.node.end).replace(OUR_SETTINGS, ''),
@@ -327,8 +331,7 @@ class CallFitting {
     const end = args.some(({ text }) => text === '--') && call.tool !== 'find' ? ' --' : ''
     const stays = new Set(operands.map(({ word }) => word))
     const leaving = args.filter((word) => !stays.has(word))
-    const mayHideOption =
-      !isLaunched && !end && operands.some(({ word, text }) => text === undefined && /^"?\$/.test(word?.text ?? ''))
+    const mayHideOption = !isLaunched && !end && operands.some(mayBeOption)
     const again = [
       lateFunction(isKept(this.analysis, this.call.node)),
       call.tool,
@@ -388,6 +391,10 @@ class CallFitting {
     const script = `${definitions && `eval $'${escaped}'; `}set -o pipefail; ${code}`
     return `${this.target.windows === 'msys' ? 'bash' : 'ash'} -c ${shellWord(script)} ${tool}`
   }
+}
+
+function runsScript({ inner }: Analysis, call: SimpleCall): boolean {
+  return SHELL_OR_SCRIPT.test(call.name.text) && !inner.some((code) => code.call === call)
 }
 
 /** On Windows that shell has the everyday functions from its set-up. Code that is fitted at run time may come from another. */

@@ -23,6 +23,7 @@ export class Script {
   hasEnd = false
   hasRange = false
   namesTemp = false
+  writesFile = false
   /** Whether each line is printed only at the script's end, or not at all. */
   onlyEdits = true
   /** Of its commands. */
@@ -201,6 +202,7 @@ export class Script {
 
   /** For `r` and `w`, and for the flags of `s`. */
   private withPath(command: string): string {
+    this.writesFile ||= /^[\dgpiI]*w *(?! |\/dev\/)/.test(command)
     const mapped = this.isOnWindows ? command.replace(/^(r *|[\dgpiI]*w *)\/tmp(?=\/)/, `$1${TEMP_FOLDER}`) : command
     if (mapped !== command) this.isChanged = this.namesTemp = true
     return mapped

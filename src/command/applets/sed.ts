@@ -4,6 +4,7 @@ import {
   has,
   isOneWord,
   lateFunction,
+  mayBeOption,
   option,
   Refusal,
   scriptOf,
@@ -22,7 +23,7 @@ import { refuseSharedInput, takingOnly } from './stand-ins.ts'
 const MAY_CUT = /[[.]|\\[xodWS]|\P{ASCII}[*+?{\\]|(?:^|[\s;])y/u
 
 export function sed(call: ToolCall, circumstances: Circumstances): Fit | undefined {
-  const { isOnWindows, isKept, isBytewise, sharesInput } = circumstances
+  const { isOnWindows, isBytewise, sharesInput } = circumstances
   const { texts, files } = scriptOf(call)
   const source = texts.join('\n')
   const isLikeHead = /^(?:[1-9]\d*)?q$/.test(source) && files.length === 0 && except(call, 'e u').length === 0
@@ -30,7 +31,7 @@ export function sed(call: ToolCall, circumstances: Circumstances): Fit | undefin
   if (has(call, 'u l')) throw new Refusal('here sed has no -u or -l. Use awk, with fflush()')
   if (has(call, 's') && !has(call, 'i') && files.length > 0) {
     const options = [...except(call, 'e s'), ...texts.map((text) => option('e', text))]
-    return { options, operands: files, wrapper: lateFunction(isKept), around: fileByFile }
+    return { options, operands: files, wrapper: lateFunction(circumstances.isKept), around: fileByFile }
   }
   const script = has(call, 'f') ? undefined : new Script(source, has(call, 'E r'), isBytewise, isOnWindows).read()
   if (script?.letters.includes('q')) refuseSharedInput(files, circumstances)
@@ -46,7 +47,10 @@ export function sed(call: ToolCall, circumstances: Circumstances): Fit | undefin
     ...except(call, isOnWindows ? 'e b s i' : 'e b s'),
     ...(source || !has(call, 'f') ? [{ name: 'e', value: { text, code } }] : []),
   ]
-  const fit = { options, operands: files }
+  // A variable may hold -i. Only code around the call looks at the operands again.
+  const around = isOnWindows && files.some(mayBeOption) ? (head: string): string => `${head} -- "$@"` : undefined
+  const fit = { options, operands: files, around }
+  const isKept = circumstances.isKept || (script?.writesFile ?? false)
   if (lists) return { ...fit, around: (head) => `${head}${isOnWindows ? ' -b' : ''} -- "$@" | __dsh_spell_bytes` }
   if (!isOnWindows && has(call, 'i') && script?.hasRange) return { ...fit, around: fileByFile }
   if (!isOnWindows) return script?.isChanged || has(call, 'b s') ? fit : undefined
@@ -57,7 +61,7 @@ export function sed(call: ToolCall, circumstances: Circumstances): Fit | undefin
   // A script that quits may be given input with no end.
   if (isKept && script?.hasEnd && !script.letters.includes('q'))
     return { ...fit, around: (head) => `__dsh_with_files __dsh_as_lf -b ${head} /dev/stdin` }
-  return isKept || has(call, 'b') ? binary : script?.isChanged ? fit : undefined
+  return isKept || has(call, 'b') ? binary : script?.isChanged || around ? fit : undefined
 }
 
 /** For -z. BusyBox's is given each record as a line, in which another byte stands for a line break. */

@@ -35,6 +35,13 @@ function __dsh_writing_to {
   "$@" || return $? && :
 }
 
+# __dsh_kept_script WORD... tells a script that its output reaches a file.
+function __dsh_kept_script {
+  local __dsh_to_file=1
+  export __dsh_to_file
+  "$@" || return $? && :
+}
+
 # __dsh_but_output cat|grep CODE FILE... An empty input stands in for the output, so that grep still prints names.
 function __dsh_but_output {
   local - IFS=$'\n' __dsh_tool="$1" __dsh_code="$2" __dsh_file __dsh_same=''

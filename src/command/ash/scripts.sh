@@ -25,7 +25,7 @@ function __dsh_fit_file {
   local __dsh_out __dsh_whole
   if IFS='' read -r -d '' __dsh_whole; then echo "$2: cannot execute binary file" >&2; return 126; fi
   __dsh_quote "$2"
-  __dsh_fitted "$1" "__dsh_file=$__dsh_out; ${3:+set $3; }$__dsh_whole"
+  __dsh_fitted "$1" "__dsh_file=$__dsh_out; ${__dsh_keeps:+: __dsh_kept; }${3:+set $3; }$__dsh_whole"
 }
 
 # Sets __dsh_path to the file that bash would find on PATH.
@@ -79,7 +79,9 @@ function __dsh_import_functions {
 
 # In a new shell whose $0 is the script, sets __dsh_code.
 function __dsh_load_script {
-  local __dsh_path="$0"
+  # The scripts that this one starts are told anew.
+  local __dsh_path="$0" __dsh_keeps="${__dsh_to_file-}"
+  unset __dsh_to_file
   __dsh_import_functions
   if [ -n "${__dsh_input-}" ]; then __dsh_fit_file script '' "$__dsh_options"; return; fi
   if [ "$__dsh_options" = shebang ] && [ ! -e "$0" ] && command -v -- "$0" >/dev/null; then __dsh_code='exec "$0" "$@"'; return; fi
