@@ -56,7 +56,7 @@ export function busyboxContract(running: () => Dsh, approvedShell = 'ash') {
     expect(results.map(({ text }) => text)).toEqual([
       '源/数.csv\n',
       '3\n1\n[stderr]\ne\n[exit code: 3]',
-      expect.stringMatching(/nothing was run\.\n- `shopt -s dotglob`: there are no such options/),
+      expect.stringMatching(/nothing was run\.\n- `shopt -s dotglob`: there is no dotglob/),
     ])
     expect([readdirSync(folder), await agent.approvals()]).toEqual([['源', '里'], []])
     expect((await agent.bash('true')).value.sandbox).toMatchObject({ mode: 'workspace-write', denied: false })
@@ -73,7 +73,7 @@ export function busyboxContract(running: () => Dsh, approvedShell = 'ash') {
       expect(await run(sourced)).toMatch(/^中 文!\n/)
       expect(await run('[[ a &&\n b ]]\ntrue <none')).toMatch(/line 3: can't open none/)
       const refused = await run('source "${PWD%/里}/里/bad.sh" 2>/dev/null | cat')
-      expect(refused).toMatch(/there are no such options.*\(line 2 of .*bad\.sh\)/)
+      expect(refused).toMatch(/there is no dotglob.*\(line 2 of .*bad\.sh\)/)
       expect(readdirSync(join(folder, '里'), { recursive: true }).sort()).toEqual([
         '.env',
         'bad.sh',

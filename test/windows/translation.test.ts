@@ -92,7 +92,7 @@ function testInTheLab() {
       /^\.\/build\.sh 一\n\[stderr\]\n\.\/build\.sh: .*line 6: can't open none/,
     )
     expect(await run('timeout 60 ./build.sh 二 2>/dev/null; ./tool; ./other')).toBe('./build.sh 二\na,b\n2,4\n')
-    expect(await run('./bad.sh 2>/dev/null | cat')).toMatch(/no such options.*\(line 3 of \.\/bad\.sh\)/)
+    expect(await run('./bad.sh 2>/dev/null | cat')).toMatch(/no dotglob.*\(line 3 of \.\/bad\.sh\)/)
     expect([readdirSync(folder), readdirSync(join(folder, 'out'))]).toEqual([
       ['bad.sh', 'build.sh', 'other', 'out', 'tool'],
       ['a', 'b'],

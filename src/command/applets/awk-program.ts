@@ -40,7 +40,6 @@ const COUNTS = /%[-+ #0]*(?:[\d.]+s|[\d.]*[*l]|'|\\047)/
 const WRONG_ON_WINDOWS = /%[-+ #0'\d.]*[efgEG]|%%"$/
 const GAWK_ONLY: Record<string, string | undefined> = Object.assign(Object.create(null), {
   asort: 'Pipe the output through sort',
-  asorti: 'Pipe the output through sort',
   PROCINFO: 'Pipe the output through sort',
   patsplit: 'Loop with match()',
   FPAT: 'Loop with match(), or use Python',
@@ -131,6 +130,10 @@ class Program {
       case 'gsub':
         if (second && this.isOnWindows && !this.isPlainText(second)) this.surround(second, '__dsh_replacement(', ')')
         return first && this.pattern(first, 'match')
+      case 'asorti':
+        if (third || !second)
+          throw new Refusal('here awk has asorti() only with two arrays. Or pipe the output through sort')
+        return this.respell(index, '__dsh_asorti')
       case 'gensub':
         return first && this.pattern(first, 'groups')
       case 'toupper':

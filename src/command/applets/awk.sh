@@ -23,6 +23,14 @@ function __dsh_split(s, parts, nothing,   n, size) {
   delete parts
   for (s = s ""; s != ""; s = substr(s, size + 1)) parts[++n] = substr(s, 1, size = __dsh_bytes(s, 1))
   return n + 0 }
+function __dsh_asorti(source, keys,   n, key, gap, i, j) {
+  delete keys
+  for (key in source) keys[++n] = key ""
+  for (gap = int(n / 2); gap; gap = int(gap / 2)) for (i = gap + 1; i <= n; i++) {
+    key = keys[i]
+    for (j = i; j > gap && keys[j - gap] "" > key ""; j -= gap) keys[j] = keys[j - gap]
+    keys[j] = key }
+  return n + 0 }
 function __dsh_cased(s, isUpper,   i) {
   if (s !~ /[\xc3-\xd1]/) return s
   for (i = 1; i < length("CAPITALS"); i += 2) gsub(substr(isUpper ? "SMALL_LETTERS" : "CAPITALS", i, 2), substr(isUpper ? "CAPITALS" : "SMALL_LETTERS", i, 2), s)

@@ -43,10 +43,10 @@ function __dsh_printf {
   local - __dsh_out __dsh_word __dsh_format __dsh_all
   set +ax
   [ "${1-}" != -- ] || shift
-  case ${1-}:$* in *%*[qfT]*:* | *:*\ \'*) __dsh_convert_words "$@"; eval "set -- $__dsh_all" ;; esac
-  case $* in *\\[uUE\"\'?]* | *%\'*) ;; *) __dsh_name_all "$#"; eval "printf -- $__dsh_all"; return ;; esac
+  case ${1-}:$* in *%*[qfT\']*:* | *:*\ \'*) __dsh_convert_words "$@"; eval "set -- $__dsh_all" ;; esac
+  case $* in *\\[uUE\"\'?]*) ;; *) __dsh_name_all "$#"; eval "printf -- $__dsh_all"; return ;; esac
   __dsh_respell format "$1"
-  __dsh_format=${__dsh_out//%\'d/%d}
+  __dsh_format=$__dsh_out
   shift
   case $__dsh_format:$* in *%b*:*\\[uUE]*)
     case ${__dsh_format//%[b%]/} in *%*) __dsh_stop 'with \u in its text, %b must be the only directive of printf here.' ;; esac
@@ -71,7 +71,7 @@ function __dsh_convert_words {
       \() __dsh_kinds=$__dsh_kinds${__dsh_gap}T${__dsh_rest%%\)T*} __dsh_rest=${__dsh_rest#*\)T} ;;
       *) __dsh_kinds=$__dsh_kinds$__dsh_gap$__dsh_word$__dsh_flags ;;
     esac
-    __dsh_format=$__dsh_format$__dsh_flags${__dsh_word/[q\(]/s}
+    __dsh_format=$__dsh_format${__dsh_flags//\'/}${__dsh_word/[q\(]/s}
   done
   __dsh_format=$__dsh_format$__dsh_rest __dsh_rest=$__dsh_kinds
   # A missing word is converted too.
@@ -92,8 +92,11 @@ function __dsh_convert_words {
   done
 }
 
+# In the C locale, and where no whole character follows, it is the first byte.
 function __dsh_code_point {
-  eval "set -- $(printf %s "${__dsh_out:1:4}" | od -An -tu1) 0 0"
+  eval "set -- $(printf %s "${__dsh_out:1:4}" | od -An -tu1) 0 0 0"
+  __dsh_out=$1
+  case ${LC_ALL:-${LC_CTYPE:-${LANG-}}}:$(($1 >= 194 && $2 / 64 == 2)) in C:* | POSIX:* | *:0) return 0 ;; esac
   __dsh_out=$(($1 < 224 ? $1 % 32 << 6 | $2 % 64 : $1 < 240 ? $1 % 16 << 12 | $2 % 64 << 6 | $3 % 64 : $1 % 8 << 18 | $2 % 64 << 12 | $3 % 64 << 6 | $4 % 64))
 }
 

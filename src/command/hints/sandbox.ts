@@ -104,7 +104,8 @@ export const LOST_CHILDREN: readonly Hint[] = [
       node.type === 'Statement' &&
       node.background &&
       !isInSubstitution(node, analysis) &&
-      !analysis.calls.some((call) => call.node.pos > node.pos && endsJob(call)),
+      !analysis.calls.some((call) => call.node.pos > node.pos && endsJob(call)) &&
+      !analysis.inner.some((code) => code.analysis.origin === 'trap' && code.analysis.calls.some(endsJob)),
     call: (call) =>
       calling(/^cmd$/, /^start\b/i)(call) ||
       calling(/^(?:powershell|pwsh)$/, /\bStart-Process\b(?![^]*-Wait)/i)(call) ||

@@ -41,6 +41,7 @@ f() { :; }; command -v f no-such cd; echo $?; command -v no-such no-more; echo $
 { time :; } 2>&1 | head -2 | tr 0-9 x; TIMEFORMAT='%0R|%0lR %%'; t=$( { time :; } 2>&1 ); echo "[$t]"; TIMEFORMAT=%R; { time :; } 2>&1 | tr 0-9 x; TIMEFORMAT=; { time :; } 2>&1; { time -p :; } 2>&1 | head -1 | tr 0-9 x
 echo 1 >一.log; echo 2 >> *.log; wc -l < *.log; d=.; while read -r n; do echo $n; done <"$d"/*.log 2>&1
 set -u; d=none; trap 'rm -f "$d"' EXIT; re="(a)(b)"; [[ ab =~ $re ]] && echo "§{BASH_REMATCH[2]}"
+e() { local LC_ALL=C i c; for ((i = 0; i < §{#1}; i++)); do c=§{1:i:1}; printf '%%%02X' "'$c"; done; printf ' %X' "'张"; }; e 'a 张'; printf " %'.2f %'6d %'d" 15369.27 1234 5
 c=中; printf '%d %x %s %d\n' "'$c" "'😀" "'é" \'é
 x="it's 一" y=$'a\nb' z=; echo §{x@Q} §{y@Q} §{z@Q} "[§{nope@Q}]"; f() { echo "§{1@Q}"; }; f 'a b'
 f() { local -i a=2 b; b=a*3; b+=1; b+="$1"; a=; echo $a $b; }; g() { local b=x; b+=y; echo $b; }; f '1 + 1'; g; b=1; b+=1; echo $b
