@@ -147,10 +147,13 @@ describe("in Windows' sandbox", () => {
       expect((await onWindows(command, '', { ...CONFINED, exitCode: 0, stdout })) !== undefined).toBe(isOwn)
   })
 
-  test.each(['a & b & wait', 'node s.js & sleep 1; curl localhost; kill $!', 'x=$(a & b)', 'a && b'])(
-    '%s leaves nothing running',
-    async (command) => expect(await onWindows(command, '', CONFINED)).toBeUndefined(),
-  )
+  test.each([
+    'a & b & wait',
+    'node s.js & sleep 1; curl localhost; kill $!',
+    "a & trap 'kill $!' EXIT",
+    'x=$(a & b)',
+    'a && b',
+  ])('%s leaves nothing running', async (command) => expect(await onWindows(command, '', CONFINED)).toBeUndefined())
 
   test.each(['kill -0 $!', 'kill -s 0 $!'])('%s leaves the server running', async (check) =>
     expect(await onWindows(`node s.js & ${check} && echo alive`, '', CONFINED)).toContain('it is gone'),

@@ -64,6 +64,13 @@ function describeBusybox() {
       expect(await run(`${command.replace('表.csv', 'z.md')} >out; ${command} | wc -l`)).toMatch(/^\d+\n$/)
     })
 
+    test("BusyBox's ed, which would save a damaged file, is not there", async () => {
+      const { run, folder } = await open('ed')
+      const text = await run(`printf '%s\\n' '1s/a/[&]/' w q | ed -s lf.js`)
+      expect(text).toMatch(/ed: not found[^]*`sed -i`/)
+      expect(outcomeIn(folder, '', 0).changed).toEqual({})
+    })
+
     test('tee says that its file was cut short by a reader that left', async () => {
       const { run } = await open('tee')
       expect(await run('yes | tee all 2>/dev/null | head -1')).toMatch(/^y\n\[note: .* all may lack the rest/)

@@ -54,6 +54,7 @@ const LINUX_PROGRAMS = table({
   tree: 'use `find . | sort`',
   jq: 'use `node -p` or `python -c`',
   zgrep: 'use `zcat FILE | grep`',
+  ed: 'use `sed -i`, or the edit tool',
   perl: 'use `sed -E`, `awk` or Python',
   curl: 'use `wget -qO- URL`',
   make: "read the Makefile, and run its recipe's commands",

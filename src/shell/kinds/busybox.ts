@@ -10,9 +10,10 @@ import { LANGUAGES } from './language.ts'
 const SCRIPTS = readScripts<'set_up_on_windows'>(ashFile)
 /**
  * Where PATH has one of these, a build means that one and not BusyBox's small copy. Before the semicolon, the copy never
- * runs: its make takes `$(shell …)` and GNU's other functions for empty variables.
+ * runs: its make takes `$(shell …)` and GNU's other functions for empty variables, and its ed, which has no
+ * patterns, saves a file after a command has failed.
  */
-const BUILD_TOOLS = 'make;ar,link,strings'
+const BUILD_TOOLS = 'make,ed;ar,link,strings'
 /** `kill` ends a process with the signal's number in the top byte of its exit code. */
 const SIGNALS: Record<number, string> = { 1: 'SIGHUP', 2: 'SIGINT', 3: 'SIGQUIT', 9: 'SIGKILL', 15: 'SIGTERM' }
 
