@@ -45,6 +45,27 @@ export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefi
   if (has(call, 'o') && has(call, 'A B C'))
     throw new Refusal('`grep -o` prints no context. Leave out -o, or -A, -B and -C')
   if (has(call, 'm')) refuseSharedInput(call.operands.slice(Number(!has(call, 'e f'))), circumstances)
+  return has(call, 'm') && has(call, 'A C') && !has(call, 'c l L q')
+    ? withLastContext(call, circumstances)
+    : fitSearch(call, circumstances)
+}
+
+/** After the last match of -m, BusyBox's ends the context at a line that matches too. So it finds more, and the rest is cut. */
+function withLastContext(call: ToolCall, circumstances: Circumstances): Fit {
+  const last = (names: string): number => Number(textOf(given(call, names).at(-1)?.value))
+  const [most, after] = [last('m'), last(has(call, 'A') ? 'A' : 'C')]
+  const files = call.operands.slice(Number(!has(call, 'e f')))
+  if (files.length > 1 || !files.every(isOneWord) || has(call, 'r R H b z') || !(most > 0 && after >= 0))
+    throw new Refusal(
+      'here `grep -m` takes -A or -C only for one file, with no name. Loop, or leave out -m and use head',
+    )
+  const options = [...except(call, 'm n'), option('m', String(most + after)), option('n')]
+  const fit = fitSearch({ ...call, options }, circumstances)
+  const cut = `__dsh_up_to_match ${most} ${after} ${Number(has(call, 'n'))}`
+  return { options, ...fit, around: (head) => `{ ${fit?.around?.(head) ?? `${head} -- "$@"`}; } | ${cut}` }
+}
+
+function fitSearch(call: ToolCall, circumstances: Circumstances): Fit | undefined {
   // GNU's -A and -B win over -C wherever they stand, and BusyBox's only behind it.
   const options = [...given(call, 'C'), ...except(call, 'C')]
   try {

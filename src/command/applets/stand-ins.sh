@@ -58,6 +58,15 @@ function __dsh_but_output {
   [ "$__dsh_tool" = cat ] && return 1 || return 2
 }
 
+# __dsh_up_to_match COUNT CONTEXT 1|0 cuts the output of `grep -n` behind the context of that match. With 0 the numbers go.
+function __dsh_up_to_match {
+  local __dsh_awk='
+    found == most { if (after-- <= 0 || $0 == "--") { after = 0; next } sub(/^[0-9]+[-:]/, ($1 + 0) "-") }
+    found < most && /^[0-9]+:/ { found++ }
+    { if (!numbers) sub(/^[0-9]+[-:]/, ""); print }'
+  __dsh_with_cr "awk -F'[-:]' -v most=$1 -v after=$2 -v numbers=$3 -v found=0"' "$__dsh_awk"'
+}
+
 function __dsh_take_bytes { [ "$1" = 0 ] || dd bs="$1" count=1 iflag=fullblock status=none; }
 # Only a byte at a time does `read` keep the CR of a CRLF.
 function __dsh_take_lines {
