@@ -28,7 +28,7 @@ export function forwardingCallsIn(analysis: Analysis, name: string): SimpleCall[
   return indexOf(analysis).forwarding.get(name)?.slice(0, MAX_CALLERS) ?? []
 }
 
-function functionAround(analysis: Analysis, node: SyntaxNode): string | undefined {
+export function functionAround(analysis: Analysis, node: SyntaxNode): string | undefined {
   return ancestorsOf(analysis, node).find((outer) => outer.type === 'Function')?.name.text
 }
 

@@ -129,7 +129,12 @@ export function scriptOf(call: ToolCall): { texts: string[]; files: Value[] } {
   const texts = sources.map(textOf)
   if (texts.join('').length > MAX_SCRIPT_LENGTH)
     throw new Refusal('this pattern or script is too long to be checked. Split it, or use `grep -F -f FILE` or Python')
-  return { texts, files: call.operands.slice(Number(isInline)) }
+  return { texts, files: afterScript(call) }
+}
+
+/** The operands that are not the pattern or the script. */
+export function afterScript(call: ToolCall): Value[] {
+  return call.operands.slice(Number(!has(call, 'e f')))
 }
 
 /** Whether it stays one word, whatever the shell finds. */

@@ -1,7 +1,7 @@
 // Where a command's output goes, and where its input comes from.
 import type { Command, Redirection, SyntaxNode } from 'unbash'
 import { ancestorsOf } from '../analysis.ts'
-import { holdsThroughCalls } from '../functions.ts'
+import { functionAround, holdsThroughCalls } from '../functions.ts'
 import type { Analysis, Target } from '../pass.ts'
 import { wordsOf } from '../words.ts'
 import { shellWord, valueOf, type Circumstances, type Value } from './call.ts'
@@ -69,12 +69,11 @@ function pipesOn(node: SyntaxNode, inner: SyntaxNode): boolean {
 
 /** Whether a command's output may reach a file, or a tool that would show a CR. */
 export function isKept(analysis: Analysis, command: Command): boolean {
-  const isInFunction = (place: SyntaxNode): boolean =>
-    ancestorsOf(analysis, place).some(({ type }) => type === 'Function')
   return holdsThroughCalls(
     analysis,
     command,
-    (place) => isKeptHere(analysis, place) ?? (isInFunction(place) ? undefined : isAllKept(analysis, place)),
+    (place) =>
+      isKeptHere(analysis, place) ?? (functionAround(analysis, place) ? undefined : isAllKept(analysis, place)),
   )
 }
 

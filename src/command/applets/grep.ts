@@ -1,4 +1,5 @@
 import {
+  afterScript,
   BeyondBusybox,
   except,
   given,
@@ -44,7 +45,7 @@ const OPTIONAL_CR: Token[] = [
 export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefined {
   if (has(call, 'o') && has(call, 'A B C'))
     throw new Refusal('`grep -o` prints no context. Leave out -o, or -A, -B and -C')
-  if (has(call, 'm')) refuseSharedInput(call.operands.slice(Number(!has(call, 'e f'))), circumstances)
+  if (has(call, 'm')) refuseSharedInput(afterScript(call), circumstances)
   return has(call, 'm') && has(call, 'A C') && !has(call, 'c l L q')
     ? withLastContext(call, circumstances)
     : fitSearch(call, circumstances)
@@ -54,7 +55,7 @@ export function grep(call: ToolCall, circumstances: Circumstances): Fit | undefi
 function withLastContext(call: ToolCall, circumstances: Circumstances): Fit {
   const last = (names: string): number => Number(textOf(given(call, names).at(-1)?.value))
   const [most, after] = [last('m'), last(has(call, 'A') ? 'A' : 'C')]
-  const files = call.operands.slice(Number(!has(call, 'e f')))
+  const files = afterScript(call)
   if (files.length > 1 || !files.every(isOneWord) || has(call, 'r R H b z') || !(most > 0 && after >= 0))
     throw new Refusal(
       'here `grep -m` takes -A or -C only for one file, with no name. Loop, or leave out -m and use head',

@@ -10,6 +10,7 @@ import { mayTrapErrors } from '../shell-effects.ts'
 import { lastInTheirProcess } from '../switches/pass.ts'
 import { isBuiltin, literalOf, programIn, wordsOf } from '../words.ts'
 import {
+  afterScript,
   given,
   has,
   isOneWord,
@@ -69,9 +70,9 @@ export const applets: Pass = (analysis, target) => {
     const fitting = new CallFitting(call, analysis, target)
     sites.push(...fitting.sites)
     const output = fitting.needsOutput ? outputOf(analysis, call.node) : undefined
-    if (output) found.wrappers.push({ call, name: `__dsh_writing_to ${spellFile(output, target)}` })
+    if (output) found.wrappers.push({ call, name: `__dsh_telling __dsh_output ${spellFile(output, target)}` })
     if (target.windows === 'native' && runsScript(analysis, call) && isKept(analysis, call.node))
-      found.wrappers.push({ call, name: '__dsh_kept_script' })
+      found.wrappers.push({ call, name: '__dsh_telling __dsh_to_file 1' })
     if (fitting.refusal)
       found.refusals.push({
         text: analysis.text.slice(call.node.pos, call.node.end).replace(OUR_SETTINGS, ''),
@@ -435,11 +436,11 @@ function spellOption(tool: string, { name, value }: Option, isFile: boolean): st
   return value ? `-${name}${optionsOf(tool).get(`-${name}`)?.value === 'optional' ? '' : ' '}${text}` : `-${name}`
 }
 
-function filesOf({ tool, options, operands }: ToolCall): Value[] {
+function filesOf(call: ToolCall): Value[] {
+  const { tool, options, operands } = call
   const { texts } = TOOLS[tool] ?? {}
-  const hasScript = texts === 'script' && !options.some(({ name }) => /^[ef]$/.test(name))
   const values = options.flatMap((each) => (isFileOption(tool, each.name) && each.value) || [])
-  return [...values, ...(texts === 'all' ? [] : operands.slice(Number(hasScript)))]
+  return [...values, ...(texts === 'all' ? [] : texts === 'script' ? afterScript(call) : operands)]
 }
 
 /** The variables that the text exports before a call, and those that it sets for the call. */

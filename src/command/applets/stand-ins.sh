@@ -27,18 +27,11 @@ function __dsh_with_files {
   return $__dsh_ended && :
 }
 
-# __dsh_writing_to FILE WORD...
-function __dsh_writing_to {
-  local __dsh_output="$1"
-  export __dsh_output
-  shift
-  "$@" || return $? && :
-}
-
-# __dsh_kept_script WORD... tells a script that its output reaches a file.
-function __dsh_kept_script {
-  local __dsh_to_file=1
-  export __dsh_to_file
+# __dsh_telling NAME VALUE WORD... exports one of our variables for the length of a call.
+function __dsh_telling {
+  local "$1=$2"
+  export "${1?}"
+  shift 2
   "$@" || return $? && :
 }
 
