@@ -10,7 +10,7 @@ import { MB, TARGETS, type Target } from './targets.ts'
 const MAX_SPILL_BYTES = DEFAULT_OUTPUT_LIMITS.fileBytes
 const MAX_GROWTH_MB = 100
 /** When garbage is collected varies from run to run. */
-const GROWTH_NOISE_MB = 40
+const GROWTH_NOISE_MB = 20
 const MAX_STALL_MS = 1000
 
 const LINE = 'An ordinary line of a build log, with 中文 in it'
@@ -41,7 +41,8 @@ describe.each(TARGETS)('floods on $name', (target) => {
       const small = await meter('a tenth of the lines')
       await flood(agent, `${LINE}\n`, target.floodBytes, `${LINE}\n\n`)
       const large = await meter('all the lines')
-      expect(large).toBeLessThan(Math.min(small + GROWTH_NOISE_MB, MAX_GROWTH_MB))
+      expect(large.all).toBeLessThan(MAX_GROWTH_MB)
+      expect(large.besidesYoung).toBeLessThan(small.besidesYoung + GROWTH_NOISE_MB)
     },
   )
 
@@ -51,7 +52,7 @@ describe.each(TARGETS)('floods on $name', (target) => {
     const agent = await rig.createAgent('fresh')
     const meter = await startMeter(rig)
     await flood(agent, unit, target.floodBytes * share, shown)
-    expect(await meter(name)).toBeLessThan(MAX_GROWTH_MB)
+    expect((await meter(name)).all).toBeLessThan(MAX_GROWTH_MB)
   })
 
   test('a job that prints without end stays capped, and ends with its agent', async () => {
@@ -68,7 +69,7 @@ describe.each(TARGETS)('floods on $name', (target) => {
     const { text } = await agent.call('job_output', { job_id: jobId })
     expect(text).toMatch(/^y\ny\n[^]*\[some output was dropped from memory.*\n\[status: running\]$/)
     expect(spilled()).toBeLessThan(MAX_SPILL_BYTES + 1000)
-    expect(await meter('an endless job')).toBeLessThan(MAX_GROWTH_MB)
+    expect((await meter('an endless job')).all).toBeLessThan(MAX_GROWTH_MB)
     await agent.dispose()
     await expectNothingLeft(rig)
   })
@@ -79,9 +80,12 @@ describe.each(TARGETS)('floods on $name', (target) => {
     await rig.dsh.evaluate(watchPeaks)
     return async (label: string) => {
       const { growth, stallMs } = await rig.dsh.evaluate(() => (globalThis as any).readPeaks())
-      console.log(`${target.name}, ${label}: grew by ${Math.round(growth / MB)} MB, longest stall ${stallMs} ms`)
+      const [all, besidesYoung] = growth.map((bytes) => Math.round(bytes / MB))
+      console.log(
+        `${target.name}, ${label}: grew by ${all} MB (${besidesYoung} besides young objects), longest stall ${stallMs} ms`,
+      )
       expect.soft(stallMs).toBeLessThan(MAX_STALL_MS)
-      return growth / MB
+      return { all, besidesYoung }
     }
   }
 })
@@ -104,13 +108,20 @@ async function flood(agent: Agent, unit: string | Buffer, bytes: number, shown: 
 
 /** Runs inside DSH. */
 function watchPeaks(): void {
-  const start = process.memoryUsage.rss()
-  let [peak, stallMs, last] = [start, 0, performance.now()]
+  const { getHeapSpaceStatistics } = process.getBuiltinModule('v8')
+  // V8 may double the room for young objects at any collection, up to a fixed size, whatever the flood's.
+  function sizes() {
+    const young = getHeapSpaceStatistics().find((space) => space.space_name === 'new_space')!
+    const all = process.memoryUsage.rss()
+    return [all, all - young.physical_space_size]
+  }
+  const start = sizes()
+  let [growth, stallMs, last] = [[0, 0], 0, performance.now()]
   function sample() {
-    peak = Math.max(peak, process.memoryUsage.rss())
+    growth = sizes().map((size, index) => Math.max(growth[index], size - start[index]))
     stallMs = Math.max(stallMs, performance.now() - last)
     last = performance.now()
-    return { growth: peak - start, stallMs: Math.round(stallMs) }
+    return { growth, stallMs: Math.round(stallMs) }
   }
   setInterval(sample, 5).unref()
   Object.assign(globalThis, { readPeaks: sample })
