@@ -29,14 +29,35 @@ test("Git Bash's awk keeps CRLF on the way to a file", async () => {
   expect(readFileSync(join(dsh.workspace, '新.csv'), 'utf8')).toBe('张三,90\r\n')
 })
 
+describe('Git Bash', () => testCaptures('danger-full-access'))
+
 if (process.env.DSH_TEST_BUSYBOX) describeBusybox()
 else process.stderr.write('Left out: "BusyBox for Windows". Name its file in DSH_TEST_BUSYBOX to run it.\n')
 
-async function open(name: string) {
+async function open(name: string, mode?: string) {
   const folder = join(dsh.workspace, name)
   fillFolder(folder)
-  const agent = await dsh.createAgent({ cwd: dsh.machine.path(folder) })
+  const agent = await dsh.createAgent({ cwd: dsh.machine.path(folder), mode })
   return { agent, folder, run: async (command: string) => (await agent.bash(command)).text }
+}
+
+function testCaptures(mode: string) {
+  test('a note says that text from `$(…)` is written without its CRs', async () => {
+    const { run, folder } = await open(mode, mode)
+    for (const command of [
+      'x=$(awk 1 win.js); echo "$x" >new.js',
+      'f=win.js; x=$(<"$f"); printf "%s\\n" "${x/add/sum}" >new.js',
+      'printf "%s\\n" 头 "$(awk NR!=1 win.js)" 2>/dev/null >new.js',
+      'x=$(cat win.js); y=${x/add/sum}; echo "$y" >win.js',
+    ]) {
+      expect(await run(command)).toMatch(/note: win.js has CRLF line ends/)
+      fillFolder(folder)
+      expect(await run(command.replaceAll('win.js', 'lf.js'))).toBe('(no output)')
+    }
+    const values = `a=$(awk NR==1 表.csv); b=$(awk -F, 'NR == 2 { print $1 }' 表.csv); echo "头 $a" "$b" >out; cat out`
+    expect(await run(values)).toBe('头 姓名,城市,分数 张三\n')
+    expect(await run('x=$(cat none 2>/dev/null) || echo failed; echo "$x" >out')).toBe('failed\n')
+  })
 }
 
 function describeBusybox() {
@@ -63,6 +84,8 @@ function describeBusybox() {
       expect(await run(`${command} >out 2>/dev/null`)).toMatch(/note: \w+ read the CRLF of 表.csv as LF/)
       expect(await run(`${command.replace('表.csv', 'z.md')} >out; ${command} | wc -l`)).toMatch(/^\d+\n$/)
     })
+
+    testCaptures('workspace-write')
 
     test("BusyBox's ed, which would save a damaged file, is not there", async () => {
       const { run, folder } = await open('ed')

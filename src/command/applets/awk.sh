@@ -31,9 +31,11 @@ function __dsh_asorti(source, keys,   n, key, gap, i, j) {
     for (j = i; j > gap && keys[j - gap] "" > key ""; j -= gap) keys[j] = keys[j - gap]
     keys[j] = key }
   return n + 0 }
-function __dsh_cased(s, isUpper,   i) {
-  if (s !~ /[\xc3-\xd1]/) return s
-  for (i = 1; i < length("CAPITALS"); i += 2) gsub(substr(isUpper ? "SMALL_LETTERS" : "CAPITALS", i, 2), substr(isUpper ? "CAPITALS" : "SMALL_LETTERS", i, 2), s)
+function __dsh_cased(s, isUpper,   i, small, large) {
+  if (s !~ /CASED_LETTER/) return s
+  if (s ~ /UNKNOWN_LETTER/) { print "awk: this awk cannot change the case of a letter in " s ". Use Python" | "cat >&2"; exit 2 }
+  split("SMALL_LETTERS", small, " "); split("CAPITALS", large, " ")
+  for (i in small) if (index(s, isUpper ? small[i] : large[i])) gsub(isUpper ? small[i] : large[i], isUpper ? large[i] : small[i], s)
   return s }
 # Here a time lies between 1970 and 2038, but the calendar repeats after 28 years, and after 400.
 function __dsh_mktime(time,   rounds) {

@@ -39,15 +39,6 @@ export const CLASSES: Record<string, Characters | undefined> = {
 export const HAN = listed(`2e80-2fd5 3001-3003 3005-3011 3013-301f 3021-302d 3030 3037-303f 30fb 3400-4dbf 4e00-9fff
   f900-faff 20000-3ffff`)
 
-/** Those of pinyin, western Europe, Greek and Russian. Each takes two bytes, as its capital does. */
-export const SMALL_LETTERS =
-  'àáâãäåæçèéêëìíîïñòóôõöøùúûüýāēěīōūńňǎǐǒǔǖǘǚǜǹαβγδεζηθικλμνξοπρστυφχψωабвгдеёжзийклмнопрстуфхцчшщъыьэюя'
-
-/** Fills in the two lists by which our shell and awk code changes case. */
-export function withCasedLetters(code: string): string {
-  return code.replaceAll('SMALL_LETTERS', SMALL_LETTERS).replaceAll('CAPITALS', SMALL_LETTERS.toUpperCase())
-}
-
 export function only(codePoint: number): Characters {
   return [[codePoint, codePoint]]
 }
@@ -130,7 +121,7 @@ function utf8Of(codePoint: number): number[] {
   return [((0xff80 >> count) & 0xff) | (codePoint >> (6 * count)), ...tail]
 }
 
-function listed(ranges: string): Characters {
+export function listed(ranges: string): Characters {
   return ranges.split(/\s+/).map((range) => {
     const [first = 0, last = first] = range.split('-').map((hex) => parseInt(hex, 16))
     return [first, last] as const

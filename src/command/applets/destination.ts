@@ -1,6 +1,6 @@
 // Where a command's output goes, and where its input comes from.
 import type { Command, Redirection, SyntaxNode } from 'unbash'
-import { ancestorsOf } from '../analysis.ts'
+import { ancestorsOf, nodesOf } from '../analysis.ts'
 import { functionAround, holdsThroughCalls } from '../functions.ts'
 import type { Analysis, Target } from '../pass.ts'
 import { wordsOf } from '../words.ts'
@@ -14,6 +14,38 @@ const SAME_TWICE = /^(?:[^`$\\\n{}*?[']|\$\w|\$\{\w+(?:[%#][^${}"'`]*)?\}|\$\(da
 /** How the shell begins the text of a script whose output is kept. */
 const KEPT_SCRIPT = /^__dsh_file=[^\n]*?; : __dsh_kept; /
 const MAX_STAGES = 30
+const MAX_FILES = 8
+const PRINTS_LINES = /^(?:<|(?:cat|sed|awk|head|tail|tac|sort|uniq|cut|[ef]?grep(?! -\w*[lLc]))\b)/
+/** Plain text and variables, which need no translation. An option is left out. */
+const SAFE_TO_COPY = /^(?!-)(?:[^\n`${<>\\]|\\.|\$\w|\$\{\w+\})+$/
+
+/** Those of a node's words that may name a file whose lines it prints. They can be expanded a second time. */
+export function filesPrintedBy(analysis: Analysis, source: SyntaxNode): string[] {
+  const isRead = (owner: SyntaxNode | undefined): boolean =>
+    owner?.type === 'Redirect'
+      ? owner.operator === '<'
+      : owner?.type === 'Command' && PRINTS_LINES.test(analysis.text.slice(owner.pos, owner.end))
+  return nodesOf(source)
+    .flatMap((node) =>
+      node.type === 'Word' && isRead(analysis.parentOf(node)) && SAFE_TO_COPY.test(node.text) ? node.text : [],
+    )
+    .slice(-MAX_FILES)
+}
+
+/** Whether an `echo` or a `printf` among the nodes prints such a word to where it is kept. */
+export function printsToKeep(
+  analysis: Analysis,
+  nodes: readonly SyntaxNode[],
+  word: (text: string) => boolean,
+): boolean {
+  return nodes.some(
+    (node) =>
+      node.type === 'Command' &&
+      /^(?:echo|printf)$/.test(node.name?.text ?? '') &&
+      node.args.some(({ text }) => word(text)) &&
+      isKept(analysis, node),
+  )
+}
 
 /** The file that gets the command's output with no pipe between, if its name can be expanded a second time. */
 export function outputOf(analysis: Analysis, command: Command): Value | undefined {
@@ -34,7 +66,7 @@ export function spellFile({ text, word }: Value, { windows }: Target): string {
   return `"${bare.replace(/^~\//, '$HOME/').replace(/^\/tmp\//, windows ? '$__dsh_tmp/' : '$&')}"`
 }
 
-function isSaved(redirect: Redirection): boolean {
+export function isSaved(redirect: Redirection): boolean {
   return (
     redirect.type === 'Redirect' &&
     /^&?>[>|]?$/.test(redirect.operator) &&

@@ -1,6 +1,21 @@
-// GNU's `\U`, `\L`, `\u` and `\l`. A replacement leaves marks in the line, and statements behind it change what is marked.
-import { SMALL_LETTERS } from './characters.ts'
+// How the shell, awk and sed change the case of letters outside ASCII. A letter that they do not know makes them fail.
+import { byteSequences, listed, only, union, without, type Characters } from './characters.ts'
+import { withHighBytes } from './regex-reader.ts'
 
+/** Those of western Europe and of GB 2312: pinyin, Greek, Russian, Roman numerals and full width. */
+const SMALL = listed(`e0-f6 f8-ff 101 113 11b 12b 144 148 14d 16b 1ce 1d0 1d2 1d4 1d6 1d8 1da 1dc 1f9 3b1-3c1 3c3-3c9
+  430-44f 451 2170-217b ff41-ff5a`)
+const SMALL_LETTERS = SMALL.flatMap(([first, last]) =>
+  Array.from({ length: last - first + 1 }, (_, index) => String.fromCodePoint(first + index)),
+)
+const CAPITALS = SMALL_LETTERS.map((letter) => letter.toUpperCase())
+const KNOWN = union(SMALL, ...CAPITALS.map((letter) => only(letter.charCodeAt(0))))
+/** By whole blocks of Unicode. */
+const CASED = listed(`c0-d6 d8-de e0-f6 f8-24f 370-58f 1e00-1fff 2160-217f 24b6-24e9 2c00-2d2f a640-a7ff
+  ff21-ff3a ff41-ff5a`)
+const UNKNOWN = without(CASED, KNOWN)
+
+/** For GNU sed's `\U`, `\L`, `\u` and `\l`, a replacement leaves these in the line. Statements behind it do the rest. */
 const MARKS = { U: '\x10', L: '\x11', u: '\x12', l: '\x14', E: '\x15' }
 /** Ends each replacement. */
 export const CASE_END = `${MARKS.E}\x16dsh`
@@ -17,6 +32,15 @@ export interface CaseChange {
   /** No other statement of the script has it. */
   label: string
   prints: boolean
+}
+
+/** Fills in the words in capitals of our shell and awk code. */
+export function withCasedLetters(code: string): string {
+  return code
+    .replaceAll('SMALL_LETTERS', SMALL_LETTERS.join(' '))
+    .replaceAll('CAPITALS', CAPITALS.join(' '))
+    .replaceAll('CASED_LETTER', spellings(CASED).join('|'))
+    .replaceAll('UNKNOWN_LETTER', spellings(UNKNOWN).join('|'))
 }
 
 export function isCaseSign(sign: string): sign is Sign {
@@ -50,16 +74,28 @@ export function withCaseChange(substitution: string, change: CaseChange): string
 function conversion(sign: Sign, { isExtended, isAscii, label }: CaseChange): string[] {
   const [open, or, close] = isExtended ? ['(', '|', ')'] : ['\\(', '\\|', '\\)']
   const before = MARKS[sign] + (/[UL]/.test(sign) ? `[^${MARKS.E}]*` : '')
-  return (isAscii ? [ASCII_LETTERS] : [ASCII_LETTERS, SMALL_LETTERS]).flatMap((small, alphabet) => {
-    const cases = [[...small], [...small.toUpperCase()]]
+  const markedOneOf = (choices: string[]): string => `/${before}${open}${choices.join(or)}${close}/`
+  const rounds = [[...ASCII_LETTERS], ...(isAscii ? [] : [SMALL_LETTERS])].flatMap((small, alphabet) => {
+    const cases = [small, small.map((letter) => letter.toUpperCase())]
     const [from = [], to = []] = /u/i.test(sign) ? cases : cases.toReversed()
     const again = label + sign + alphabet
     return [
       `:${again}`,
-      `/${before}${open}${from.join(or)}${close}/{`,
+      `${markedOneOf(from)}{`,
       ...from.map((letter, index) => `s/${open}${before}${close}${letter}/\\1${to[index]}/g`),
       `b${again}`,
       '}',
     ]
   })
+  // Only a jump to a missing label makes sed fail at a line. Its error quotes the label, and -i leaves the file as it was.
+  const stop = `${markedOneOf(spellings(UNKNOWN).map(withHighBytes))}b this-sed-cannot-change-the-case-of-that-letter--use-python`
+  return isAscii ? rounds : [stop, ...rounds]
+}
+
+/** Patterns for a matcher of bytes, written with `\xNN`. */
+function spellings(set: Characters): string[] {
+  const hex = (byte: number): string => `\\x${byte.toString(16)}`
+  return set
+    .flatMap(([first, last]) => byteSequences(first, last))
+    .map((bytes) => bytes.map(([low, high]) => (low === high ? hex(low) : `[${hex(low)}-${hex(high)}]`)).join(''))
 }

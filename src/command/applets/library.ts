@@ -7,6 +7,7 @@ import commonFile from './common.sh'
 import diffFile from './diff.sh'
 import fileToolsFile from './file-tools.sh'
 import { FITTERS } from './fitters.ts'
+import lostCrFile from './lost-cr.sh'
 import missingToolsFile from './missing-tools.sh'
 import sedFile from './sed.sh'
 import sortFile from './sort.sh'
@@ -14,9 +15,9 @@ import standInsFile from './stand-ins.sh'
 import toolsFile from './tools.sh'
 
 const CHANNEL = definitionsIn(channelFile)
-const FOR_BASH = definitionsIn(commonFile)
+const FOR_BASH = definitionsIn(commonFile + lostCrFile)
 const STAND_INS = definitionsIn(
-  standInsFile + archivesFile + diffFile + fileToolsFile + missingToolsFile + sedFile + sortFile,
+  standInsFile + archivesFile + diffFile + fileToolsFile + lostCrFile + missingToolsFile + sedFile + sortFile,
 )
 const IN_SET_UP = definitionsIn(commonFile + toolsFile, {
   FITTED_TOOLS: [...Object.keys(FITTERS), 'find', 'env', 'bash', 'sh'],

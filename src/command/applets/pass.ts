@@ -37,7 +37,7 @@ import { definitionsFor, isInSetUp } from './library.ts'
 import { isPipeForProgram, mapPaths, pathWord, programFiles, testedFiles, type Site } from './paths.ts'
 import { gnuSedInPlace } from './sed.ts'
 import { isFileOption, optionsOf, OTHER_FILE_TOOLS, OTHER_TEXT_TOOLS, OWN_ON_LINUX, TOOLS } from './table.ts'
-import { keepLineEnds, MAY_DROP_CR } from './text-mode.ts'
+import { keepLineEnds, MAY_DROP_CR, noteCapturedLines } from './text-mode.ts'
 
 /** Windows has nothing for them to do, and BusyBox lacks them. */
 const IDLE_LAUNCHERS = /^(?:nice|nohup|setsid|stdbuf)$/
@@ -89,7 +89,7 @@ export const applets: Pass = (analysis, target) => {
       found.wrappers.push({ call, name: last.has(call.node) && !readsPipe ? '__dsh_exec' : runnerFor(call) })
   }
   const paths = target.windows === 'native' ? mapPaths(analysis, sites) : {}
-  const edits = [...found.edits, ...(paths.edits ?? [])]
+  const edits = [...(target.windows ? noteCapturedLines(analysis) : []), ...found.edits, ...(paths.edits ?? [])]
   const code = [
     ...edits.flatMap(({ pieces }) => pieces.filter((piece) => typeof piece === 'string')),
     ...found.wrappers.map(({ name }) => name),

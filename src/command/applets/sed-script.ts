@@ -3,7 +3,7 @@ import { Refusal } from './call.ts'
 import { RAW_BYTE } from './characters.ts'
 import { CONTROL_ESCAPES, groupsIn, MALFORMED, readRegex, withHighBytes, type Regex } from './regex-reader.ts'
 import { isPlain, mayMatchInsideCharacter, referenceTo, writeRegex, type Written } from './regex-writer.ts'
-import { CASE_END, isCaseSign, markFor, withCaseChange, type CaseChange } from './sed-case.ts'
+import { CASE_END, isCaseSign, markFor, withCaseChange, type CaseChange } from './letter-case.ts'
 import { betweenNeighbours } from './word-edges.ts'
 
 /** No pattern holds it, so nothing needs escaping. */

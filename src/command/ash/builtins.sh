@@ -211,14 +211,6 @@ END
   return "$__dsh_ended" && :
 }
 
-function __dsh_note_lost_in_files {
-  local __dsh_file
-  for __dsh_file; do
-    { [ -f "$__dsh_file" ] && IFS='' read -r -n 500 -d $'\r' __dsh_out <"$__dsh_file" && [ -z "${__dsh_out:499}" ]; } || continue
-    __dsh_tell note "$__dsh_file has CRLF line ends, and read drops the CR in this shell. If the lines are written back, end them with \\r\\n."
-    return
-  done
-}
 function __dsh_note_lost_in_arguments {
   case $1 in *$'\r\n'*) __dsh_tell note 'in this shell "$@" turned the CRLF in an argument into LF. "$1" and "$*" keep it.' ;; esac
 }

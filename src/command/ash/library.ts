@@ -1,5 +1,6 @@
 // ash reads a request a byte at a time, so a text is sent only the functions that it needs.
-import { withCasedLetters } from '../applets/characters.ts'
+import { withCasedLetters } from '../applets/letter-case.ts'
+import lostCrFile from '../applets/lost-cr.sh'
 import callsFile from '../ash-calls.sh'
 import { definitionsIn, reachedFrom } from '../script.ts'
 import arraysFile from './arrays.sh'
@@ -9,7 +10,7 @@ import scriptsFile from './scripts.sh'
 import textFile from './text.sh'
 
 const FUNCTIONS = definitionsIn(
-  callsFile + withCasedLetters(textFile) + arraysFile + builtinsFile + printfFile + scriptsFile,
+  callsFile + lostCrFile + withCasedLetters(textFile) + arraysFile + builtinsFile + printfFile + scriptsFile,
 )
 
 /** The definitions of the functions that this code calls, and of those that they call. */

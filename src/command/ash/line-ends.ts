@@ -1,13 +1,8 @@
 // On Windows ash drops the CR of each CRLF in `read` and in "$@". Where that may reach a file, the model is told.
-import type { Command, SyntaxNode, Word } from 'unbash'
+import type { Command, SyntaxNode } from 'unbash'
 import { ancestorsOf, nodesOf } from '../analysis.ts'
-import { isKept } from '../applets/destination.ts'
-import { isPure, type Translation } from './translation.ts'
-
-const MAX_FILES = 8
-const PRINTS_LINES = /^(?:cat|sed|awk|head|tail|tac|sort|uniq|cut|[ef]?grep(?! -\w*[lLc]))\b/
-/** Or is an option. The words are copied as they stand. */
-const NEEDS_TRANSLATION = /^-|\n|\$[['(]|\$\{(?!\w+\})|(?<!\$)\{/
+import { filesPrintedBy, printsToKeep } from '../applets/destination.ts'
+import type { Translation } from './translation.ts'
 
 /** For `read` and `mapfile`. */
 export function noteLostInLines(translation: Translation, command: Command): void {
@@ -23,15 +18,8 @@ export function noteLostInLines(translation: Translation, command: Command): voi
   const input = 'redirects' in whole ? whole.redirects.findLast(({ operator }) => operator === '<') : undefined
   const source = input ?? (pipeline?.type === 'Pipeline' ? pipeline.commands[0] : undefined)
   if (!source || source === whole) return
-  // Only those words that name a file with CRLF will count.
-  const words = nodesOf(source).flatMap((node): Word | [] => {
-    const owner = analysis.parentOf(node)
-    const isRead =
-      owner?.type === 'Redirect' || (owner?.type === 'Command' && PRINTS_LINES.test(translation.textOf(owner)))
-    return node.type === 'Word' && isRead && isPure(node) && !NEEDS_TRANSLATION.test(node.text) ? node : []
-  })
-  const files = words.slice(-MAX_FILES).map(({ text }) => ` ${text}`)
-  if (files.length > 0) translation.step(input ?? source, `__dsh_note_lost_in_files${files.join('')}`)
+  const files = filesPrintedBy(analysis, source)
+  if (files.length > 0) translation.step(input ?? source, `__dsh_note_lost_in_files read ${files.join(' ')}`)
 }
 
 /** With an empty IFS a loop means to keep each line as it is. So does one that prints its only variable to a file. */
@@ -39,12 +27,8 @@ function keepsLines(translation: Translation, read: Command, loop: SyntaxNode): 
   const { analysis } = translation
   if (read.prefix.some((part) => translation.textOf(part) === 'IFS=')) return true
   const [name = 'REPLY', ...others] = read.args.flatMap(({ text }) => /^[A-Za-z_]\w*$/.exec(text) ?? [])
-  const printsLine = (node: SyntaxNode): boolean =>
-    node.type === 'Command' &&
-    /^(?:echo|printf)$/.test(node.name?.text ?? '') &&
-    new RegExp(`\\$\\{?${name}\\b`).test(node.args.at(-1)?.text ?? '') &&
-    isKept(analysis, node)
-  return others.length === 0 && nodesOf(loop).some(printsLine)
+  const usesLine = (text: string): boolean => new RegExp(`\\$\\{?${name}\\b`).test(text)
+  return others.length === 0 && printsToKeep(analysis, nodesOf(loop), usesLine)
 }
 
 /** For `"$@"`, and for a loop with no list. */

@@ -68,28 +68,24 @@ function __dsh_measure {
 
 # __dsh_change_case upper|lower all|first TEXT
 function __dsh_change_case {
-  local __dsh_rest='' __dsh_others
+  local __dsh_rest=''
   __dsh_out=$3
   [ "$2" = all ] || { __dsh_slice "$3" 0 1; __dsh_rest=${3#"$__dsh_out"}; }
-  __dsh_others=$__dsh_out
-  __dsh_change_letters "$1" 1 abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLMNOPQRSTUVWXYZ
-  case $__dsh_out in *[$'\xc3'-$'\xd1']*) __dsh_change_letters "$1" 2 SMALL_LETTERS CAPITALS ;; esac
-  # The blocks of Unicode that have capitals, by their first bytes.
-  case $__dsh_others in
-    *[$'\xc3'-$'\xd6\xe1']* | *$'\xe2'[$'\x85\x86\x92\x93\xb0'-$'\xb4']* | *$'\xea'[$'\x99'-$'\x9f']* | *$'\xef\xbc'[$'\xa1'-$'\xba']* | *$'\xef\xbd'[$'\x81'-$'\x9a']*)
-      __dsh_stop 'this shell cannot change the case of one of those letters. Use node or python for this text.' ;;
-  esac
+  __dsh_change_letters "$1" 'a b c d e f g h i j k l m n o p q r s t u v w x y z ' 'A B C D E F G H I J K L M N O P Q R S T U V W X Y Z '
+  if ! __dsh_is_ascii "$__dsh_out" && __dsh_test $'CASED_LETTER' "$__dsh_out"; then
+    ! __dsh_test $'UNKNOWN_LETTER' "$__dsh_out" || __dsh_stop 'this shell cannot change the case of one of those letters. Use node or python for this text.'
+    __dsh_change_letters "$1" 'SMALL_LETTERS ' 'CAPITALS '
+  fi
   __dsh_out=$__dsh_out$__dsh_rest
 }
-# __dsh_change_letters upper|lower SIZE SMALL LARGE takes them out of __dsh_others too.
+# __dsh_change_letters upper|lower SMALL LARGE, with a space behind each letter.
 function __dsh_change_letters {
-  local __dsh_from="$3" __dsh_to="$4" __dsh_old __dsh_new
-  [ "$1" = upper ] || __dsh_from=$4 __dsh_to=$3
+  local __dsh_from="$2" __dsh_to="$3" __dsh_old
+  [ "$1" = upper ] || __dsh_from=$3 __dsh_to=$2
   while [ -n "$__dsh_from" ]; do
-    __dsh_old=${__dsh_from:0:$2} __dsh_from=${__dsh_from:$2} __dsh_new=${__dsh_to:0:$2} __dsh_to=${__dsh_to:$2}
-    case $__dsh_others in *"$__dsh_old"* | *"$__dsh_new"*) ;; *) continue ;; esac
-    __dsh_swap "$__dsh_out" "$__dsh_old" "$__dsh_new" && __dsh_out=$__dsh_swapped
-    __dsh_swap "$__dsh_others" "$__dsh_old" '' && __dsh_swap "$__dsh_swapped" "$__dsh_new" '' && __dsh_others=$__dsh_swapped
+    __dsh_old=${__dsh_from%% *}
+    case $__dsh_out in *"$__dsh_old"*) __dsh_swap "$__dsh_out" "$__dsh_old" "${__dsh_to%% *}" && __dsh_out=$__dsh_swapped ;; esac
+    __dsh_from=${__dsh_from#* } __dsh_to=${__dsh_to#* }
   done
 }
 
