@@ -29,7 +29,9 @@ test("Git Bash's awk keeps CRLF on the way to a file", async () => {
   expect(readFileSync(join(dsh.workspace, '新.csv'), 'utf8')).toBe('张三,90\r\n')
 })
 
-describe('Git Bash', () => testCaptures('danger-full-access'))
+describe('Git Bash', () => {
+  testCaptures('danger-full-access')
+})
 
 if (process.env.DSH_TEST_BUSYBOX) describeBusybox()
 else process.stderr.write('Left out: "BusyBox for Windows". Name its file in DSH_TEST_BUSYBOX to run it.\n')
