@@ -48,7 +48,8 @@ export class CommandLoop {
       this.state,
     )
     const acknowledged = process.request(launch.rights, frames, acknowledgement, sinks)
-    const limitMs = this.state ? ANSWER_LIMIT_MS : START_LIMIT_MS
+    // A shell that is renewed starts again.
+    const limitMs = this.state && !this.state.isLeaving ? ANSWER_LIMIT_MS : START_LIMIT_MS
     void acknowledged.then(this.clock.after(limitMs, () => void process.kill()))
     const completed = process.untilMarker(completion, STATE_FIELD_COUNT, 'ends there')
     void acknowledged.then((hasBegun) => hasBegun && onBegin?.(process))

@@ -42,7 +42,8 @@ export class Player {
   private mode = 'workspace-write'
   /** The tag of the call that began the persistent shell, for as long as the model may count on that shell. */
   private knownShell: string | undefined
-  private readonly mustHaveSigned: string[] = []
+  /** With where each call ran and what it said, to explain a missing tag. */
+  private readonly mustHaveSigned = new Map<string, string>()
   private readonly mustNotHaveSigned: string[] = []
   private readonly ledger: string
 
@@ -99,7 +100,7 @@ export class Player {
     )
     this.checkShell(step, result, text)
     if (wasKilled) return checkPart(step, text)
-    if (!isReadOnly.some(Boolean)) this.mustHaveSigned.push(step.tag)
+    if (!isReadOnly.some(Boolean)) this.mustHaveSigned.set(step.tag, `in ${result.value.cwd}, ${text.slice(-400)}`)
     if (step.kind === 'spill') checkWhole(step, this.withSpill(text))
     else checkWhole(step, text)
   }
@@ -212,7 +213,9 @@ export class Player {
     const tags = signed.split('\n')
     const wrong = {
       'ran twice': tags.filter((tag, index) => tags.indexOf(tag) !== index),
-      'never ran': this.mustHaveSigned.filter((tag) => !tags.includes(tag)),
+      'never ran': [...this.mustHaveSigned].flatMap(([tag, story]) =>
+        tags.includes(tag) ? [] : `${tag} ${story}\nThe ledger: ${JSON.stringify(signed)}`,
+      ),
       'wrote in read-only mode': this.mustNotHaveSigned.filter((tag) => tags.includes(tag)),
     }
     for (const [what, found] of Object.entries(wrong)) if (found.length > 0) this.stage.faults.push(`${what}: ${found}`)

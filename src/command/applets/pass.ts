@@ -6,6 +6,7 @@ import { forwardingCallsIn } from '../functions.ts'
 import { launchedAt } from '../launchers.ts'
 import type { Analysis, Edit, Findings, Pass, SimpleCall, Target } from '../pass.ts'
 import { quote } from '../script.ts'
+import { settingsFor } from '../settings.ts'
 import { mayTrapErrors } from '../shell-effects.ts'
 import { lastInTheirProcess } from '../switches/pass.ts'
 import { isBuiltin, literalOf, programIn, wordsOf } from '../words.ts'
@@ -302,8 +303,10 @@ class CallFitting {
     return {
       isOnWindows: this.target.windows !== undefined,
       isKept: isSet('__dsh_kept') || isKept(analysis, call.node),
-      sharesInput: sharesInput(analysis, call.node),
-      // Few tools ask for these two.
+      // Few tools ask for these three.
+      get sharesInput() {
+        return sharesInput(analysis, call.node)
+      },
       get isPiped() {
         return isPiped(analysis, call.node)
       },
@@ -311,8 +314,8 @@ class CallFitting {
         return isSet('__dsh_saved') ? {} : outputOf(analysis, call.node)
       },
       isLate: isSet('__dsh_waiting'),
-      isBytewise: /^(?:C|POSIX)$/.test(settings.findLast(({ name }) => LOCALE_NAMES.test(name))?.value.text ?? ''),
-      zone: settings.findLast(({ name }) => name === 'TZ')?.value,
+      isBytewise: /^(?:C|POSIX)$/.test(settings.findLast(({ name }) => LOCALE_NAMES.test(name))?.text ?? ''),
+      zone: settings.findLast(({ name }) => name === 'TZ'),
     }
   }
 
@@ -441,18 +444,4 @@ function filesOf(call: ToolCall): Value[] {
   const { texts } = TOOLS[tool] ?? {}
   const values = options.flatMap((each) => (isFileOption(tool, each.name) && each.value) || [])
   return [...values, ...(texts === 'all' ? [] : texts === 'script' ? afterScript(call) : operands)]
-}
-
-/** The variables that the text exports before a call, and those that it sets for the call. */
-function settingsFor({ calls }: Analysis, call: SimpleCall): { name: string; value: Value }[] {
-  const exported = calls
-    .filter(({ program, node }) => program === 'export' && node.pos < call.node.pos)
-    .flatMap(({ args }) => args)
-  const passed = call.launchers.flatMap(({ name, args }) => (name === 'env' ? args : []))
-  return [...exported, ...call.node.prefix, ...passed].flatMap((node) => {
-    if (node.type === 'Assignment')
-      return node.value.type === 'Word' ? { name: node.name, value: valueOf(node.value) } : []
-    const [, name, text] = (node.type === 'Word' && /^(\w+)=(.*)$/s.exec(literalOf(node) ?? '')) || []
-    return name ? { name, value: { text } } : []
-  })
 }
