@@ -210,7 +210,7 @@ export class Player {
 
   private checkLedger(): void {
     const signed = readFileSync(join(this.stage.dsh.workspace, this.ledger), { encoding: 'utf8', flag: 'a+' })
-    const tags = signed.split('\n')
+    const tags: string[] = signed.match(/\w+(?=\.)/g) ?? []
     const wrong = {
       'ran twice': tags.filter((tag, index) => tags.indexOf(tag) !== index),
       'never ran': [...this.mustHaveSigned].flatMap(([tag, story]) =>

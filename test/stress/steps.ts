@@ -69,7 +69,8 @@ export function commandOf({ tag, kind, lines, exitCode, pauseMs }: Step, ledger:
   const end =
     { crash: 'kill -KILL $$', exit: `exit ${exitCode}`, refused: './no-such/rm -rf ~ 2>/dev/null' }[kind] ?? usualEnd
   return [
-    `{ echo ${tag} >> ${ledger}; } 2>/dev/null`,
+    // A bash that is killed inside echo may write the word and not its line break, so the word has an end of its own.
+    `{ echo ${tag}. >> ${ledger}; } 2>/dev/null`,
     `echo "shell of \${first:=${tag}}"`,
     print(0, half),
     pauses && `sleep ${pauseMs / 1000}`,
