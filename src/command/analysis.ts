@@ -170,8 +170,13 @@ function callOf(node: Command, functions: ReadonlySet<string>): SimpleCall | und
 
 type FoundCode = Omit<InnerCode, 'analysis'> & Pick<Analysis, 'text' | 'origin'>
 
+/** The parser has another type for one inside arithmetic. */
+export function isCommandSubstitution({ type }: SyntaxNode): boolean {
+  return type === 'CommandExpansion' || type === 'ArithmeticCommandExpansion'
+}
+
 function isBackticks(node: SyntaxNode): node is SyntaxNode & { text: string } {
-  return node.type.endsWith('CommandExpansion') && 'text' in node && node.text.startsWith('`')
+  return isCommandSubstitution(node) && 'text' in node && node.text.startsWith('`')
 }
 
 function codeInBackticks(node: SyntaxNode, parent: SyntaxNode | undefined): FoundCode[] {

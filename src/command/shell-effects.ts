@@ -1,6 +1,6 @@
 // What a command may do to the shell that runs it. Most only start programs, and change nothing that outlasts them.
 import type { SyntaxNode } from 'unbash'
-import { ancestorsOf, withInnerCode } from './analysis.ts'
+import { ancestorsOf, isCommandSubstitution, withInnerCode } from './analysis.ts'
 import type { Analysis, SimpleCall } from './pass.ts'
 import { exactly, INERT_BUILTINS, isBuiltin, literalOf } from './words.ts'
 
@@ -96,7 +96,7 @@ export function firstLastingChange(analysis: Analysis): string | undefined {
 function isInSubshell(analysis: Analysis, node: SyntaxNode): boolean {
   return (
     analysis.origin === 'backticks' ||
-    ancestorsOf(analysis, node).some(({ type }) => /^(?:Subshell|CommandExpansion)$/.test(type))
+    ancestorsOf(analysis, node).some((outer) => isCommandSubstitution(outer) || outer.type === 'Subshell')
   )
 }
 

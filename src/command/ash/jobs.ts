@@ -1,6 +1,6 @@
 // `wait -n` and `jobs`. Ash's loses a job's status, and has no list in a subshell of a subshell.
 import type { Command } from 'unbash'
-import { ancestorsOf } from '../analysis.ts'
+import { ancestorsOf, isCommandSubstitution } from '../analysis.ts'
 import { rangeOf, type Translation } from './translation.ts'
 
 export function translateWait(translation: Translation, { name }: Command): void {
@@ -11,9 +11,7 @@ export function translateWait(translation: Translation, { name }: Command): void
 export function translateJobs(translation: Translation, command: Command, options: string[]): void {
   const around = ancestorsOf(translation.analysis, command)
   const body = around.findIndex(({ type }) => type === 'CompoundList' || type === 'Function')
-  const substitution = around
-    .slice(0, body < 0 ? undefined : body)
-    .findLast(({ type }) => type.endsWith('CommandExpansion'))
+  const substitution = around.slice(0, body < 0 ? undefined : body).findLast(isCommandSubstitution)
   const letters = options.join('')
   if (!command.name || !/^(?:-[lpr]+)*$/.test(letters) || (!substitution && !letters.includes('r'))) return
   const call = { pos: command.name.pos, end: command.args.at(-1)?.end ?? command.name.end }

@@ -1,6 +1,6 @@
 // Collects what the translation of one text needs: edits, steps to run before a command, refusals and library code.
 import type { SyntaxNode } from 'unbash'
-import { ancestorsOf, nodesOf } from '../analysis.ts'
+import { ancestorsOf, isCommandSubstitution, nodesOf } from '../analysis.ts'
 import { Refusal } from '../applets/call.ts'
 import { replace } from '../edits.ts'
 import type { Analysis, Edit, Findings, Range, Target } from '../pass.ts'
@@ -250,8 +250,8 @@ export function rangeOf({ pos, end }: Range): Range {
   return { pos, end }
 }
 
-function runsCommand({ type }: SyntaxNode): boolean {
-  return type.endsWith('CommandExpansion') || type === 'ProcessSubstitution'
+function runsCommand(node: SyntaxNode): boolean {
+  return isCommandSubstitution(node) || node.type === 'ProcessSubstitution'
 }
 
 /** Leaves out the commands inside it. */

@@ -1,6 +1,6 @@
 // Code that is known only at run time, under MSYS2. scripts.sh hands it to the plugin.
 import type { SyntaxNode } from 'unbash'
-import { nodesOf } from '../analysis.ts'
+import { isCommandSubstitution, nodesOf } from '../analysis.ts'
 import { replace, surround } from '../edits.ts'
 import type { Analysis, Edit, SimpleCall } from '../pass.ts'
 import { runsUnreadCode } from '../shell-effects.ts'
@@ -60,8 +60,7 @@ function runTimeEdit(call: SimpleCall, analysis: Analysis): Edit | undefined {
 
 /** The words are expanded in a subshell, where an assignment would be lost. */
 function changesTheShell(word: SyntaxNode): boolean {
-  const isSubshell = ({ type }: SyntaxNode): boolean => type === 'CommandExpansion'
-  return nodesOf(word, (node) => !isSubshell(node)).some(
+  return nodesOf(word, (node) => !isCommandSubstitution(node)).some(
     (node) => node.type === 'ArithmeticExpansion' || (node.type === 'ParameterExpansion' && !canExpandTwice(node)),
   )
 }
