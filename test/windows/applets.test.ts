@@ -50,6 +50,8 @@ function testCaptures(mode: string) {
       'x=$(awk 1 win.js); echo "$x" >new.js',
       'f=win.js; x=$(<"$f"); printf "%s\\n" "${x/add/sum}" >new.js',
       'printf "%s\\n" 头 "$(awk NR!=1 win.js)" 2>/dev/null >new.js',
+      `bash -c 'set -euo pipefail; f() { local x; x=$(cat "$1"); echo "$x" >new.js; }; f win.js'`,
+      `echo 'x="$(cat win.js)"; echo "$x" >new.js' >s.sh; bash s.sh`,
       'x=$(cat win.js); y=${x/add/sum}; echo "$y" >win.js',
     ]) {
       expect(await run(command)).toMatch(/note: win.js has CRLF line ends/)

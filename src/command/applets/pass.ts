@@ -90,7 +90,8 @@ export const applets: Pass = (analysis, target) => {
       found.wrappers.push({ call, name: last.has(call.node) && !readsPipe ? '__dsh_exec' : runnerFor(call) })
   }
   const paths = target.windows === 'native' ? mapPaths(analysis, sites) : {}
-  const edits = [...(target.windows ? noteCapturedLines(analysis) : []), ...found.edits, ...(paths.edits ?? [])]
+  const notes = target.windows && !sharesFunctions(analysis, target) ? noteCapturedLines(analysis) : []
+  const edits = [...notes, ...found.edits, ...(paths.edits ?? [])]
   const code = [
     ...edits.flatMap(({ pieces }) => pieces.filter((piece) => typeof piece === 'string')),
     ...found.wrappers.map(({ name }) => name),
@@ -135,11 +136,8 @@ class CallFitting {
       if (target.windows === 'native') this.addForwardedSites(node)
       return
     }
-    // A function that is copied to another shell has none of ours there, and no channel.
     const mayTravel =
-      target.language === 'bash' &&
-      SHARES_FUNCTIONS.test(analysis.text) &&
-      ancestorsOf(analysis, node).some(({ type }) => type === 'Function')
+      sharesFunctions(analysis, target) && ancestorsOf(analysis, node).some(({ type }) => type === 'Function')
     this.command(forwarded ?? wordsOf(node), mayTravel)
     if (mayTravel) this.lateWrapper = undefined
     if (this.lateWrapper)
@@ -395,6 +393,11 @@ class CallFitting {
     const script = `${definitions && `eval $'${escaped}'; `}set -o pipefail; ${code}`
     return `${this.target.windows === 'msys' ? 'bash' : 'ash'} -c ${shellWord(script)} ${tool}`
   }
+}
+
+/** A function that is copied to another shell has none of ours there, and no channel. */
+function sharesFunctions({ text }: Analysis, { language }: Target): boolean {
+  return language === 'bash' && SHARES_FUNCTIONS.test(text)
 }
 
 function runsScript({ inner }: Analysis, call: SimpleCall): boolean {

@@ -42,6 +42,11 @@ export function translateRedirect(translation: Translation, node: Redirect): voi
   if (hasBraces(target)) return translation.refuse(node, 'a redirect takes one file; use `tee` for several')
   if (/^[<>]&$/.test(operator) && /^\d+-$/.test(target.text)) return translation.refuse(node, 'write `>&3 3>&-`')
   if (/^\/dev\/(?:tcp|udp)\//.test(target.value)) return translatePortProbe(translation, node, target)
+  if (operator === '>' && isReadByAssignment(translation.analysis, node, target))
+    return translation.refuse(
+      node,
+      'here the file is emptied before the assignment reads it; assign on a line of its own',
+    )
   // Ash takes a glob here for the name itself.
   if (target.parts?.some(({ type }) => type === 'Glob') && operator !== '&>>') {
     const file = translation.step(node, '__dsh_only_file ', rangeOf(target))
@@ -111,4 +116,12 @@ export function translateProcessSubstitution(translation: Translation, node: Pro
   translation.step(node, `__dsh_hold '${descriptor}${direction}' ${direction}`, { pos: node.pos + 1, end: node.end })
   translation.closeAfter(host, descriptor)
   translation.replace(node, `/dev/fd/${descriptor}`)
+}
+
+/** As in `A=$(cat f) program >f`. Ash redirects before it assigns, and bash afterwards. */
+function isReadByAssignment(analysis: Analysis, redirect: Redirect, file: Word): boolean {
+  const command = analysis.parentOf(redirect)
+  const readers =
+    command?.type === 'Command' ? command.prefix.filter((part) => part.type === 'Assignment' && !isPure(part)) : []
+  return readers.some((reader) => nodesOf(reader).some((node) => node.type === 'Word' && node.value === file.value))
 }

@@ -152,6 +152,7 @@ a=(1 [5]=2); echo §{!a[@]}
 a=(); echo "§{a[@]:-none}"
 a=(1); cat - "§{a[@]:1}" <file <<END¶text¶END
 x=abc; echo §{x~}
+echo a >n; A=$(cat n) printenv A >n; cat n
 x=abc; echo §{x@A}
 declare -i n; read n <<<1+1; echo $n
 echo $BASH_COMMAND
