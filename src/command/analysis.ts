@@ -175,6 +175,10 @@ export function isCommandSubstitution({ type }: SyntaxNode): boolean {
   return type === 'CommandExpansion' || type === 'ArithmeticCommandExpansion'
 }
 
+export function isSubstitution(node: SyntaxNode): boolean {
+  return isCommandSubstitution(node) || node.type === 'ProcessSubstitution'
+}
+
 function isBackticks(node: SyntaxNode): node is SyntaxNode & { text: string } {
   return isCommandSubstitution(node) && 'text' in node && node.text.startsWith('`')
 }

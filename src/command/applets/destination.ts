@@ -1,6 +1,6 @@
 // Where a command's output goes, and where its input comes from.
 import type { Command, Redirection, SyntaxNode } from 'unbash'
-import { ancestorsOf, isCommandSubstitution, nodesOf } from '../analysis.ts'
+import { ancestorsOf, isCommandSubstitution, isSubstitution, nodesOf } from '../analysis.ts'
 import { functionAround, holdsThroughCalls } from '../functions.ts'
 import type { Analysis, Target } from '../pass.ts'
 import { wordsOf } from '../words.ts'
@@ -50,7 +50,7 @@ export function printsToKeep(
 /** The file that gets the command's output with no pipe between, if its name can be expanded a second time. */
 export function outputOf(analysis: Analysis, command: Command): Value | undefined {
   for (const node of [command, ...ancestorsOf(analysis, command)]) {
-    if (isCommandSubstitution(node) || /^(?:ProcessSubstitution|Function)$/.test(node.type)) return undefined
+    if (isSubstitution(node) || node.type === 'Function') return undefined
     if (pipesOn(node, command)) return undefined
     const saved = 'redirects' in node ? node.redirects.findLast(isSaved) : undefined
     const word = saved?.type === 'Redirect' ? saved.target : undefined

@@ -1,5 +1,5 @@
 // How the shell, awk and sed change the case of letters outside ASCII. A letter that they do not know makes them fail.
-import { byteSequences, listed, only, union, without, type Characters } from './characters.ts'
+import { byteSequences, inBothCases, listed, without, type Characters } from './characters.ts'
 import { withHighBytes } from './regex-reader.ts'
 
 /** Those of western Europe and of GB 2312: pinyin, Greek, Russian, Roman numerals and full width. */
@@ -9,11 +9,10 @@ const SMALL_LETTERS = SMALL.flatMap(([first, last]) =>
   Array.from({ length: last - first + 1 }, (_, index) => String.fromCodePoint(first + index)),
 )
 const CAPITALS = SMALL_LETTERS.map((letter) => letter.toUpperCase())
-const KNOWN = union(SMALL, ...CAPITALS.map((letter) => only(letter.charCodeAt(0))))
 /** By whole blocks of Unicode. */
 const CASED = listed(`c0-d6 d8-de e0-f6 f8-24f 370-58f 1e00-1fff 2160-217f 24b6-24e9 2c00-2d2f a640-a7ff
   ff21-ff3a ff41-ff5a`)
-const UNKNOWN = without(CASED, KNOWN)
+const UNKNOWN_LETTERS = spellings(without(CASED, inBothCases(SMALL)))
 
 /** For GNU sed's `\U`, `\L`, `\u` and `\l`, a replacement leaves these in the line. Statements behind it do the rest. */
 const MARKS = { U: '\x10', L: '\x11', u: '\x12', l: '\x14', E: '\x15' }
@@ -40,7 +39,7 @@ export function withCasedLetters(code: string): string {
     .replaceAll('SMALL_LETTERS', SMALL_LETTERS.join(' '))
     .replaceAll('CAPITALS', CAPITALS.join(' '))
     .replaceAll('CASED_LETTER', spellings(CASED).join('|'))
-    .replaceAll('UNKNOWN_LETTER', spellings(UNKNOWN).join('|'))
+    .replaceAll('UNKNOWN_LETTER', UNKNOWN_LETTERS.join('|'))
 }
 
 export function isCaseSign(sign: string): sign is Sign {
@@ -88,7 +87,7 @@ function conversion(sign: Sign, { isExtended, isAscii, label }: CaseChange): str
     ]
   })
   // Only a jump to a missing label makes sed fail at a line. Its error quotes the label, and -i leaves the file as it was.
-  const stop = `${markedOneOf(spellings(UNKNOWN).map(withHighBytes))}b this-sed-cannot-change-the-case-of-that-letter--use-python`
+  const stop = `${markedOneOf(UNKNOWN_LETTERS.map(withHighBytes))}b this-sed-cannot-change-the-case-of-that-letter--use-python`
   return isAscii ? rounds : [stop, ...rounds]
 }
 

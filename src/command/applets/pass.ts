@@ -1,8 +1,7 @@
 // Makes a call of one of BusyBox's tools give GNU's result, or refuses it. Under Git Bash it sees only to line ends.
 import type { Command, CommandArgument, SyntaxNode } from 'unbash'
-import { ancestorsOf } from '../analysis.ts'
 import { replace } from '../edits.ts'
-import { forwardingCallsIn } from '../functions.ts'
+import { forwardingCallsIn, functionAround } from '../functions.ts'
 import { launchedAt } from '../launchers.ts'
 import type { Analysis, Edit, Findings, Pass, SimpleCall, Target } from '../pass.ts'
 import { quote } from '../script.ts'
@@ -136,8 +135,7 @@ class CallFitting {
       if (target.windows === 'native') this.addForwardedSites(node)
       return
     }
-    const mayTravel =
-      sharesFunctions(analysis, target) && ancestorsOf(analysis, node).some(({ type }) => type === 'Function')
+    const mayTravel = sharesFunctions(analysis, target) && functionAround(analysis, node) !== undefined
     this.command(forwarded ?? wordsOf(node), mayTravel)
     if (mayTravel) this.lateWrapper = undefined
     if (this.lateWrapper)

@@ -1,6 +1,6 @@
 // Collects what the translation of one text needs: edits, steps to run before a command, refusals and library code.
 import type { SyntaxNode } from 'unbash'
-import { ancestorsOf, isCommandSubstitution, nodesOf } from '../analysis.ts'
+import { ancestorsOf, isSubstitution, nodesOf } from '../analysis.ts'
 import { Refusal } from '../applets/call.ts'
 import { replace } from '../edits.ts'
 import type { Analysis, Edit, Findings, Range, Target } from '../pass.ts'
@@ -189,7 +189,7 @@ export class Translation {
     const isTaken = (inner: SyntaxNode): boolean =>
       call.some((piece) => typeof piece !== 'string' && piece.pos <= inner.pos && inner.end <= piece.end)
     const taken = expandedIn(host).filter(isTaken)
-    const [runs, assigns] = [taken.some(runsCommand), taken.some(assignsVariable)]
+    const [runs, assigns] = [taken.some(isSubstitution), taken.some(assignsVariable)]
     const outside = ancestorsOf(this.analysis, node)
     const between = node === host ? [] : outside.slice(0, outside.indexOf(host))
     if ((runs || assigns) && between.some(({ type }) => type === 'Default' || type === 'CaseItem')) return false
@@ -203,7 +203,7 @@ export class Translation {
       .filter((inner) => inner.end <= node.pos)
       .every((inner) => {
         if (inner.type === 'Assignment') return !(seesAssignments && (runs || names.has(inner.name)))
-        if (runsCommand(inner)) return !runs && !assigns
+        if (isSubstitution(inner)) return !runs && !assigns
         if (assignsVariable(inner))
           return (
             !runs &&
@@ -229,7 +229,7 @@ function inEval([host, redirects]: [SyntaxNode, string]): Edit {
 
 /** Whether expanding it twice, or early, changes nothing. */
 export function isPure(node: SyntaxNode): boolean {
-  return !expandedIn(node).some((inner) => runsCommand(inner) || assignsVariable(inner))
+  return !expandedIn(node).some((inner) => isSubstitution(inner) || assignsVariable(inner))
 }
 
 export function assignsVariable(node: SyntaxNode): boolean {
@@ -248,10 +248,6 @@ export function assignsVariable(node: SyntaxNode): boolean {
 
 export function rangeOf({ pos, end }: Range): Range {
   return { pos, end }
-}
-
-function runsCommand(node: SyntaxNode): boolean {
-  return isCommandSubstitution(node) || node.type === 'ProcessSubstitution'
 }
 
 /** Leaves out the commands inside it. */

@@ -1,6 +1,6 @@
 // What several rows ask of the analysis.
 import type { Pipeline, Redirection, SyntaxNode } from 'unbash'
-import { ancestorsOf, isCommandSubstitution, withInnerCode } from '../analysis.ts'
+import { ancestorsOf, isSubstitution, withInnerCode } from '../analysis.ts'
 import type { Analysis, Range, SimpleCall } from '../pass.ts'
 import { literalOf } from '../words.ts'
 import type { Ended } from './hint.ts'
@@ -52,10 +52,7 @@ export function pipelineInto(node: SyntaxNode, analysis: Analysis): Pipeline | u
 }
 
 export function isInSubstitution(node: SyntaxNode, analysis: Analysis): boolean {
-  return (
-    analysis.origin === 'backticks' ||
-    ancestorsOf(analysis, node).some((outer) => isCommandSubstitution(outer) || outer.type === 'ProcessSubstitution')
-  )
+  return analysis.origin === 'backticks' || ancestorsOf(analysis, node).some(isSubstitution)
 }
 
 /** The names that the command gives a value, also through `env` or `export`. */
