@@ -10,8 +10,8 @@ const SMALL_LETTERS = SMALL.flatMap(([first, last]) =>
 )
 const CAPITALS = SMALL_LETTERS.map((letter) => letter.toUpperCase())
 /** By whole blocks of Unicode. */
-const CASED = listed(`c0-d6 d8-de e0-f6 f8-24f 370-58f 1e00-1fff 2160-217f 24b6-24e9 2c00-2d2f a640-a7ff
-  ff21-ff3a ff41-ff5a`)
+const CASED = listed(`c0-d6 d8-de e0-f6 f8-2af 370-58f 10a0-10ff 13a0-13ff 1c80-1cbf 1d00-1fff 2160-2184
+  24b6-24e9 2c00-2d2f a640-a7ff ff21-ff3a ff41-ff5a`)
 const UNKNOWN_LETTERS = spellings(without(CASED, inBothCases(SMALL)))
 
 /** For GNU sed's `\U`, `\L`, `\u` and `\l`, a replacement leaves these in the line. Statements behind it do the rest. */

@@ -185,6 +185,8 @@ set -e; q=(); echo "§{q[-1]-none}"
 printf %q $'\x01'
 touch a.log b.log; cat <*.log
 x=éł; echo §{x^^}
+x=ɑ; echo §{x^^}
+x=Ⴀ; echo §{x,,}
 x=abc r='&'; echo §{x/b/$r}
 p='??'; [[ 一个 == $p ]]
 touch 一.txt; echo ?.txt
