@@ -81,7 +81,8 @@ describe.each([
       'echo "rm -rf ~"; cat <<E\nrm -rf ~; pkill node\nE\n# rm -rf /',
       'false && rm -rf ~; echo next',
       'rm -rf "$PWD/x"; command -v rm; type pkill',
-      'sleep 20 & pid=$!; kill $pid; wait $pid 2>/dev/null; echo $?',
+      // With or without the guard, a persistent bash can lose a signal that comes before its child has started.
+      'sleep 20 & pid=$!; sleep 0.3; kill $pid; wait $pid 2>/dev/null; echo $?',
       '(set -eu; IFS=_; pkill -f webpack; kill -0 $$; kill -0 "$((4194000))" 2>/dev/null || echo gone)',
       '(set -e; kill -0 "$((4194000))" 2>/dev/null; echo unreached); echo $?',
       'echo 12 13 | xargs -n1 taskkill /PID',
